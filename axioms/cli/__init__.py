@@ -1,0 +1,51 @@
+"""The `axioms` command. Each command imports what it needs when it runs, to keep `--help` fast."""
+
+from importlib import import_module
+from typing import Any
+
+import click
+
+from axioms.errors import InputError
+
+__all__ = ["main"]
+
+# Each is the function `command` in the module of its name.
+_COMMANDS = (
+    "verify",
+    "convex",
+    "least-weight",
+    "check",
+    "models",
+    "search",
+    "aggregate",
+    "simulate",
+    "plan",
+)
+
+
+class _Commands(click.Group):
+    def list_commands(self, ctx: click.Context) -> list[str]:
+        return list(_COMMANDS)
+
+    def get_command(self, ctx: click.Context, name: str) -> click.Command | None:
+        if name not in _COMMANDS:
+            return None
+        return import_module(f"axioms.cli.{name.replace('-', '_')}").command
+
+    def invoke(self, ctx: click.Context) -> Any:
+        try:
+            return super().invoke(ctx)
+        except BrokenPipeError:
+            raise  # Click ends quietly when a reader such as `head` has had enough.
+        except (InputError, OSError) as error:
+            click.echo(f"Error: {error}", err=True)
+            ctx.exit(2)
+
+
+@click.group(cls=_Commands)
+@click.version_option(package_name="crowd-axioms")
+def main() -> None:
+    """Verify crowdsourcing objectives, and aggregate crowd labels.
+
+    Exits 0 when the job ran, 1 when a requirement or a check fails, and 2 on bad input.
+    """

@@ -1,0 +1,1 @@
+"""The results of the two sources, as a ledger of checked claims."""

@@ -1,0 +1,8 @@
+"""Crowd labels in, one label a task out.
+
+Names load on first use. `__init__.pyi` lists them, and `__all__` is read from it.
+"""
+
+import lazy_loader
+
+__getattr__, __dir__, __all__ = lazy_loader.attach_stub(__name__, __file__)

@@ -1,0 +1,120 @@
+"""What every method returns."""
+
+from collections.abc import Iterable
+from dataclasses import dataclass
+from typing import Any, Self
+
+import numpy as np
+import pandas as pd
+from numpy.typing import ArrayLike, NDArray
+
+from axioms.crowd.table import Responses, counted
+
+__all__ = ["Aggregation"]
+
+
+@dataclass(frozen=True, eq=False, repr=False, kw_only=True)
+class Aggregation:
+    """One label a task, with the evidence for it.
+
+    `labels` is missing where a task is `tied` or `unlabelled`. `fell_back` marks the tasks that
+    the method left to the vote. `scores` is by task and `skills` by worker, on the method's own
+    scale; `score_name` is "probability" where a score is that of the label given. `value` is the
+    objective at the answer, `iterations` the number run, and `converged` whether they stopped
+    by themselves; each is None for a method that has no such thing.
+    """
+
+    method: str
+    table: Responses
+    labels: "pd.Series[Any]"
+    scores: "pd.Series[float]"
+    skills: "pd.Series[float]"
+    tied: "pd.Series[bool]"
+    unlabelled: "pd.Series[bool]"
+    fell_back: "pd.Series[bool]"
+    notes: tuple[str, ...] = ()
+    score_name: str = "score"
+    value: float | None = None
+    iterations: int | None = None
+    converged: bool | None = None
+
+    @classmethod
+    def from_choices(
+        cls,
+        table: Responses,
+        choices: NDArray[np.integer],
+        scores: ArrayLike,
+        skills: ArrayLike,
+        *,
+        method: str,
+        fell_back: ArrayLike | None = None,
+        notes: Iterable[str] = (),
+        **fields: Any,
+    ) -> Self:
+        """Build from each task's position in `table.classes`, or −1 where there is no winner.
+
+        The table's notes come before `notes`. `fields` are the other fields, a subclass's too.
+        """
+        empty = table.task_degrees == 0
+        undecided = choices < 0
+        fell = np.zeros_like(empty) if fell_back is None else np.asarray(fell_back, bool) & ~empty
+        return cls(
+            method=method,
+            table=table,
+            labels=pd.Series(_take(table.classes, choices), table.tasks, name="label"),
+            scores=pd.Series(np.asarray(scores, float), table.tasks, name="score"),
+            skills=pd.Series(np.asarray(skills, float), table.workers, name="skill"),
+            tied=pd.Series(undecided & ~empty, table.tasks, name="tied"),
+            unlabelled=pd.Series(undecided & empty, table.tasks, name="unlabelled"),
+            fell_back=pd.Series(fell, table.tasks, name="fell_back"),
+            notes=(*table.notes, *notes),
+            **fields,
+        )
+
+    @classmethod
+    def from_signed(
+        cls,
+        table: Responses,
+        scores: ArrayLike,
+        skills: ArrayLike,
+        *,
+        method: str,
+        tolerance: float = 0.0,
+        **fields: Any,
+    ) -> Self:
+        """Build from scores whose signs are those of `table.signs`. Otherwise as `from_choices`.
+
+        A score within `tolerance` of 0 is a tie. With one class, every labelled task has it.
+        """
+        signed = np.asarray(scores, float)
+        if len(table.classes) == 1:
+            choices = np.zeros(len(signed), np.intp)
+        else:
+            choices = np.where(np.abs(signed) > tolerance, signed > 0, -1)
+        choices[table.task_degrees == 0] = -1
+        return cls.from_choices(table, choices, signed, skills, method=method, **fields)
+
+    def __repr__(self) -> str:
+        return f"<{type(self).__name__} by {self.summary()}>"
+
+    def summary(self) -> str:
+        """How many tasks were decided, in words."""
+        tied, unlabelled = int(self.tied.sum()), int(self.unlabelled.sum())
+        decided = counted(len(self.labels) - tied - unlabelled, "task")
+        return f"{self.method}: {decided} labelled, {tied:,} tied, {unlabelled:,} unlabelled"
+
+
+def winners(weights: NDArray[Any], tolerance: float = 0.0) -> NDArray[np.intp]:
+    """The column of each row's largest weight, or −1 if another is within `tolerance` of it."""
+    leaders = weights >= weights.max(axis=1, keepdims=True) - tolerance
+    return np.where(leaders.sum(axis=1) == 1, leaders.argmax(axis=1), -1)
+
+
+def _take(classes: pd.Index, choices: NDArray[np.integer]) -> Any:
+    """The chosen classes in their own type, or in its nullable form if one is missing."""
+    if choices.min() >= 0:
+        return classes.take(choices)
+    if isinstance(classes.dtype, np.dtype) and classes.dtype.kind in "iub":
+        # These would turn into floats and objects to make room for a NaN.
+        return pd.array(classes.to_numpy()).take(choices, allow_fill=True)
+    return classes.take(choices, fill_value=np.nan)

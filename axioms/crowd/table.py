@@ -1,0 +1,307 @@
+"""The sparse table of responses that every method reads."""
+
+from collections.abc import Hashable, Iterable
+from dataclasses import dataclass
+from functools import cached_property
+from typing import Any, Self
+
+import numpy as np
+import pandas as pd
+from numpy.typing import NDArray
+
+from axioms.errors import InputError
+
+__all__ = ["Responses"]
+
+Codes = NDArray[np.int32]
+
+# Methods hold a number for each task and class, so free text as labels would exhaust memory.
+MAX_CELLS = 200_000_000
+
+
+@dataclass(frozen=True, eq=False, repr=False)
+class Responses:
+    """Who gave which label to which task, with one vote a worker a task.
+
+    Response e says that `workers[worker[e]]` gave `classes[label[e]]` to `tasks[task[e]]`. Ids
+    and classes are sorted, and responses are sorted by task and then by worker, so the table
+    does not depend on the order of the rows it came from. A task or a worker may have no response.
+
+    `blanks` counts rows with no label, and `repeats` rows equal to another row. `contradictions`
+    counts the times that a worker gave one task different labels: the label given most often
+    stands, and none does if there is no such label.
+    """
+
+    task: Codes
+    worker: Codes
+    label: Codes
+    tasks: pd.Index
+    workers: pd.Index
+    classes: pd.Index
+    blanks: int = 0
+    repeats: int = 0
+    contradictions: int = 0
+
+    @classmethod
+    def of(cls, data: Any) -> "Responses":
+        """Take a table as it is, a data frame as rows of labels, and anything else as a matrix."""
+        if isinstance(data, Responses):
+            return data
+        if isinstance(data, pd.DataFrame):
+            return cls.from_frame(data)
+        return cls.from_matrix(data)
+
+    @classmethod
+    def from_frame(
+        cls,
+        frame: pd.DataFrame,
+        *,
+        task: Hashable = "task",
+        worker: Hashable = "worker",
+        label: Hashable = "label",
+    ) -> Self:
+        """Read a row a label. Missing values and empty strings are blanks."""
+        columns = list(frame.columns)
+        for name in (task, worker, label):
+            if columns.count(name) != 1:
+                raise InputError(
+                    f"The data frame needs one column named {name!r}, and has "
+                    f"{listing(columns) or 'no columns'}. For other names use "
+                    "Responses.from_frame, and for a row a worker, Responses.from_matrix."
+                )
+        t, tasks = encode(frame[task])
+        w, workers = encode(frame[worker])
+        a, classes = encode(frame[label])
+        for codes, name in ((t, task), (w, worker)):
+            if codes.min(initial=0) < 0 and (orphans := (codes < 0) & (a >= 0)).any():
+                raise InputError(f"Row {frame.index[orphans.argmax()]} has a label but no {name}.")
+        return cls.from_codes(t, w, a, tasks=tasks, workers=workers, classes=classes)
+
+    @classmethod
+    def from_matrix(cls, matrix: Any, *, gap: Hashable = None) -> Self:
+        """Read a row a worker and a column a task. A data frame's axes give the ids.
+
+        None, NaN, masked entries, entries that a sparse matrix does not store and entries equal
+        to `gap` are gaps.
+        """
+        if hasattr(matrix, "tocoo"):
+            stored = matrix.tocoo()
+            shape, rows, columns, values = stored.shape, stored.row, stored.col, stored.data
+        else:
+            grid = _grid(matrix)
+            shape, cells = grid.shape, np.ma.getdata(grid)
+            rows, columns = np.nonzero(pd.notna(cells) & ~np.ma.getmaskarray(grid))
+            values = cells[rows, columns]
+        labels = pd.Series(values).infer_objects()
+        if gap is not None:
+            given = (labels != gap).to_numpy()
+            rows, columns, labels = rows[given], columns[given], labels[given]
+        named = isinstance(matrix, pd.DataFrame)
+        w, workers = encode(matrix.index if named else pd.RangeIndex(shape[0]))
+        t, tasks = encode(matrix.columns if named else pd.RangeIndex(shape[1]))
+        if min(w.min(initial=0), t.min(initial=0)) < 0:
+            raise InputError("A row or a column of the matrix has no name.")
+        a, classes = encode(labels)
+        return cls.from_codes(t[columns], w[rows], a, tasks=tasks, workers=workers, classes=classes)
+
+    @classmethod
+    def from_codes(
+        cls,
+        task: NDArray[np.integer],
+        worker: NDArray[np.integer],
+        label: NDArray[np.integer],
+        *,
+        tasks: pd.Index,
+        workers: pd.Index,
+        classes: pd.Index,
+    ) -> Self:
+        """Read positions in sorted ids and classes, in any row order. The label −1 is a blank."""
+        rows = len(label)
+        if label.min(initial=0) < 0:
+            given = label >= 0
+            task, worker, label = task[given], worker[given], label[given]
+        if not len(label):
+            raise InputError(
+                "Every label in the table is blank." if rows else "The table has no labels."
+            )
+        if len(tasks) * len(classes) > MAX_CELLS:
+            raise InputError(
+                f"{len(tasks):,} tasks by {len(classes):,} classes is past the limit of "
+                f"{MAX_CELLS:,}. Is the right column taken as the label?"
+            )
+        # One integer a response: sorting these is several times faster than any argsort.
+        worker_bits, label_bits = (len(workers) - 1).bit_length(), (len(classes) - 1).bit_length()
+        keys = task.astype(np.int64)
+        keys <<= worker_bits
+        keys |= worker
+        keys <<= label_bits
+        keys |= label
+        keys.sort()
+        keys, repeats, contradictions = _one_vote_each(keys, label_bits)
+        codes = np.empty((3, len(keys)), np.int32)
+        np.bitwise_and(keys, (1 << label_bits) - 1, out=codes[2], casting="unsafe")
+        keys >>= label_bits
+        np.bitwise_and(keys, (1 << worker_bits) - 1, out=codes[1], casting="unsafe")
+        np.right_shift(keys, worker_bits, out=codes[0], casting="unsafe")
+        codes.flags.writeable = False
+        if not len(keys):
+            raise InputError("No label is left: every worker contradicts themselves on every task.")
+        return cls(
+            codes[0],
+            codes[1],
+            codes[2],
+            tasks.rename("task"),
+            workers.rename("worker"),
+            classes.rename("label"),
+            rows - len(label),
+            repeats,
+            contradictions,
+        )
+
+    def __len__(self) -> int:
+        return len(self.task)
+
+    def __repr__(self) -> str:
+        return f"<Responses: {self.summary()}>"
+
+    @cached_property
+    def task_degrees(self) -> NDArray[np.intp]:
+        """The number of responses of each task."""
+        return np.bincount(self.task, minlength=len(self.tasks))
+
+    @cached_property
+    def worker_degrees(self) -> NDArray[np.intp]:
+        """The number of responses of each worker."""
+        return np.bincount(self.worker, minlength=len(self.workers))
+
+    def votes(self) -> NDArray[np.intp]:
+        """Count the responses by task (rows) and class (columns)."""
+        shape = len(self.tasks), len(self.classes)
+        cells = self.task.astype(np.intp) * shape[1] + self.label
+        return np.bincount(cells, minlength=shape[0] * shape[1]).reshape(shape)
+
+    def signs(self, method: str) -> NDArray[np.int8]:
+        """The responses as +1 for the last class and −1 for the other, for a binary `method`."""
+        if len(self.classes) > 2:
+            raise InputError(
+                f"{method} takes two classes, and the table has {len(self.classes):,}: "
+                f"{listing(self.classes)}. Use dawid-skene or majority."
+            )
+        return (self.label == len(self.classes) - 1).astype(np.int8) * np.int8(2) - np.int8(1)
+
+    def to_frame(self) -> pd.DataFrame:
+        """A row a response, with the columns task, worker and label."""
+        return pd.DataFrame(
+            {
+                "task": self.tasks.take(self.task),
+                "worker": self.workers.take(self.worker),
+                "label": self.classes.take(self.label),
+            }
+        )
+
+    def summary(self) -> str:
+        """The table's size in words."""
+        return (
+            f"{counted(len(self), 'label')}, {counted(len(self.tasks), 'task')}, "
+            f"{counted(len(self.workers), 'worker')}, "
+            f"{counted(len(self.classes), 'class', 'classes')} ({listing(self.classes, 6)})"
+        )
+
+    @property
+    def notes(self) -> tuple[str, ...]:
+        """What was set aside in building the table, and what is odd about it."""
+        notes = []
+        if self.blanks:
+            notes.append(f"Skipped {counted(self.blanks, 'blank label')}.")
+        if self.repeats:
+            notes.append(f"Skipped {counted(self.repeats, 'exact repeat')}.")
+        if self.contradictions:
+            notes.append(
+                f"Found {counted(self.contradictions, 'self-contradiction')}: a worker who gave "
+                "a task different labels votes for the most frequent one, or else not at all."
+            )
+        if len(self.classes) == 1:
+            notes.append(f"Only one class was seen: {listing(self.classes)}.")
+        return tuple(notes)
+
+
+def counted(number: int, one: str, many: str | None = None) -> str:
+    """A number with its noun, such as "1 task" or "2,000 tasks"."""
+    return f"{number:,} {one if number == 1 else many or one + 's'}"
+
+
+def listing(values: Iterable[object], most: int = 12) -> str:
+    """The first few values, quoted if they are text, for a message."""
+    items = list(values)
+    shown = [
+        repr(item if len(item) <= 40 else item[:37] + "...") if isinstance(item, str) else str(item)
+        for item in items[:most]
+    ]
+    return ", ".join(shown) + (f" and {len(items) - most:,} more" if len(items) > most else "")
+
+
+def encode(values: "pd.Series[Any] | pd.Index") -> tuple[Codes, pd.Index]:
+    """The position of each value among the sorted distinct values, or −1 for a blank."""
+    if isinstance(values.dtype, np.dtype) and values.dtype.kind == "i" and len(values):
+        numbers = values.to_numpy()
+        low, high = int(numbers.min()), int(numbers.max())
+        if high - low < 4 * len(numbers):  # Dense enough to look up without hashing.
+            offsets = np.subtract(numbers, low, dtype=np.intp)
+            seen = np.zeros(high - low + 1, bool)
+            seen[offsets] = True
+            ids = pd.Index((np.flatnonzero(seen) + low).astype(numbers.dtype))
+            return (np.cumsum(seen, dtype=np.int32) - 1).take(offsets), ids
+    try:
+        if isinstance(values.dtype, pd.StringDtype) and values.dtype.storage == "python":
+            codes, found = pd.factorize(np.asarray(values.array))  # Spares a copy and a scan.
+            distinct = pd.Index(found, dtype=values.dtype)
+        else:
+            codes, distinct = values.factorize()
+    except TypeError as error:
+        raise InputError(f"Ids and labels must be single values ({error}).") from None
+    order = _sorting(distinct)
+    ranks = np.full(len(distinct) + 1, -1, np.int32)  # The spare entry keeps −1 at −1.
+    ranks[order] = np.arange(len(order))
+    return ranks.take(codes), distinct.take(order)
+
+
+def _sorting(distinct: pd.Index) -> NDArray[np.intp]:
+    """The positions of the values that are not blank, in order of value."""
+    if distinct.dtype.kind != "O" or getattr(distinct, "ordered", False):
+        return distinct.argsort()
+    values = distinct.tolist()
+    kept = [i for i, value in enumerate(values) if not isinstance(value, str) or value.strip()]
+    try:
+        kept = sorted(kept, key=values.__getitem__)
+    except TypeError:
+        kept = sorted(kept, key=lambda i: (type(values[i]).__name__, str(values[i])))
+    return np.array(kept, np.intp)
+
+
+def _grid(matrix: Any) -> NDArray[Any]:
+    if isinstance(matrix, pd.DataFrame):
+        return matrix.to_numpy()
+    grid = matrix if isinstance(matrix, np.ndarray) else np.array(matrix, dtype=object)
+    if grid.ndim != 2:
+        raise InputError(
+            "Give a data frame with the columns task, worker and label, or a matrix with a row "
+            f"a worker and a column a task. This {type(matrix).__name__} is neither."
+        )
+    return np.asarray(grid) if isinstance(grid, np.matrix) else grid
+
+
+def _one_vote_each(keys: NDArray[np.int64], label_bits: int) -> tuple[NDArray[np.int64], int, int]:
+    """Reduce sorted keys to one a task and worker, and count repeats and contradictions."""
+    again = (keys[1:] ^ keys[:-1]) < (1 << label_bits)
+    if not again.any():
+        return keys, 0, 0
+    shared = np.append(again, False) | np.append(False, again)
+    where = np.flatnonzero(shared)
+    distinct, first, times = np.unique(keys[where], return_index=True, return_counts=True)
+    _, starts, pair, sizes = np.unique(
+        distinct >> label_bits, return_index=True, return_inverse=True, return_counts=True
+    )
+    most = times == np.maximum.reduceat(times, starts)[pair]
+    stands = most & (np.bincount(pair, most)[pair] == 1)
+    shared[where[first[stands]]] = False
+    return keys[~shared], len(where) - len(distinct), int((sizes > 1).sum())

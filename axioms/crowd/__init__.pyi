@@ -1,5 +1,9 @@
+from .comparison import compare as compare
 from .fitting import fit as fit
 from .methods import METHODS as METHODS
 from .methods import aggregate as aggregate
+from .reading import read_gold as read_gold
+from .reading import read_labels as read_labels
 from .result import Aggregation as Aggregation
 from .table import Responses as Responses
+from .workers import worker_report as worker_report

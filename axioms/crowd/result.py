@@ -97,6 +97,22 @@ class Aggregation:
     def __repr__(self) -> str:
         return f"<{type(self).__name__} by {self.summary()}>"
 
+    def to_frame(self) -> pd.DataFrame:
+        """A row a task: label, score or probability, votes, votes that agree, and status."""
+        table = self.table
+        chosen = table.classes.get_indexer(pd.Index(self.labels))[table.task]
+        marks = [self.unlabelled, self.tied, self.fell_back]
+        columns = {
+            "label": self.labels.array,
+            self.score_name: self.scores.to_numpy(),
+            "votes": table.task_degrees,
+            "agree": np.bincount(table.task[chosen == table.label], minlength=len(table.tasks)),
+            "status": np.array(["unlabelled", "tied", "by vote", "ok"], object)[
+                np.select(marks, [0, 1, 2], 3)
+            ],
+        }
+        return pd.DataFrame(columns, table.tasks)
+
     def summary(self) -> str:
         """How many tasks were decided, in words."""
         tied, unlabelled = int(self.tied.sum()), int(self.unlabelled.sum())

@@ -16,7 +16,7 @@ __all__ = ["Responses"]
 Codes = NDArray[np.int32]
 
 # Methods hold a number for each task and class, so free text as labels would exhaust memory.
-MAX_CELLS = 200_000_000
+MAX_CELLS = 100_000_000
 
 
 @dataclass(frozen=True, eq=False, repr=False)
@@ -29,7 +29,7 @@ class Responses:
 
     `blanks` counts rows with no label, and `repeats` rows equal to another row. `contradictions`
     counts the times that a worker gave one task different labels: the label given most often
-    stands, and none does if there is no such label.
+    stands, and none does if there is no such label. `remarks` are those of a file's reader.
     """
 
     task: Codes
@@ -41,6 +41,7 @@ class Responses:
     blanks: int = 0
     repeats: int = 0
     contradictions: int = 0
+    remarks: tuple[str, ...] = ()
 
     @classmethod
     def of(cls, data: Any) -> "Responses":
@@ -61,7 +62,7 @@ class Responses:
         label: Hashable = "label",
     ) -> Self:
         """Read a row a label. Missing values and empty strings are blanks."""
-        columns = list(frame.columns)
+        columns: list[Hashable] = list(frame.columns)
         for name in (task, worker, label):
             if columns.count(name) != 1:
                 raise InputError(
@@ -74,7 +75,8 @@ class Responses:
         a, classes = encode(frame[label])
         for codes, name in ((t, task), (w, worker)):
             if codes.min(initial=0) < 0 and (orphans := (codes < 0) & (a >= 0)).any():
-                raise InputError(f"Row {frame.index[orphans.argmax()]} has a label but no {name}.")
+                row = frame.index[int(orphans.argmax())]
+                raise InputError(f"Row {row} has a label but no {name}.")
         return cls.from_codes(t, w, a, tasks=tasks, workers=workers, classes=classes)
 
     @classmethod
@@ -210,7 +212,7 @@ class Responses:
     @property
     def notes(self) -> tuple[str, ...]:
         """What was set aside in building the table, and what is odd about it."""
-        notes = []
+        notes = list(self.remarks)
         if self.blanks:
             notes.append(f"Skipped {counted(self.blanks, 'blank label')}.")
         if self.repeats:

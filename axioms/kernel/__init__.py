@@ -1,0 +1,4 @@
+"""The trusted core: terms, statements and the rules that turn evidence into a verdict.
+
+It imports only the standard library, python-flint and Z3. `checker.check` is its one gate.
+"""

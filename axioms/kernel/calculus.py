@@ -1,0 +1,101 @@
+"""Derivatives and limits of terms without branches."""
+
+from collections.abc import Callable
+from functools import lru_cache
+
+from axioms.errors import InvalidCertificate
+from axioms.kernel.clock import tick
+from axioms.kernel.terms import HALF, NOUGHT, ONE, PI, Term, add, apply, mul, node, walk
+
+# The derivative of f at u, given u and f(u).
+_OUTER: dict[str, Callable[[Term, Term], Term]] = {
+    "exp": lambda u, f: f,
+    "log": lambda u, f: u**-1,
+    "xlogx": lambda u, f: apply("log", u) + 1,
+    "erf": lambda u, f: apply("exp", -(u**2)) * 2 / PI**HALF,
+    "atan": lambda u, f: (u**2 + 1) ** -1,
+    "tanh": lambda u, f: apply("cosh", u) ** -2,
+    "sinh": lambda u, f: apply("cosh", u),
+    "cosh": lambda u, f: apply("sinh", u),
+    "sin": lambda u, f: apply("cos", u),
+    "cos": lambda u, f: -apply("sin", u),
+}
+
+
+@lru_cache(maxsize=512)
+def derivative(term: Term, name: str) -> Term:
+    """∂term/∂name. It is defined and right wherever the term is smooth in that variable."""
+    slopes: dict[Term, Term] = {}
+    for sub in walk(term, lambda sub: name in sub.names):
+        tick()
+        args = sub.args
+        if name not in sub.names:
+            slope = NOUGHT
+        elif sub.op == "var":
+            slope = ONE
+        elif sub.op == "add":
+            slope = add(*(slopes[arg] for arg in args))
+        elif sub.op == "mul":
+            moving = [i for i, arg in enumerate(args) if name in arg.names]
+            slope = add(*(mul(*args[:i], slopes[args[i]], *args[i + 1 :]) for i in moving))
+        elif sub.op == "pow" and args[1].op == "num":
+            slope = mul(args[1], args[0] ** (args[1] - 1), slopes[args[0]])
+        elif sub.op == "pow":
+            base, exponent = args
+            slope = sub * (exponent * slopes[base] / base + slopes[exponent] * apply("log", base))
+        elif sub.op in _OUTER:
+            slope = _OUTER[sub.op](args[0], sub) * slopes[args[0]]
+        else:
+            raise InvalidCertificate(f"A term that branches on {name} has no derivative.")
+        slopes[sub] = slope
+    return slopes[term]
+
+
+def is_affine(term: Term, moving: frozenset[str]) -> bool:
+    """Whether the term is, as written, affine in the moving variables together."""
+    return all(
+        sub.op in ("var", "add")
+        or (sub.op == "mul" and sum(bool(arg.names & moving) for arg in sub.args) == 1)
+        for sub in walk(term)
+        if sub.names & moving
+    )
+
+
+def limit(term: Term, name: str, direction: int) -> Term:
+    """The finite limit as a variable tends to ±∞, right wherever the result is defined.
+
+    Operations are continuous on their domains, so finite limits pass through them. The result is
+    left unsimplified, for its definedness to say that they stay in those domains. Every
+    indeterminate form is rejected.
+    """
+    limits: dict[Term, Term | int] = {}  # ±1 stands for ±∞.
+    for sub in walk(term, lambda sub: name in sub.names):
+        if name not in sub.names or sub.op == "var":
+            limits[sub] = direction if name in sub.names else sub
+            continue
+        finite = tuple(end for arg in sub.args if isinstance(end := limits[arg], Term))
+        infinite = [end for arg in sub.args if isinstance(end := limits[arg], int)]
+        if sub.op in ("if", "call") or (sub.op == "pow" and sub.args[1].op != "num"):
+            raise InvalidCertificate("The limit does not follow from continuity.")
+        limits[sub] = _at_infinity(sub, infinite, finite) if infinite else node(sub.op, finite)
+    result = limits[term]
+    if isinstance(result, int):
+        raise InvalidCertificate("The limit is infinite.")
+    return result
+
+
+def _at_infinity(term: Term, infinite: list[int], finite: tuple[Term, ...]) -> Term | int:
+    sign, op = infinite[0], term.op
+    if op == "add" and len(set(infinite)) == 1 and all(t in term.args for t in finite):
+        return sign
+    if op == "mul" and all(t.op == "num" and t.value for t in finite):
+        return (-1) ** (infinite.count(-1) + sum(t.value < 0 for t in finite))
+    if op == "pow" and (n := term.args[1].value):
+        return NOUGHT if n < 0 else sign if n.p % 2 else 1
+    if op == "exp":
+        return 1 if sign > 0 else NOUGHT
+    if op in ("erf", "tanh", "atan"):
+        return (PI / 2 if op == "atan" else ONE) * sign
+    if op in ("log", "xlogx", "sinh", "cosh"):
+        return sign if op == "sinh" else 1
+    raise InvalidCertificate("The limit has an indeterminate form.")

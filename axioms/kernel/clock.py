@@ -1,0 +1,43 @@
+"""Cooperative time limits. They work in any thread, since no signal is involved."""
+
+import math
+import time
+from collections.abc import Iterator
+from contextlib import contextmanager
+from contextvars import ContextVar
+from numbers import Real
+
+from axioms.errors import InputError
+
+_deadline: ContextVar[float] = ContextVar("deadline", default=math.inf)
+
+
+class OutOfTime(Exception):
+    """The innermost time limit has passed."""
+
+
+def remaining() -> float:
+    return _deadline.get() - time.monotonic()
+
+
+def tick() -> None:
+    """Every loop whose length the input controls calls this."""
+    if time.monotonic() > _deadline.get():
+        raise OutOfTime
+
+
+@contextmanager
+def limit(seconds: float) -> Iterator[None]:
+    """Give the block at most `seconds`, and never more than an enclosing limit leaves."""
+    token = _deadline.set(min(_deadline.get(), time.monotonic() + seconds))
+    try:
+        yield
+    finally:
+        _deadline.reset(token)
+
+
+def seconds(timeout: object) -> float:
+    """A caller's time limit, checked."""
+    if isinstance(timeout, bool) or not isinstance(timeout, Real) or not float(timeout) > 0:
+        raise InputError(f"The timeout is a number of seconds above 0, not {timeout!r:.40}.")
+    return float(timeout)

@@ -1,0 +1,360 @@
+"""Formulas and intervals as people type them, read with `ast.parse` and never evaluated."""
+
+from __future__ import annotations
+
+import ast
+import difflib
+import re
+from collections.abc import Callable, Collection, Sequence
+from dataclasses import dataclass
+from fractions import Fraction
+from typing import NoReturn
+
+from flint import fmpq
+
+from axioms.errors import FormulaError
+from axioms.kernel import spelling
+from axioms.kernel.intervals import INFINITY, MINUS_INFINITY, Interval
+from axioms.kernel.signs import RELATIONS
+from axioms.kernel.terms import (
+    FUNCTIONS,
+    HALF,
+    MINUS_ONE,
+    NOUGHT,
+    ONE,
+    PI,
+    UNDEFINED,
+    Term,
+    base_and_exponent,
+    node,
+    num,
+    rebuilt,
+    walk,
+)
+
+MOST_CHARACTERS, MOST_DEPTH, MOST_EXPONENT, MOST_DIGITS = 10_000, 100, 1000, 1000
+_LARGEST = 10**MOST_DIGITS
+Span = tuple[int, int]
+
+
+def _add(*terms: Term) -> Term:
+    return node("add", terms)
+
+
+def _mul(*terms: Term) -> Term:
+    return node("mul", terms)
+
+
+def _neg(term: Term) -> Term:
+    return _mul(MINUS_ONE, term)
+
+
+def _of(function: str) -> Callable[[Term], Term]:
+    return lambda u: node(function, (u,))
+
+
+def _erfc(u: Term) -> Term:
+    return _add(ONE, _neg(node("erf", (u,))))
+
+
+def _max(terms: Sequence[Term]) -> Term:
+    half = len(terms) // 2
+    return node("max", (_max(terms[:half]), _max(terms[half:]))) if half else terms[0]
+
+
+_UNARY: dict[str, Callable[[Term], Term]] = {
+    **{name: _of(name) for name in (*FUNCTIONS, "abs")},
+    "ln": _of("log"),
+    "arctan": _of("atan"),
+    "sqrt": lambda u: node("pow", (u, HALF)),
+    "erfc": _erfc,
+    "sigmoid": lambda u: node("pow", (_add(ONE, node("exp", (_neg(u),))), MINUS_ONE)),
+    "softplus": lambda u: node("log", (_add(ONE, node("exp", (u,))),)),
+    "phi": lambda u: _mul(HALF, _add(ONE, node("erf", (_mul(u, num(2) ** -HALF),)))),
+}
+_E = node("exp", (ONE,))
+_CONSTANTS = {"pi": PI, "e": _E}
+_CALLABLE = [*_UNARY, "max", "min", "piecewise"]
+RESERVED = frozenset([*_CALLABLE, "pi", "true", "false", "oo"]) - {"phi"}
+_COMPARISONS = {
+    ast.Lt: "<",
+    ast.LtE: "<=",
+    ast.Gt: ">",
+    ast.GtE: ">=",
+    ast.Eq: "==",
+    ast.NotEq: "!=",
+}
+
+
+@dataclass(frozen=True)
+class Formula:
+    """A term exactly as written, its simplified form, and where each subterm stands in the text."""
+
+    text: str
+    written: Term
+    term: Term
+    spans: dict[Term, Span]
+
+
+def parse(
+    text: str, variables: Collection[str], functions: Collection[str] = (), *, claim: bool = False
+) -> Formula:
+    """Read a formula. With `claim`, read a condition, as the term that is 1 where it holds."""
+    if not isinstance(text, str):
+        raise FormulaError(f"A formula is text, such as 'w*(1 - 2*x)', not {text!r:.60}.")
+    if len(text) > MOST_CHARACTERS:
+        raise FormulaError(
+            f"The formula has {len(text):,} characters. Shorten it: the limit is "
+            f"{MOST_CHARACTERS:,}."
+        )
+    reader = _Reader(text, variables, functions)
+    tree = reader.source.tree()
+    written = reader.condition(tree, ONE, NOUGHT, 0) if claim else reader.value(tree, 0)
+    return Formula(text, written, reader.simplified(written, tree), reader.spans)
+
+
+def parse_interval(text: str) -> Interval:
+    """Read "[0, 1)", "(0, oo)" or "[1/2, 0.75]". The ends are rational or infinite."""
+    shape = isinstance(text, str) and re.fullmatch(r"([\[(])(.+)([\])])", text.strip(), re.DOTALL)
+    ends = re.split(";" if ";" in text else ",", shape[2]) if shape else []
+    if not shape or len(ends) != 2:
+        raise FormulaError(
+            f"Cannot read the interval {text!r:.60}. Write two ends in brackets, such as "
+            '"[0, 1]", "[0, 0.5)" or "(0, oo)".'
+        )
+    low, high = map(_end, ends)
+    low_open = shape[1] == "(" or low is MINUS_INFINITY
+    interval = Interval(low, high, low_open, shape[3] == ")" or high is INFINITY)
+    if interval.is_empty or low is INFINITY or high is MINUS_INFINITY:
+        raise FormulaError(f"The interval {text.strip():.60} is empty. Put the lower end first.")
+    return interval
+
+
+def _end(text: str) -> object:
+    infinite = re.fullmatch(r"\s*([-−–+]?)\s*(oo|inf|infinity|∞)\s*", text, re.IGNORECASE)
+    if infinite:
+        return INFINITY if infinite[1] in ("", "+") else MINUS_INFINITY
+    if re.search(r"[^\W\deE]", text) or (term := parse(text, ()).term).op != "num":
+        raise FormulaError(
+            f"The end {text.strip():.60} of an interval is not a rational number. Write a "
+            "fraction, a decimal or oo."
+        )
+    return term.value
+
+
+class _Reader:
+    def __init__(self, text: str, variables: Collection[str], functions: Collection[str]) -> None:
+        self.source = spelling.Source(text)
+        self.variables, self.functions = variables, functions
+        self.spans: dict[Term, Span] = {}
+        self._simple: dict[Term, Term] = {}
+
+    def fail(self, tree: ast.expr, problem: str, advice: str) -> NoReturn:
+        raise FormulaError(
+            spelling.pointed(problem, self.source.text, self.source.span(tree), advice)
+        )
+
+    def simplified(self, term: Term, tree: ast.expr) -> Term:
+        """Simplify bottom up, refusing a power or a number before it can grow any further."""
+        for sub in walk(term, lambda sub: sub not in self._simple):
+            if sub not in self._simple:
+                self._simple[sub] = simple = rebuilt(sub, [self._simple[arg] for arg in sub.args])
+                for part in (simple, *simple.args):
+                    self._refuse_large(part, tree)
+        return self._simple[term]
+
+    def _refuse_large(self, term: Term, tree: ast.expr) -> None:
+        base, exponent = base_and_exponent(term)
+        if abs(exponent) > MOST_EXPONENT:
+            self.fail(tree, "The exponent is too large.", f"The limit is {MOST_EXPONENT:,}.")
+        if base.op == "num":
+            bits = (base.value.height_bits() - 1) * abs(exponent)
+            if max(abs(base.value.p), base.value.q) > _LARGEST or bits > _LARGEST.bit_length():
+                self.fail(tree, "The number is too long.", f"The limit is {MOST_DIGITS:,} digits.")
+
+    def _deeper(self, tree: ast.expr, depth: int) -> int:
+        if depth > MOST_DEPTH:
+            self.fail(
+                tree, "The formula is nested too deeply.", f"The limit is {MOST_DEPTH} levels."
+            )
+        return depth + 1
+
+    def value(self, tree: ast.expr, depth: int) -> Term:
+        term = self._value(tree, self._deeper(tree, depth))
+        self.simplified(term, tree)
+        self.spans.setdefault(term, self.source.span(tree))
+        return term
+
+    def _value(self, tree: ast.expr, depth: int) -> Term:
+        match tree:
+            case ast.Constant(value=value) if type(value) in (int, float):
+                return self._number(tree)
+            case ast.Name():
+                return self._name(tree)
+            case ast.UnaryOp(op=ast.USub()):
+                return _neg(self.value(tree.operand, depth))
+            case ast.UnaryOp(op=ast.UAdd()):
+                return self.value(tree.operand, depth)
+            case ast.BinOp(op=ast.Add() | ast.Sub()):
+                return _add(*self._chain(tree, (ast.Add, ast.Sub), depth))
+            case ast.BinOp(op=ast.Mult() | ast.Div()):
+                return _mul(*self._chain(tree, (ast.Mult, ast.Div), depth))
+            case ast.BinOp(op=ast.Pow()):
+                return self._power(tree, depth)
+            case ast.Call(func=ast.Name(), keywords=[]):
+                return self._call(tree, depth)
+            case ast.Call(func=ast.Constant() | ast.BinOp() | ast.Call() | ast.UnaryOp()):
+                self.fail(tree, "A product needs its sign.", "Write * before the bracket.")
+            case ast.Call(func=ast.Attribute(attr=name)) if name.lower() in _CALLABLE:
+                self.fail(tree.func, "A formula is mathematics, not code.", f"Write just {name}.")
+            case ast.Tuple():
+                advice = "Write decimals with a point, as in 0.5."
+                self.fail(tree, "A comma stands outside the arguments of a function.", advice)
+            case (
+                ast.Compare()
+                | ast.BoolOp()
+                | ast.IfExp()
+                | ast.BinOp(op=ast.BitAnd() | ast.BitOr())
+            ):
+                self.fail(tree, "A condition stands where a number is needed.", _PIECEWISE)
+        self.fail(
+            tree,
+            "A formula is mathematics, not code.",
+            "Use numbers, variables, + - * / ** and functions such as exp and log.",
+        )
+
+    def _chain(self, tree: ast.expr, kinds: tuple[type, type], depth: int) -> list[Term]:
+        """The operands of a − b + c or a/b*c. A long chain is one level deep."""
+        terms = []
+        while isinstance(tree, ast.BinOp) and isinstance(tree.op, kinds):
+            term = self.value(tree.right, depth)
+            if isinstance(tree.op, ast.Div):
+                term = node("pow", (term, MINUS_ONE))
+                self.spans.setdefault(term, self.source.span(tree))
+            terms.append(_neg(term) if isinstance(tree.op, ast.Sub) else term)
+            tree = tree.left
+        return [self.value(tree, depth), *reversed(terms)]
+
+    def _power(self, tree: ast.BinOp, depth: int) -> Term:
+        base, exponent = self.value(tree.left, depth), self.value(tree.right, depth)
+        if base is _E:
+            return node("exp", (exponent,))
+        simple = self._simple[exponent]
+        if simple.op != "num":
+            return node("pow", (base, exponent))
+        if abs(simple.value) > MOST_EXPONENT:
+            self.fail(tree, "The exponent is too large.", f"The limit is {MOST_EXPONENT:,}.")
+        # The written exponent stays, times zero, because it too must be defined.
+        result = node("pow", (base, simple))
+        self.spans.setdefault(result, self.source.span(tree))
+        return result if exponent is simple else _add(result, _mul(NOUGHT, exponent))
+
+    def _number(self, tree: ast.expr) -> Term:
+        text = self.source.segment(tree)
+        scale = text.lower().partition("e")[2]
+        if scale and abs(int(scale)) > 2 * MOST_DIGITS:
+            self.fail(tree, "The number is too long.", f"The limit is {MOST_DIGITS:,} digits.")
+        return num(fmpq(*Fraction(text).as_integer_ratio()))
+
+    def _name(self, tree: ast.Name) -> Term:
+        name = self.source.segment(tree)
+        if name in self.variables:
+            return node("var", (), name)
+        if name == "π" or name.lower() in _CONSTANTS:
+            return _CONSTANTS.get(name.lower(), PI)
+        alike = [v for v in self.variables if v.lower() == name.lower()]
+        if len(alike) == 1:
+            if re.search(rf"\b{alike[0]}\b", self.source.text):
+                advice = f"Write {alike[0]} throughout, or give {name} a range of its own."
+                self.fail(tree, f"The formula has both {name} and {alike[0]}.", advice)
+            return node("var", (), alike[0])
+        if name.lower() in RESERVED and name.lower() in _CALLABLE:
+            self.fail(tree, f"{name} is a function.", f"Write {name}(...) with brackets.")
+        if all(letter in self.variables for letter in name):
+            self.fail(tree, f"Unknown name {name}.", f"For a product, write {'*'.join(name)}.")
+        known = f"The variables are {', '.join(self.variables)}. " if self.variables else ""
+        self.fail(tree, f"Unknown name {name}.", f"{known}Any other name needs a range.")
+
+    def _call(self, tree: ast.Call, depth: int) -> Term:
+        name = self.source.segment(tree.func)
+        lower = "phi" if name == "Φ" else name.lower()
+        if name in self.functions and tree.args:
+            return node("call", tuple(self.value(arg, depth) for arg in tree.args), name)
+        if name in self.variables or lower in self.variables or lower in _CONSTANTS:
+            self.fail(tree, "A product needs its sign.", f"Write {name}*(...).")
+        if name == "phi":
+            advice = "Write Phi for the distribution function, or exp(-u**2/2)/sqrt(2*pi)."
+            self.fail(tree.func, "phi may mean the normal density.", advice)
+        if lower not in _CALLABLE:
+            close = difflib.get_close_matches(lower, _CALLABLE, 1)
+            hint = f"Did you mean {close[0]}? " if close else ""
+            names = ", ".join(_CALLABLE).replace("phi", "Phi")
+            self.fail(tree.func, f"Unknown function {name}.", f"{hint}The functions are {names}.")
+        if lower == "piecewise":
+            return self._piecewise(tree, depth)
+        args = [self.value(arg, depth) for arg in tree.args]
+        if lower in ("max", "min"):
+            if len(args) < 2:
+                self.fail(tree, f"{name} takes two or more arguments.", f"Write {name}(a, b).")
+            return _max(args) if lower == "max" else _neg(_max([_neg(arg) for arg in args]))
+        if len(args) != 1:
+            advice = "Write decimals with a point, and a logarithm to base b as log(u)/log(b)."
+            self.fail(tree, f"{name} takes one argument.", advice)
+        return _UNARY[lower](args[0])
+
+    def _piecewise(self, tree: ast.Call, depth: int) -> Term:
+        self._deeper(tree, depth + len(tree.args))
+        if not tree.args:
+            self.fail(tree, "Piecewise has no pieces.", _PIECEWISE)
+        self.spans.setdefault(UNDEFINED, self.source.span(tree))
+        term = UNDEFINED
+        for piece in reversed(tree.args):
+            if not isinstance(piece, ast.Tuple) or len(piece.elts) != 2:
+                self.fail(piece, "A piece is a value and a condition in brackets.", _PIECEWISE)
+            term = self.condition(piece.elts[1], self.value(piece.elts[0], depth), term, depth)
+        return term
+
+    def condition(self, tree: ast.expr, then: Term, otherwise: Term, depth: int) -> Term:
+        """The term that is `then` where the condition holds. It is tested from left to right."""
+        depth = self._deeper(tree, depth)
+        match tree:
+            case ast.Constant() | ast.Name() if self.source.segment(tree).lower() in (
+                "true",
+                "false",
+            ):
+                return then if self.source.segment(tree).lower() == "true" else otherwise
+            case ast.UnaryOp(op=ast.Not() | ast.Invert()):
+                return self.condition(tree.operand, otherwise, then, depth)
+            case ast.BinOp(op=ast.BitAnd() | ast.BitOr()) | ast.BoolOp():
+                both = isinstance(tree.op, ast.BitAnd | ast.And)
+                parts = tree.values if isinstance(tree, ast.BoolOp) else [tree.left, tree.right]
+                for part in reversed(parts):
+                    result = self.condition(part, then, otherwise, depth)
+                    then, otherwise = (result, otherwise) if both else (then, result)
+                return result
+            case ast.Call(func=ast.Name(id="Eq" | "Ne" as name), args=[left, right], keywords=[]):
+                return self._compare(
+                    [left, right], ["==" if name == "Eq" else "!="], then, otherwise, depth
+                )
+            case ast.Compare() if all(type(op) in _COMPARISONS for op in tree.ops):
+                symbols = [_COMPARISONS[type(op)] for op in tree.ops]
+                return self._compare(
+                    [tree.left, *tree.comparators], symbols, then, otherwise, depth
+                )
+        self.fail(tree, "This is not a condition.", "Compare two values, or write True.")
+
+    def _compare(
+        self, operands: list[ast.expr], symbols: list[str], then: Term, otherwise: Term, depth: int
+    ) -> Term:
+        for operand in operands:
+            if isinstance(operand, ast.BinOp) and isinstance(operand.op, ast.BitAnd | ast.BitOr):
+                advice = "Put each comparison in brackets: (x > 0) & (w < 1)."
+                self.fail(operand, "& and | bind more tightly than a comparison.", advice)
+        values = [self.value(operand, depth) for operand in operands]
+        for i in reversed(range(len(symbols))):
+            seam = _add(values[i], _neg(values[i + 1]))
+            then = node("if", (seam, then, otherwise), RELATIONS[symbols[i]])
+        return then
+
+
+_PIECEWISE = "Write Piecewise((value, condition), ..., (value, True))."

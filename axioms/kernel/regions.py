@@ -1,0 +1,152 @@
+"""Regions: a box of intervals cut down by facts, and the enclosure of terms on them."""
+
+from __future__ import annotations
+
+from collections.abc import Iterable, Mapping
+from functools import reduce
+from threading import RLock
+
+from flint import ctx, fmpq
+
+from axioms.kernel import intervals
+from axioms.kernel.clock import tick
+from axioms.kernel.intervals import REALS, Interval, meet, point, with_signs
+from axioms.kernel.signs import NONZERO, POSITIVE, Signs, flipped
+from axioms.kernel.terms import NOUGHT, Term, primitive, resolve, substitute, walk
+
+Fact = tuple[Term, Signs]
+BITS = 64
+_FALSE: Fact = (NOUGHT, POSITIVE)
+_precision = RLock()  # Arb's precision is one setting for the whole process.
+
+
+class Region:
+    """The points of a box at which each fact's term has one of the fact's signs.
+
+    No interval of the box is empty: an empty region has a false fact instead.
+    """
+
+    __slots__ = ("_enclosures", "box", "facts", "key")
+
+    def __init__(self, box: Mapping[str, Interval], facts: Iterable[Fact] = ()) -> None:
+        self.box = dict(box)
+        self.facts = tuple(facts)
+        self.key = (tuple((name, str(interval)) for name, interval in box.items()), self.facts)
+        self._enclosures: dict[int, dict[Term, Interval] | None] = {}
+
+    def __hash__(self) -> int:
+        return hash(self.key)
+
+    def __eq__(self, other: object) -> bool:
+        return isinstance(other, Region) and self.key == other.key
+
+    def __repr__(self) -> str:
+        return f"Region{self.key}"
+
+    @property
+    def whole(self) -> Region:
+        """The box alone."""
+        return Region(self.box) if self.facts else self
+
+    def pin(self, term: Term) -> Term:
+        """The term with its value in place of each variable whose interval is one point."""
+        return substitute(term, {n: i.low for n, i in self.box.items() if i.is_point})
+
+    def within(self, name: str, interval: Interval) -> Region:
+        interval = meet(self.box[name], interval)
+        if interval.is_empty:
+            return Region(self.box, [_FALSE])
+        box = {**self.box, name: interval}
+        if not interval.is_point:
+            return Region(box, self.facts)
+        return Region(box).assuming(self.facts)
+
+    def interior(self, names: Iterable[str]) -> Region:
+        return Region({**self.box, **{n: self.box[n].interior for n in names}}, self.facts)
+
+    def assume(self, term: Term, signs: Signs) -> Region:
+        """Add a fact. One of the form "a·v + b has these signs" narrows the box instead."""
+        term = self.pin(term)
+        if term.op == "num":
+            return self if point(term.value).signs <= signs else Region(self.box, [_FALSE])
+        if len(term.names) == 1 and signs != NONZERO:
+            scale, monic = primitive(term)
+            head, *rest = monic.args if monic.op == "add" else (monic,)
+            if head.op == "var" and all(t.op == "num" for t in rest):
+                root = point(-sum((t.value for t in rest), fmpq(0)))
+                side = with_signs(signs if scale > 0 else flipped(signs))
+                return self.within(head.value, intervals.plus(root, side))
+        return (
+            self if (term, signs) in self.facts else Region(self.box, [*self.facts, (term, signs)])
+        )
+
+    def assuming(self, facts: Iterable[Fact]) -> Region:
+        return reduce(lambda region, fact: region.assume(*fact), facts, self)
+
+    def case(self, seam: Term, signs: Signs) -> Region:
+        """The part where `seam` has these signs, with its branches taken in the facts too."""
+        facts = [(resolve(term, seam, signs), known) for term, known in self.facts]
+        start = self if tuple(facts) == self.facts else self.whole.assuming(facts)
+        return start.assume(seam, signs)
+
+    def enclose(self, term: Term, bits: int = BITS) -> Interval | None:
+        """An interval that holds the term's value at every point of the region where it has one.
+
+        None means that the enclosures contradict a fact, so that the region is empty.
+        """
+        with _precision, ctx.workprec(bits):
+            if bits not in self._enclosures:
+                self._enclosures[bits] = self._from_facts()
+            known = self._enclosures[bits]
+            return None if known is None else known.get(term) or self._evaluate(term, known)
+
+    def signs(self, term: Term, bits: int = BITS) -> Signs:
+        """Every sign that the term may have on the region."""
+        enclosure = self.enclose(term, bits)
+        if enclosure is None:
+            return frozenset()
+        return enclosure.signs.intersection(*(signs for t, signs in self.facts if t is term))
+
+    def _from_facts(self) -> dict[Term, Interval] | None:
+        known: dict[Term, Interval] = {}
+        clipped: dict[Term, Interval] = {}
+        for term, signs in self.facts:
+            clipped[term] = meet(self._evaluate(term, known), with_signs(signs))
+            if clipped[term].is_empty or not clipped[term].signs & signs:
+                return None
+            known[term] = clipped[term]
+        return clipped
+
+    def _evaluate(self, term: Term, known: dict[Term, Interval]) -> Interval:
+        for sub in walk(term):
+            if sub not in known:
+                tick()
+                known[sub] = self._operate(sub, [known[arg] for arg in sub.args])
+        return known[term]
+
+    def _operate(self, term: Term, args: list[Interval]) -> Interval:
+        match term.op:
+            case "num":
+                return point(term.value)
+            case "var":
+                return self.box[term.value]
+            case "add":
+                return intervals.shortened(reduce(intervals.plus, args))
+            case "mul":
+                return intervals.shortened(reduce(intervals.times, args))
+            case "pow" if term.args[1].op == "num":
+                return intervals.shortened(intervals.rational_power(args[0], term.args[1].value))
+            case "pow":
+                return intervals.real_power(*args)
+            case "pi":
+                return intervals.pi()
+            case "max":
+                return intervals.larger(*args)
+            case "if":
+                possible = args[0].signs
+                if possible <= term.value or not possible & term.value:
+                    return args[1] if possible & term.value else args[2]
+                return intervals.hull(args[1], args[2])
+            case "call":
+                return REALS
+        return intervals.UNARY[term.op](args[0])

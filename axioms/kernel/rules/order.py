@@ -1,0 +1,53 @@
+"""Rules for rising along one variable."""
+
+from axioms.kernel.calculus import derivative
+from axioms.kernel.goals import Continuous, Goal, Rising, Sign, Slope
+from axioms.kernel.rules.registry import defined, require, rule
+from axioms.kernel.rules.regularity import closed_sides
+from axioms.kernel.signs import NONNEGATIVE, POSITIVE, ZERO
+from axioms.kernel.terms import Term, resolve
+
+
+@rule()
+def slope(goal: Rising) -> list[Goal]:
+    """A continuous function whose upper right Dini derivative is ≥ 0 outside a countable set never
+    falls. If it is > 0 there, the function is constant on no interval, so it strictly rises."""
+    signs = POSITIVE if goal.strict else NONNEGATIVE
+    return [
+        Continuous(goal.term, goal.region, goal.moving),
+        Slope(goal.term, goal.region.interior(goal.moving), goal.variable, signs),
+    ]
+
+
+@rule()
+def differentiate(goal: Slope) -> list[Goal]:
+    """A smooth term's difference quotients tend to its derivative, and only countably many points
+    of a set of reals are isolated from the right."""
+    return [
+        defined(goal.term, goal.region, frozenset({goal.variable})),
+        Sign(derivative(goal.term, goal.variable), goal.region, goal.signs),
+    ]
+
+
+@rule()
+def thin(goal: Slope, level: Term) -> list[Goal]:
+    """If a strictly rising term is 0 all over the region, each line meets that at most once."""
+    if goal.region.box[goal.variable].is_point:
+        return []
+    box = goal.region.whole
+    rises = Rising(level, box, frozenset({goal.variable}), strict=True)
+    return [defined(level, box), rises, Sign(level, goal.region, ZERO)]
+
+
+@rule()
+def jump(goal: Rising, seam: Term, falling: bool) -> list[Goal]:
+    """A segment crosses a strictly monotone seam once at most. The term rises along it if the
+    pieces do, up to the seam, and it steps up, if at all, onto the seam and off it."""
+    require(seam.names & goal.moving, "The seam does not move.")
+    goals, pieces = closed_sides(goal, seam)
+    goals.append(Rising(-seam if falling else seam, goal.region, goal.moving, strict=True))
+    on_seam = resolve(goal.term, seam, ZERO)
+    for side, piece, region in pieces:
+        step = piece - on_seam if (side == POSITIVE) != falling else on_seam - piece
+        goals += [goal.on(region, piece), Sign(step, region.assume(seam, ZERO), NONNEGATIVE)]
+    return goals

@@ -1,0 +1,213 @@
+"""From Shah and Zhou's properties of a loss L(x, w) to signs, and from witnesses to refutations."""
+
+from flint import fmpq
+
+from axioms.kernel.calculus import derivative
+from axioms.kernel.goals import Continuous, Goal, Has, Lacks, Rising, Sign, Slope, Somewhere
+from axioms.kernel.intervals import Interval, point
+from axioms.kernel.regions import Region
+from axioms.kernel.rules.registry import defined, inside, require, rule
+from axioms.kernel.signs import NEGATIVE, NONNEGATIVE, NONPOSITIVE, NONZERO, POSITIVE, ZERO
+from axioms.kernel.terms import Term, substitute, var
+
+_0, _HALF, _1 = fmpq(0), fmpq(1, 2), fmpq(1)
+X, W = frozenset("x"), frozenset("w")
+Pair = tuple[fmpq, ...]  # (x, w₁, w₂)
+
+
+def _about(goal: Has | Lacks, name: str) -> None:
+    require(goal.name == name, f"This rule is about {name}, not {goal.name}.")
+
+
+def _value(goal: Lacks, /, **at: fmpq) -> Term:
+    require(all(goal.region.box[n].has(v) for n, v in at.items()), "A point is outside the box.")
+    return substitute(goal.term, at)
+
+
+def gain(loss: Term) -> Term:
+    """L(x, w) − L(x, 0), whose signs near two corners Axiom 1 is about."""
+    return loss - substitute(loss, {"w": 0})
+
+
+def below_top(region: Region) -> Region:
+    """The region with w in [0, W), where P2 speaks."""
+    return region.within("w", region.box["w"]._replace(high_open=True))
+
+
+@rule()
+def falls_in_x(goal: Has) -> list[Goal]:
+    """The definition of P1."""
+    _about(goal, "p1")
+    return [Rising(-goal.term, goal.region, X, strict=False)]
+
+
+@rule()
+def flat_at_zero(goal: Has) -> list[Goal]:
+    """The definition of Axiom 2: L(x, 0) = L(0, 0)."""
+    _about(goal, "axiom2")
+    spammer = substitute(goal.term, {"w": 0})
+    return [Sign(spammer - substitute(spammer, {"x": 0}), goal.region, ZERO)]
+
+
+@rule()
+def epsilon(goal: Has, size: fmpq) -> list[Goal]:
+    """The definition of Axiom 1, at an ε for which both squares lie in the domain."""
+    _about(goal, "axiom1")
+    require(0 < size <= 1 and size <= goal.region.box["w"].high, "ε is out of range.")
+    near = Interval(_0, size, True, True)
+    strip = goal.region.within("w", near)
+    return [
+        Sign(gain(goal.term), strip.within("x", near), POSITIVE),
+        Sign(gain(goal.term), strip.within("x", Interval(1 - size, _1, True, True)), NEGATIVE),
+    ]
+
+
+@rule()
+def corners(goal: Has) -> list[Goal]:
+    """Where L is smooth, ∂L/∂w keeps its strict sign at a corner on some square around it, which
+    gives Axiom 1. The size of the square may depend on the parameters."""
+    _about(goal, "axiom1")
+    goals: list[Goal] = []
+    for x, signs in ((_0, POSITIVE), (_1, NEGATIVE)):
+        corner = goal.region.within("x", point(x)).within("w", point(_0))
+        goals += [
+            defined(goal.term, corner, X | W),
+            Sign(derivative(goal.term, "w"), corner, signs),
+        ]
+    return goals
+
+
+@rule()
+def proposition_2(goal: Has | Lacks) -> list[Goal]:
+    """P2 implies Axiom 1, with ε = min(δ, 1 − g(δ)) for a δ in (0, min(1, W)/2)."""
+    if isinstance(goal, Has):
+        _about(goal, "axiom1")
+        return [Has(goal.term, goal.region, "p2")]
+    _about(goal, "p2")
+    return [Lacks(goal.term, goal.region, goal.moving, "axiom1")]
+
+
+@rule()
+def threshold(goal: Has, g: Term) -> list[Goal]:
+    """The definition of P2. Since g never falls, x < g(w₁) keeps the segment up to w₂ where
+    x < g(w), and x > g(w₂) keeps the segment from w₁ where x > g(w)."""
+    _about(goal, "p2")
+    require("x" not in g.names, "g depends on x.")
+    region, gap = below_top(goal.region), g - var("x")
+    return [
+        defined(g, region),
+        *inside(g, Interval(_HALF, _1, False, True), region),
+        Rising(g, region, W, strict=False),
+        Rising(goal.term, region.assume(gap, POSITIVE), W, strict=True),
+        Rising(-goal.term, region.assume(gap, NEGATIVE), W, strict=True),
+    ]
+
+
+@rule()
+def turning(goal: Has, h: Term) -> list[Goal]:
+    """P2 with the g that solves h(g(w), w) = 0, for an h with the sign of ∂L/∂w.
+
+    h is ≥ 0 at x = 1/2, < 0 at x = 1 and falls through each of its zeros, so it has exactly one,
+    g(w), in [1/2, 1). There g′ = −(∂h/∂w)/(∂h/∂x) ≥ 0. Let g(0) be the infimum of g.
+    """
+    _about(goal, "p2")
+    loss, inner = goal.term, goal.region.interior(W)
+    right = inner.within("x", Interval(_HALF, _1))
+    curve = right.assume(h, ZERO)
+    return [
+        Continuous(loss, below_top(goal.region), W),
+        defined(h, right, X | W),
+        Sign(h, inner.within("x", point(_HALF)), NONNEGATIVE),
+        Sign(h, inner.within("x", point(_1)), NEGATIVE),
+        Sign(derivative(h, "x"), curve, NEGATIVE),
+        Sign(derivative(h, "w"), curve, NONNEGATIVE),
+        Slope(loss, inner.within("x", Interval(_0, _HALF, False, True)), "w", POSITIVE),
+        Slope(loss, right.assume(h, POSITIVE), "w", POSITIVE),
+        Slope(loss, right.assume(h, NEGATIVE), "w", NEGATIVE),
+    ]
+
+
+@rule()
+def instance(goal: Lacks | Somewhere, name: str, value: fmpq) -> list[Goal]:
+    """To fail for some value of a parameter, it is enough to fail for this one."""
+    require(name in goal.region.box and goal.region.box[name].has(value), "The value is outside.")
+    require(isinstance(goal, Somewhere) or name not in goal.moving, "That is no parameter.")
+    return [goal.on(goal.region.within(name, point(value)))]
+
+
+@rule()
+def throughout(goal: Somewhere) -> list[Goal]:
+    """No box is empty, so what holds at all its points holds at some."""
+    return [Sign(goal.term, goal.region, goal.signs)]
+
+
+@rule()
+def rise(goal: Lacks, left: fmpq, right: fmpq, w: fmpq) -> list[Goal]:
+    """Two points at which L rises with x refute P1."""
+    _about(goal, "p1")
+    require(left < right, "The points are out of order.")
+    return [Sign(_value(goal, x=right, w=w) - _value(goal, x=left, w=w), goal.region, POSITIVE)]
+
+
+@rule()
+def tilt(goal: Lacks, left: fmpq, right: fmpq) -> list[Goal]:
+    """Two values of L(x, 0) refute Axiom 2."""
+    _about(goal, "axiom2")
+    return [Sign(_value(goal, x=right, w=_0) - _value(goal, x=left, w=_0), goal.region, NONZERO)]
+
+
+@rule()
+def curve(goal: Lacks, corner: bool, distance: Term, height: Term, length: fmpq) -> list[Goal]:
+    """A curve that runs into a corner through the open quadrant enters the square of every ε. If
+    Axiom 1's inequality fails all along it, no ε works.
+
+    The curve is w = height(t) and x = distance(t), or 1 − distance(t), for t in (0, length).
+    Its parameter t is spelled x.
+    """
+    _about(goal, "axiom1")
+    require(length > 0 and (distance.names | height.names) <= X, "This is no curve.")
+    closed = Region({**goal.region.box, "x": Interval(_0, length, False, True)})
+    start, along = closed.within("x", point(_0)), closed.interior(X)
+    goals: list[Goal] = []
+    for term, name in ((distance, "x"), (height, "w")):
+        goals += [defined(term, closed), Continuous(term, closed, X), Sign(term, start, ZERO)]
+        goals += inside(term, goal.region.box[name].interior, along)
+    failure = substitute(gain(goal.term), {"x": -distance + 1 if corner else distance, "w": height})
+    return [*goals, Sign(failure, along, NONNEGATIVE if corner else NONPOSITIVE)]
+
+
+@rule()
+def pairs(goal: Lacks, no_rise: Pair, no_fall: Pair) -> list[Goal]:
+    """Pairs (x, w₁, w₂) that leave no room for g refute P2. One of the two may be left out.
+
+    If L fails to rise from w₁ to w₂ then g(w₁) ≤ x, and if it fails to fall then g(w₂) ≥ x. That
+    may break g ≥ 1/2, or g < 1, or together make g decrease.
+    """
+    _about(goal, "p2")
+    goals: list[Goal] = []
+    for pair, signs in ((no_rise, NONPOSITIVE), (no_fall, NONNEGATIVE)):
+        if pair:
+            require(len(pair) == 3 and pair[1] < pair[2] < goal.region.box["w"].high, "Bad pair.")
+            x, first, second = pair
+            change = _value(goal, x=x, w=second) - _value(goal, x=x, w=first)
+            goals.append(Sign(change, goal.region, signs))
+    decreases = no_rise and no_fall and no_rise[0] < no_fall[0] and no_fall[2] <= no_rise[1]
+    outside = (no_rise and no_rise[0] < _HALF) or (no_fall and no_fall[0] == 1)
+    require(decreases or outside, "The pairs leave room for g.")
+    return goals
+
+
+@rule()
+def chord(
+    goal: Lacks, first: tuple[fmpq, ...], second: tuple[fmpq, ...], weight: fmpq
+) -> list[Goal]:
+    """A point of the graph above a chord refutes convexity. Coordinates go by variable name, in
+    alphabetical order, and `weight` is that of the second point."""
+    _about(goal, "convex")
+    names = sorted(goal.moving)
+    require(len(first) == len(second) == len(names) and 0 < weight < 1, "This is no chord.")
+    between = [a + weight * (b - a) for a, b in zip(first, second, strict=True)]
+    start, end, middle = (
+        _value(goal, **dict(zip(names, at, strict=True))) for at in (first, second, between)
+    )
+    return [Sign(middle - start * (1 - weight) - end * weight, goal.region, POSITIVE)]

@@ -1,0 +1,59 @@
+"""The table of rules, and what they share."""
+
+from collections.abc import Callable
+from dataclasses import dataclass
+from typing import Any, TypeVar, get_type_hints
+
+from axioms.errors import InvalidCertificate
+from axioms.kernel.goals import Defined, Goal, Sign
+from axioms.kernel.intervals import INFINITY, MINUS_INFINITY, Interval
+from axioms.kernel.regions import Region
+from axioms.kernel.signs import NONNEGATIVE, POSITIVE
+from axioms.kernel.terms import Term, num
+
+ARB, POLYNOMIALS, Z3 = "Arb intervals", "FLINT polynomials", "Z3"
+
+
+@dataclass(frozen=True)
+class Rule:
+    apply: Callable[..., list[Goal]]
+    goal: Any  # The kinds of goal that it applies to.
+    arguments: tuple[Any, ...]  # The types of what a certificate supplies.
+    trusts: tuple[str, ...]  # What it relies on besides exact rationals.
+
+
+RULES: dict[str, Rule] = {}
+_Function = TypeVar("_Function", bound=Callable[..., list[Goal]])
+
+
+def rule(*trusts: str) -> Callable[[_Function], _Function]:
+    def register(function: _Function) -> _Function:
+        goal, *arguments, _ = get_type_hints(function).values()
+        RULES[function.__name__] = Rule(function, goal, tuple(arguments), trusts)
+        return function
+
+    return register
+
+
+def require(condition: object, otherwise: str) -> None:
+    if not condition:
+        raise InvalidCertificate(otherwise)
+
+
+def defined(term: Term, region: Region, smooth: frozenset[str] = frozenset()) -> Defined:
+    """The obligation that comes with every term that a certificate brings in."""
+    require(term.names <= region.box.keys(), "A term has a name that the statement lacks.")
+    return Defined(term, region, smooth)
+
+
+def inside(term: Term, interval: Interval, region: Region) -> list[Goal]:
+    """Goals that keep a term's values in an interval."""
+    goals: list[Goal] = []
+    if interval.low is not MINUS_INFINITY:
+        goals.append(
+            Sign(term - interval.low, region, POSITIVE if interval.low_open else NONNEGATIVE)
+        )
+    if interval.high is not INFINITY:
+        above = POSITIVE if interval.high_open else NONNEGATIVE
+        goals.append(Sign(num(interval.high) - term, region, above))
+    return goals

@@ -1,0 +1,186 @@
+"""Rules for the sign of a term on a region, and rules that rewrite any goal about values."""
+
+from functools import reduce
+
+from flint import fmpq
+
+from axioms.kernel import intervals, smt
+from axioms.kernel.algebra import Algebra
+from axioms.kernel.calculus import derivative, limit
+from axioms.kernel.clock import tick
+from axioms.kernel.goals import Along, Continuous, Convex, Follows, Goal, Rising, Sign, Slope
+from axioms.kernel.intervals import INFINITY, MINUS_INFINITY, Interval, point
+from axioms.kernel.regions import BITS, Region
+from axioms.kernel.rules.registry import ARB, POLYNOMIALS, Z3, defined, inside, require, rule
+from axioms.kernel.signs import ANY, NONNEGATIVE, NONPOSITIVE, POSITIVE, ZERO, Signs
+from axioms.kernel.terms import NOUGHT, Term, replace, resolve, substitute, var
+
+MOST_BITS = 16_384
+Valued = Sign | Slope | Continuous | Rising | Convex
+
+
+@rule(ARB)
+def enclose(goal: Sign, bits: int) -> list[Goal]:
+    """An enclosure holds every value of the term, so the term has one of its signs."""
+    require(BITS <= bits <= MOST_BITS, "The precision is out of range.")
+    require(goal.region.signs(goal.term, bits) <= goal.signs, "The enclosure has another sign.")
+    return []
+
+
+def mean_value_form(term: Term, region: Region) -> Interval:
+    """t(c) + Σ ∂t/∂v · (v − c), enclosed on a bounded box with centre c."""
+    box = {name: region.box[name] for name in sorted(term.names)}
+    require(not region.facts and all(i.is_bounded for i in box.values()), "This is no bounded box.")
+    centre = {name: (i.low + i.high) / 2 for name, i in box.items()}
+    at_centre = Region({name: point(value) for name, value in centre.items()})
+    parts = [at_centre.enclose(term) or intervals.REALS]
+    for name, interval in box.items():
+        slope = region.enclose(derivative(term, name)) or intervals.REALS
+        parts.append(intervals.times(slope, intervals.plus(interval, point(-centre[name]))))
+    return reduce(intervals.plus, parts)
+
+
+@rule(ARB)
+def mean_value(goal: Sign) -> list[Goal]:
+    """By the mean value theorem a smooth term's values lie in its mean-value form."""
+    signs = mean_value_form(goal.term, goal.region).signs
+    require(signs <= goal.signs, "The mean-value form has another sign.")
+    return [defined(goal.term, goal.region, goal.term.names)]
+
+
+@rule(ARB, POLYNOMIALS)
+def identity(goal: Sign) -> list[Goal]:
+    """A term whose numerator is the zero polynomial in its atoms is 0 wherever it is defined."""
+    require(0 in goal.signs, "The term may not be 0.")
+    require(Algebra(goal.region).of(goal.term).top.is_zero(), "The term does not cancel.")
+    return []
+
+
+@rule(ARB, Z3)
+def polynomial(goal: Sign | Follows) -> list[Goal]:
+    """No values of the variables and atoms meet the facts and give the term another sign."""
+    others = ANY - goal.signs if isinstance(goal, Sign) else NONPOSITIVE
+    answer, _ = smt.solve(goal.term, others, goal.region)
+    tick()
+    require(answer == "unsat", "Z3 does not confirm the inequality.")
+    return []
+
+
+@rule()
+def hypothesis(goal: Follows, index: int, values: tuple[Term, ...]) -> list[Goal]:
+    """What holds for all real numbers holds for the values of these terms."""
+    require(0 <= index < len(goal.hypotheses), "There is no such hypothesis.")
+    chosen = goal.hypotheses[index]
+    require(len(values) == len(chosen.variables), "The hypothesis has other variables.")
+    instance = substitute(chosen.holds, dict(zip(chosen.variables, values, strict=True)))
+    region = Region(goal.region.box, [*goal.region.facts, (instance, POSITIVE)])
+    return [*(defined(value, goal.region) for value in values), goal.on(region)]
+
+
+@rule()
+def split(goal: Sign, name: str, at: fmpq) -> list[Goal]:
+    """The two halves of a box cover it."""
+    require(name in goal.region.box, "There is no such variable.")
+    halves = Interval(MINUS_INFINITY, at, True), Interval(at, INFINITY, False, True)
+    return [goal.on(goal.region.within(name, half)) for half in halves]
+
+
+@rule()
+def cases(goal: Valued, seam: Term, parts: tuple[Signs, ...]) -> list[Goal]:
+    """The parts cover the region if the seam has no other sign. In each, its branches are known.
+
+    A goal along moving variables may be cut only by a seam that does not move: pieces that are
+    each convex, rising or continuous need not be so together.
+    """
+    require(parts, "There are no cases.")
+    if isinstance(goal, Along) and len(parts) > 1:
+        require(not seam.names & goal.moving, "The seam moves.")
+    goals: list[Goal] = [defined(seam, goal.region)]
+    if (covered := frozenset().union(*parts)) != ANY:
+        goals.append(Sign(seam, goal.region, covered))
+    return goals + [goal.on(goal.region.case(seam, s), resolve(goal.term, seam, s)) for s in parts]
+
+
+@rule()
+def lemmas(goal: Sign, terms: tuple[Term, ...], signs: tuple[Signs, ...]) -> list[Goal]:
+    """What is shown on the region may be assumed on it. With `enclose` this gives the sign of a
+    product or a sum from the signs of its parts."""
+    require(len(terms) == len(signs), "Each lemma needs its signs.")
+    facts = list(zip(terms, signs, strict=True))
+    goals: list[Goal] = []
+    for term, known in facts:
+        goals += [defined(term, goal.region), Sign(term, goal.region, known)]
+    return [*goals, goal.on(Region(goal.region.box, [*goal.region.facts, *facts]))]
+
+
+@rule()
+def rewrite(goal: Valued, old: Term, new: Term) -> list[Goal]:
+    """Terms that are defined and equal all over the region can stand for each other."""
+    terms = [new] if old is goal.term else [old, new]
+    return [
+        *(defined(term, goal.region) for term in terms),
+        Sign(old - new, goal.region, ZERO),
+        goal.on(goal.region, replace(goal.term, {old: new})),
+    ]
+
+
+@rule()
+def empty(goal: Valued) -> list[Goal]:
+    """Where 0 > 0 at every point there are no points, and every goal holds."""
+    return [Sign(NOUGHT, goal.region, POSITIVE)]
+
+
+@rule()
+def widen(goal: Sign) -> list[Goal]:
+    """What holds on the whole box holds on the part where the facts do."""
+    return [defined(goal.term, goal.region.whole), goal.on(goal.region.whole)]
+
+
+@rule()
+def face(goal: Sign, name: str, upper: bool, strictly: bool) -> list[Goal]:
+    """A term that moves away from 0 as a variable leaves one end has the sign it has at that end.
+
+    At an open or infinite end, which is no point of the box, a strict move makes a weak sign strict.
+    """
+    region = goal.region
+    require(not region.facts and name in region.box, "This is no variable of a box.")
+    require(goal.signs <= NONNEGATIVE or goal.signs <= NONPOSITIVE, "The sign has no side.")
+    require(goal.signs != ZERO, "The sign has no side.")
+    term = goal.term if goal.signs <= NONNEGATIVE else -goal.term
+    interval = region.box[name]
+    end, is_open = interval[upper], interval[2 + upper]
+    signs = NONNEGATIVE if 0 in goal.signs or (strictly and is_open) else POSITIVE
+    if isinstance(end, intervals.Infinity):
+        value = limit(term, name, end.sign)
+        needed = defined(value, region)
+    else:
+        region = Region({**region.box, name: intervals.hull(interval, point(end))})
+        value, needed = substitute(term, {name: end}), defined(term, region)
+    away = Rising(-term if upper else term, region, frozenset({name}), strictly)
+    return [needed, away, Sign(value, goal.region, signs)]
+
+
+def composition(
+    goal: Sign | Convex,
+    outer: Term,
+    names: tuple[str, ...],
+    inners: tuple[Term, ...],
+    ranges: tuple[Interval, ...],
+) -> tuple[list[Goal], Region]:
+    """Goals that make the term equal outer(inners), and the box on which outer is then used."""
+    require(len(set(names)) == len(names) == len(inners) == len(ranges), "The parts do not match.")
+    require(not goal.region.box.keys() & set(names), "A new variable is not new.")
+    require(not any(interval.is_empty for interval in ranges), "A range is empty.")
+    region = Region({**goal.region.box, **dict(zip(names, ranges, strict=True))})
+    goals: list[Goal] = [defined(outer, region)]
+    for inner, interval in zip(inners, ranges, strict=True):
+        goals += [defined(inner, goal.region), *inside(inner, interval, goal.region)]
+    composed = replace(outer, dict(zip(map(var, names), inners, strict=True)))
+    return [*goals, Sign(goal.term - composed, goal.region, ZERO)], region
+
+
+@rule()
+def generalise(goal: Sign, outer: Term, name: str, inner: Term, interval: Interval) -> list[Goal]:
+    """If h(z) has the sign for every z in an interval that u stays in, so has h(u)."""
+    goals, region = composition(goal, outer, (name,), (inner,), (interval,))
+    return [*goals, goal.on(region, outer)]

@@ -1,0 +1,118 @@
+"""From typed or pasted text to a Python syntax tree, keeping track of where everything stood."""
+
+import ast
+import re
+from typing import NoReturn
+
+from axioms.errors import FormulaError
+
+_SYMBOLS = {
+    **dict.fromkeys("−–—‐‑﹣－", "-"),
+    **dict.fromkeys("×·⋅∗", "*"),
+    **dict.fromkeys("÷∕⁄", "/"),
+    **dict.fromkeys("\u200b\ufeff", " "),
+    "^": "**",
+    "≤": "<=",
+    "≥": ">=",
+    "≠": "!=",
+}
+_RAISED = str.maketrans("⁰¹²³⁴⁵⁶⁷⁸⁹⁻", "0123456789-")
+# A leading "L(x, w) =", a run of superscripts, a name that Python keeps for itself, or one letter.
+_PIECES = re.compile(
+    r"(?P<name>\A\s*\w+\s*(\([\w\s,;]*\)\s*)?:?=(?!=))|(?P<raised>⁻?[⁰¹²³⁴-⁹]+)|\blambda\b|.",
+    re.DOTALL,
+)
+_MISTAKES = (
+    (r"[\d_]{1001}", "The number is too long.", "The limit is 1,000 digits."),
+    (
+        r"(?<![\w.])(?>(\d[\d_]*\.?[\d_]*|\.\d[\d_]*)([eE][-+]?\d+)?)"
+        r"\s*(?!(and|or|if|else|for)\b\s)[^\W\d]\w*",
+        "A product needs its sign.",
+        "Write * after the number, as in 2*x.",
+    ),
+    (r"\\\w*|[{}]", "This looks like LaTeX.", "Write plain text, such as log(1 + exp(-w))/2."),
+    (
+        r"[#\"'`$@\x00-\x1f\ud800-\udfff]",
+        "A formula is mathematics, not code.",
+        "Use numbers, variables, + - * / ** and functions such as exp and log.",
+    ),
+)
+
+
+def pointed(problem: str, text: str, span: tuple[int, int], advice: str) -> str:
+    """A message that shows the input, marks the place and gives the next step."""
+    start, end = span
+    first = max(0, min(start - 20, len(text) - 68))
+    shown = "".join(c if c.isprintable() else " " for c in text[first : first + 68])
+    before, after = "..." * (first > 0), "..." * (first + 68 < len(text))
+    marks = " " * (len(before) + start - first) + "^" * max(1, min(end, first + 68) - start)
+    return f"{problem}\n    {before}{shown}{after}\n    {marks}\n{advice}"
+
+
+class Source:
+    """A formula's text, and the Python expression that spells the same."""
+
+    def __init__(self, text: str) -> None:
+        self.text = text
+        pieces, self._origins = ["("], [0]  # The bracket lets the text begin with a space.
+        for found in _PIECES.finditer(text):
+            piece = found[0]
+            if found["raised"]:
+                piece = f"**({piece.translate(_RAISED)})"
+            elif found["name"] or piece.isspace():
+                piece = " "
+            pieces.append("lambd_" if piece == "lambda" else _SYMBOLS.get(piece, piece))
+            self._origins += [found.start()] * len(pieces[-1])
+        self._python = "".join(pieces) + ")"
+        self._origins += [len(text)] * 2
+        # The syntax tree counts bytes of UTF-8.
+        self._characters = [
+            i for i, c in enumerate(self._python + " ") for _ in c.encode(errors="replace")
+        ]
+
+    def tree(self) -> ast.expr:
+        if not self._python[1:-1].strip():
+            raise FormulaError("The formula is empty. Type one, such as w*(1 - 2*x).")
+        for pattern, problem, advice in _MISTAKES:
+            if found := re.search(pattern, self._python):
+                self._fail(problem, found.start(), found.end(), advice)
+        self._match_brackets()
+        try:
+            return ast.parse(self._python, mode="eval").body
+        except SyntaxError as error:
+            start = min(max(1, (error.offset or 1) - 1), len(self._python) - 1)
+            end = min(max(start + 1, (error.end_offset or 1) - 1), len(self._python))
+            advice = "Look for a missing * or operand. |u| is written Abs(u), and a test ==."
+            self._fail("Cannot read the formula here.", start, end, advice)
+        except (RecursionError, MemoryError):
+            self._fail("The formula is nested too deeply.", 1, 2, "The limit is 100 levels.")
+
+    def _match_brackets(self) -> None:
+        opened = []
+        for i, character in enumerate(self._python[1:-1], start=1):
+            if character == "(":
+                opened.append(i)
+            elif character in "[]":
+                self._fail("Square brackets are not read.", i, i + 1, "Use round brackets.")
+            elif character == ")" and not opened:
+                self._fail("This bracket was never opened.", i, i + 1, "Remove it, or add a (.")
+            elif character == ")":
+                opened.pop()
+            if len(opened) > 150:
+                self._fail(
+                    "The formula is nested too deeply.", i, i + 1, "The limit is 100 levels."
+                )
+        if opened:
+            self._fail("This bracket is never closed.", opened[-1], opened[-1] + 1, "Add a ).")
+
+    def _fail(self, problem: str, start: int, end: int, advice: str) -> NoReturn:
+        span = (self._origins[start], self._origins[end])
+        raise FormulaError(pointed(problem, self.text, span, advice)) from None
+
+    def span(self, tree: ast.expr) -> tuple[int, int]:
+        start, end = tree.col_offset, tree.end_col_offset or tree.col_offset
+        return self._origins[self._characters[start]], self._origins[self._characters[end]]
+
+    def segment(self, tree: ast.expr) -> str:
+        start, end = self.span(tree)
+        return self.text[start:end]

@@ -1,0 +1,316 @@
+"""Real-valued terms, shared so that equal terms are one object.
+
+`node` builds a term exactly as given. The other constructors simplify: their result has the same
+value wherever the plain node is defined, but may be defined at more points (x/x becomes 1). So
+definedness is always judged on what the user or the certificate wrote.
+"""
+
+from __future__ import annotations
+
+from collections.abc import Callable, Iterable, Mapping, Sequence
+from typing import Any
+from weakref import WeakValueDictionary
+from zlib import crc32
+
+from flint import fmpq
+
+from axioms.kernel.clock import tick
+from axioms.kernel.signs import ANY, SYMBOLS, Signs
+
+FUNCTIONS = ("exp", "log", "erf", "atan", "tanh", "sinh", "cosh", "sin", "cos", "xlogx")
+BRANCHES = ("abs", "max", "if")
+_FOLDING_BITS = 20_000  # A power of a number that would be longer stays a power.
+
+
+class Term:
+    """An operation on terms.
+
+    `value` is the rational of "num", the name of "var" or of the uninterpreted function of "call",
+    and the signs of "if". ("if", (u, a, b), signs) is a where the sign of u is in signs, else b.
+    "add" and "mul" take any number of arguments. "pow" with an exponent that is no integer
+    literal needs a base ≥ 0.
+    """
+
+    __slots__ = ("__weakref__", "args", "branching", "names", "op", "order", "rank", "value")
+
+    def __init__(self, op: str, args: tuple[Term, ...], value: Any, label: str) -> None:
+        self.op, self.args, self.value = op, args, value
+        own = {"var": {value}, "call": {f"{value}()"}}[op] if op in ("var", "call") else ()
+        self.names: frozenset[str] = frozenset(own).union(*(a.names for a in args))
+        self.branching: bool = op in BRANCHES or any(a.branching for a in args)
+        # Orders the arguments of sums and products alike in every process.
+        self.rank: int = crc32(f"{op}{label}{[a.rank for a in args]}".encode())
+        self.order: list[Term] | None = None
+
+    def __add__(self, other: Term | int | fmpq) -> Term:
+        return add(self, _term(other))
+
+    def __sub__(self, other: Term | int | fmpq) -> Term:
+        return add(self, -_term(other))
+
+    def __mul__(self, other: Term | int | fmpq) -> Term:
+        return mul(self, _term(other))
+
+    def __truediv__(self, other: Term | int | fmpq) -> Term:
+        return mul(self, _term(other) ** -1)
+
+    def __pow__(self, other: Term | int | fmpq) -> Term:
+        return power(self, _term(other))
+
+    def __neg__(self) -> Term:
+        return mul(MINUS_ONE, self)
+
+    def __repr__(self) -> str:
+        if self.op in ("num", "var"):
+            return str(self.value)
+        label = SYMBOLS[self.value] if self.op == "if" else self.value or ""
+        return f"{self.op}{label}({', '.join(map(repr, self.args))})"
+
+
+_shared: WeakValueDictionary[tuple[Any, ...], Term] = WeakValueDictionary()
+
+
+def node(op: str, args: tuple[Term, ...] = (), value: Any = None) -> Term:
+    label = SYMBOLS[value] if op == "if" else "" if value is None else str(value)
+    key = (op, args, label)
+    return _shared.get(key) or _shared.setdefault(key, Term(op, args, value, label))
+
+
+def num(value: int | fmpq) -> Term:
+    return node("num", (), fmpq(value))
+
+
+def var(name: str) -> Term:
+    return node("var", (), name)
+
+
+def _term(value: Term | int | fmpq) -> Term:
+    return value if isinstance(value, Term) else num(value)
+
+
+NOUGHT, ONE, MINUS_ONE, HALF = num(0), num(1), num(-1), num(fmpq(1, 2))
+PI = node("pi")
+UNDEFINED = node("pow", (NOUGHT, MINUS_ONE))  # What a Piecewise is where no condition holds.
+
+
+def is_integer(term: Term) -> bool:
+    return term.op == "num" and term.value.q == 1
+
+
+def coefficient(term: Term) -> tuple[fmpq, Term]:
+    """Write a term as a rational times the rest."""
+    if term.op == "num":
+        return term.value, ONE
+    if term.op == "mul" and term.args[0].op == "num":
+        return term.args[0].value, _joined("mul", term.args[1:], ONE)
+    return ONE.value, term
+
+
+def _joined(op: str, args: Sequence[Term], empty: Term) -> Term:
+    return node(op, tuple(args)) if len(args) > 1 else args[0] if args else empty
+
+
+def _flat(op: str, terms: Iterable[Term]) -> list[Term]:
+    return [part for term in terms for part in (term.args if term.op == op else (term,))]
+
+
+def _scaled(scale: fmpq, term: Term) -> Term:
+    if term is ONE:
+        return num(scale)
+    return term if scale == 1 else node("mul", (num(scale), *_flat("mul", [term])))
+
+
+def add(*terms: Term) -> Term:
+    scales: dict[Term, fmpq] = {}
+    for scale, rest in map(coefficient, _flat("add", terms)):
+        scales[rest] = scales[rest] + scale if rest in scales else scale
+    ordered = sorted(scales, key=lambda rest: (rest is ONE, rest.rank))
+    return _joined("add", [_scaled(scales[t], t) for t in ordered if scales[t]], NOUGHT)
+
+
+def mul(*terms: Term) -> Term:
+    scale = ONE.value
+    powers: dict[Term, list[Term]] = {}
+    for term in _flat("mul", terms):
+        if term.op == "num":
+            scale *= term.value
+        else:
+            powers.setdefault(base_and_exponent(term)[0], []).append(term)
+    if not scale:
+        return NOUGHT
+    if any(len(same) > 1 for same in powers.values()):
+        merged = (b ** sum(base_and_exponent(t)[1] for t in same) for b, same in powers.items())
+        return mul(num(scale), *merged)
+    factors = sorted((same[0] for same in powers.values()), key=lambda factor: factor.rank)
+    if len(factors) == 1 and factors[0].op == "add" and scale != 1:
+        return add(*(_scaled(scale * c, rest) for c, rest in map(coefficient, factors[0].args)))
+    return _scaled(scale, _joined("mul", factors, ONE))
+
+
+def base_and_exponent(term: Term) -> tuple[Term, fmpq]:
+    if term.op == "pow" and term.args[1].op == "num":
+        return term.args[0], term.args[1].value
+    return term, ONE.value
+
+
+def power(base: Term, exponent: Term) -> Term:
+    if exponent is NOUGHT or base is ONE:
+        return ONE
+    if exponent is ONE:
+        return base
+    if exponent.op == "num":
+        inner, times = base_and_exponent(base)
+        n = exponent.value
+        if base is NOUGHT:
+            return NOUGHT if n > 0 else UNDEFINED
+        if n.q == 1 and base.op == "num" and base.value.height_bits() * abs(n) <= _FOLDING_BITS:
+            return num(base.value ** int(n.p))
+        if n.q == 1 and base.op == "mul":
+            return mul(*(power(factor, exponent) for factor in base.args))
+        if n.q == 1 and inner is not base:
+            return inner ** (times * n)
+        if times.q == 1 and times.p % 2 == 0:
+            return apply("abs", inner) ** (times * n)
+        if base.op == "abs" and n.q == 1 and n.p % 2 == 0:
+            return power(base.args[0], exponent)
+    return node("pow", (base, exponent))
+
+
+def apply(function: str, argument: Term) -> Term:
+    if function == "abs" and argument.op == "num":
+        return num(abs(argument.value))
+    if argument is NOUGHT and function != "log":
+        return ONE if function in ("exp", "cosh", "cos") else NOUGHT
+    if argument is ONE and function in ("log", "xlogx"):
+        return NOUGHT
+    return node(function, (argument,))
+
+
+def maximum(first: Term, second: Term) -> Term:
+    gap = first - second
+    if gap.op == "num":
+        return first if gap.value >= 0 else second
+    return node("max", (first, second))
+
+
+def branch(seam: Term, signs: Signs, then: Term, otherwise: Term) -> Term:
+    if seam.op == "num":
+        return then if (seam.value > 0) - (seam.value < 0) in signs else otherwise
+    if then is otherwise or otherwise is UNDEFINED:
+        return then
+    return otherwise if then is UNDEFINED else node("if", (seam, then, otherwise), signs)
+
+
+def rebuilt(term: Term, args: Sequence[Term]) -> Term:
+    """The operation of `term` on new arguments, simplified."""
+    match term.op:
+        case "num" | "var" | "pi":
+            return term
+        case "add":
+            return add(*args)
+        case "mul":
+            return mul(*args)
+        case "pow":
+            return power(*args)
+        case "max":
+            return maximum(*args)
+        case "if":
+            return branch(args[0], term.value, args[1], args[2])
+        case "call":
+            return node("call", tuple(args), term.value)
+    return apply(term.op, args[0])
+
+
+def walk(term: Term, descend: Callable[[Term], bool] | None = None) -> list[Term]:
+    """The distinct subterms, arguments first. It looks inside only those that `descend` accepts."""
+    tick()
+    if descend is None and term.order is not None:
+        return [*term.order, term]
+    order: dict[Term, None] = {}
+    stack = [(term, False)]
+    while stack:
+        top, expanded = stack.pop()
+        if top in order:
+            continue
+        if expanded or not top.args or (descend is not None and not descend(top)):
+            order[top] = None
+        else:
+            stack.append((top, True))
+            stack.extend((arg, False) for arg in reversed(top.args))
+    result = list(order)
+    if descend is None:
+        term.order = result[:-1]
+    return result
+
+
+def replace(term: Term, replacements: Mapping[Term, Term], *, simplify: bool = False) -> Term:
+    """Replace subterms, all at once. Untouched parts are simplified only on request."""
+    new: dict[Term, Term] = {}
+    for sub in walk(term):
+        if sub in replacements:
+            new[sub] = replacements[sub]
+        else:
+            tick()
+            args = tuple(new[arg] for arg in sub.args)
+            new[sub] = rebuilt(sub, args) if simplify or args != sub.args else sub
+    return new[term]
+
+
+def tidy(term: Term) -> Term:
+    return replace(term, {}, simplify=True)
+
+
+def substitute(term: Term, values: Mapping[str, Term | int | fmpq]) -> Term:
+    present = {var(name): _term(value) for name, value in values.items() if name in term.names}
+    return replace(term, present) if present else term
+
+
+def primitive(term: Term) -> tuple[fmpq, Term]:
+    """(c, p) with term = c·p and c ≠ 0, where p is the same for all multiples of a term."""
+    scale = coefficient(term.args[0] if term.op == "add" else term)[0]
+    return (scale, term / scale) if scale else (ONE.value, term)
+
+
+def sides(term: Term) -> tuple[Term, list[tuple[Signs, Term]]]:
+    """The seam of an "abs", "max" or "if", and which term it equals for which signs of the seam."""
+    if term.op == "if":
+        seam, then, otherwise = term.args
+        options = [(term.value, then), (ANY - term.value, otherwise)]
+    else:
+        first = term.args[0]
+        second = term.args[1] if term.op == "max" else -first
+        seam = first - second
+        options = [(frozenset({0, 1}), first), (frozenset({0, -1}), second)]
+    scale, seam = primitive(seam)
+    return seam, [(frozenset(s if scale > 0 else -s for s in when), t) for when, t in options]
+
+
+def resolve(term: Term, seam: Term, signs: Signs) -> Term:
+    """What `term` equals where the sign of `seam` is in `signs`, with those branches taken."""
+    if not term.branching:
+        return term
+    taken: dict[Term, Term] = {}
+    new: dict[Term, Term] = {}
+    for sub in walk(term):
+        tick()
+        if sub.op in BRANCHES:
+            own, options = sides(sub)
+            if own is seam:
+                taken.update((sub, t) for when, t in reversed(options) if signs <= when)
+        args = tuple(new[arg] for arg in sub.args)
+        if sub in taken:
+            new[sub] = replace(taken[sub], {arg: new[arg] for arg in sub.args})
+        else:
+            new[sub] = rebuilt(sub, args) if args != sub.args else sub
+    return new[term]
+
+
+def first_seam(term: Term) -> Term | None:
+    """A seam of the term that has no branch in it and is evaluated at every point."""
+    seam = None
+    while term.branching:
+        if term.op in BRANCHES:
+            term = seam = sides(term)[0]
+        else:
+            term = next(arg for arg in term.args if arg.branching)
+    return seam

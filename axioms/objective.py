@@ -1,0 +1,110 @@
+"""An objective L(x, w): the loss when a worker of ability w answers 1 and the soft answer is x."""
+
+from __future__ import annotations
+
+from collections.abc import Mapping
+from functools import cached_property
+from typing import TYPE_CHECKING
+
+from axioms.errors import InputError
+from axioms.kernel.statements import Function
+from axioms.prover.domain import refuse_undefined
+
+if TYPE_CHECKING:
+    from axioms.symbolic import Expression
+
+
+def formula_text(formula: str | Expression) -> str:
+    """A formula as text, whether it came as text or as a SymPy expression."""
+    if isinstance(formula, str):
+        return formula
+    import sympy
+
+    from axioms.symbolic import to_text
+
+    if not isinstance(formula, sympy.Expr):
+        raise InputError(f"A formula is text or a SymPy expression, not {formula!r:.60}.")
+    return to_text(formula)
+
+
+class Objective:
+    """A loss on x in [0, 1] and w in `ability`, which is "[0, W]" or "[0, W)" and may be unbounded.
+
+    `formula` is text or a SymPy expression. `parameters` gives each other name in it a range, as in
+    {"n": "(0, oo)"}. Raises `FormulaError` if it cannot be read, and `DomainError` if a point of
+    the domain is found at which it is not real and finite.
+    """
+
+    def __init__(
+        self,
+        formula: str | Expression,
+        ability: str = "[0, 1]",
+        *,
+        parameters: Mapping[str, str] | None = None,
+    ) -> None:
+        box = {"x": "[0, 1]", "w": ability}
+        self._function = Function.read(formula_text(formula), box, parameters or {})
+        if not self._function.is_objective:
+            raise InputError(
+                f"The ability range {ability} must begin at the spammer's 0 and go beyond it. "
+                'Write it as "[0, W]" or "[0, W)".'
+            )
+        refuse_undefined(self._function)
+
+    @property
+    def formula(self) -> str:
+        return self._function.formula.text
+
+    @property
+    def ability(self) -> str:
+        return str(self._function.box["w"])
+
+    @property
+    def parameters(self) -> dict[str, str]:
+        return {name: str(interval) for name, interval in self._function.parameters.items()}
+
+    @cached_property
+    def expr(self) -> Expression:
+        """The loss as a SymPy expression, in real symbols."""
+        from axioms.symbolic import to_sympy
+
+        return to_sympy(self._function.formula.term)
+
+    @property
+    def variables(self) -> tuple[Expression, Expression]:
+        """The SymPy symbols x and w."""
+        from axioms.symbolic import symbol
+
+        return symbol("x"), symbol("w")
+
+    def gradient(self) -> Expression:
+        """The column (∂L/∂x, ∂L/∂w), as SymPy derives it. It says nothing about jumps."""
+        import sympy
+
+        return sympy.Matrix([self.expr.diff(variable) for variable in self.variables])
+
+    def hessian(self) -> Expression:
+        """The matrix of second derivatives, in the order x, w."""
+        return self.gradient().jacobian(self.variables)
+
+    def __eq__(self, other: object) -> bool:
+        return isinstance(other, Objective) and repr(self) == repr(other)
+
+    def __hash__(self) -> int:
+        return hash(repr(self))
+
+    def __reduce__(self) -> tuple[object, ...]:
+        return _rebuilt, (self.formula, self.ability, self.parameters)
+
+    def __repr__(self) -> str:
+        fixed = f", parameters={self.parameters}" if self.parameters else ""
+        return f"Objective({self.formula!r}, ability={self.ability!r}{fixed})"
+
+
+def _rebuilt(formula: str, ability: str, parameters: dict[str, str]) -> Objective:
+    return Objective(formula, ability, parameters=parameters)
+
+
+def function_of(objective: Objective) -> Function:
+    """The kernel's view of an objective."""
+    return objective._function

@@ -1,0 +1,1 @@
+"""The search for evidence. It may be clever and wrong: only the kernel gives verdicts."""

@@ -1,0 +1,5 @@
+from axioms.kernel.statements import Function
+
+
+def refuse_undefined(function: Function) -> None:
+    pass

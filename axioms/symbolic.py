@@ -1,0 +1,84 @@
+"""Between the kernel's terms and SymPy. SymPy is the face that users see, and is never trusted."""
+
+from collections.abc import Callable
+from typing import Any
+
+import sympy
+from sympy.printing.str import StrPrinter
+
+from axioms.kernel.signs import SYMBOLS
+from axioms.kernel.terms import UNDEFINED, Term, walk
+
+Expression = Any  # A SymPy expression.
+_MODEST_SIZE, _MODEST_DEPTH, _MODEST_BRANCHES = 400, 24, 12
+
+
+def symbol(name: str) -> Expression:
+    return sympy.Symbol(name, real=True)
+
+
+def _xlogx(u: Expression) -> Expression:
+    return sympy.Piecewise((u * sympy.log(u), u > 0), (0, True))
+
+
+def _exp(u: Expression) -> Expression:
+    # SymPy would expand exp(n·log 2) into all the digits of 2ⁿ.
+    large = u.has(sympy.log) and any(abs(n.p) > 1000 for n in u.atoms(sympy.Rational))
+    return sympy.exp(u, evaluate=not large)
+
+
+_FUNCTIONS: dict[str, Callable[..., Expression]] = {
+    "add": sympy.Add,
+    "mul": sympy.Mul,
+    "pow": sympy.Pow,
+    "pi": lambda: sympy.pi,
+    "abs": sympy.Abs,
+    "max": sympy.Max,
+    "exp": _exp,
+    "xlogx": _xlogx,
+}
+
+
+def to_sympy(term: Term) -> Expression:
+    made: dict[Term, Expression] = {}
+    for sub in walk(term):
+        args = [made[arg] for arg in sub.args]
+        if sub.op == "num":
+            made[sub] = sympy.Rational(int(sub.value.p), int(sub.value.q))
+        elif sub.op == "var":
+            made[sub] = symbol(sub.value)
+        elif sub is UNDEFINED:
+            made[sub] = sympy.nan
+        elif sub.op == "if":
+            offset, rest = args[0].as_coeff_Add()
+            condition = sympy.Rel(rest, -offset, SYMBOLS[sub.value])
+            made[sub] = sympy.Piecewise((args[1], condition), (args[2], True))
+        else:
+            made[sub] = (_FUNCTIONS.get(sub.op) or getattr(sympy, sub.op))(*args)
+    return made[term]
+
+
+def is_modest(term: Term) -> bool:
+    """Whether SymPy, which cannot be interrupted, will differentiate and print this promptly."""
+    size: dict[Term, int] = {}
+    depth: dict[Term, int] = {}
+    branches: dict[Term, int] = {}
+    for sub in walk(term):
+        size[sub] = 1 + sum(size[arg] for arg in sub.args)
+        depth[sub] = 1 + max((depth[arg] for arg in sub.args), default=0)
+        branches[sub] = (sub.op in ("if", "max", "abs")) + sum(branches[arg] for arg in sub.args)
+        if sub.op == "exp" and not sub.names and any(t.op == "exp" for t in walk(sub.args[0])):
+            return False  # A tower such as exp(exp(exp(9))), whose sign SymPy would compute.
+    small = size[term] <= _MODEST_SIZE and depth[term] <= _MODEST_DEPTH
+    return small and branches[term] <= _MODEST_BRANCHES
+
+
+class _Printer(StrPrinter):  # type: ignore[misc]
+    def _print_Float(self, number: Expression) -> str:
+        """A float stands for the shortest decimal that reads back as it: 0.1 is 1/10."""
+        return repr(float(number)) if number._prec <= 53 else str(number)
+
+
+def to_text(expression: Expression) -> str:
+    """A SymPy expression as a formula that the kernel's parser reads."""
+    return _Printer().doprint(expression)

@@ -7,7 +7,7 @@ from typing import Literal
 
 import numpy as np
 import pandas as pd
-from numpy.typing import NDArray
+from numpy.typing import ArrayLike, NDArray
 
 from axioms.crowd.graph import Floats, Graph
 from axioms.crowd.methods import check_count
@@ -44,21 +44,20 @@ def kos(
     *,
     iterations: int = 10,
     seed: int = 0,
-    start: Literal["normal", "ones"] = "normal",
+    start: Literal["normal", "ones"] | ArrayLike = "normal",
     normalise: bool = False,
     messages: bool = False,
     warn: bool = True,
 ) -> KosAggregation:
     """Weigh each answer by how well its worker agrees with the others on their other tasks.
 
+    `start` is y⁽⁰⁾: N(1, 1), all ones, or a number for each response in the table's order.
     `normalise` divides a worker's messages by their degree − 1, so that busy workers do not take
     over. A score is xᵢ scaled into [−1, 1], positive for the last class. A task on which the
     messages are silent falls back on the vote. A skill is the share of a worker's answers that
     agree with the task messages, weighted by their size.
     """
     check_count("iterations", iterations, least=1)
-    if start not in ("normal", "ones"):
-        raise InputError(f"start must be 'normal' or 'ones', not {start!r}.")
     if messages and iterations * len(table) > MAX_RECORDED:
         raise InputError(
             f"{iterations:,} iterations on {len(table):,} labels are past the limit of "
@@ -74,7 +73,7 @@ def kos(
     divisor = (table.worker_degrees - 1).clip(min=1)
 
     # 1: y⁽⁰⁾ ~ N(1, 1).
-    y = np.random.default_rng(seed).normal(1, 1, len(A)) if start == "normal" else np.ones(len(A))
+    y = _start(start, len(A), seed)
 
     for k in range(1, iterations + 1):
         if k == iterations:
@@ -108,6 +107,20 @@ def kos(
         iterations=iterations,
         messages=pd.concat(record, ignore_index=True) if messages else None,
     )
+
+
+def _start(start: ArrayLike, edges: int, seed: int) -> Floats:
+    given = np.asarray(start)
+    if given.ndim == 0 and start == "normal":
+        return np.random.default_rng(seed).normal(1, 1, edges)
+    if given.ndim == 0 and start == "ones":
+        return np.ones(edges)
+    if given.shape != (edges,) or given.dtype.kind not in "iuf" or not np.abs(given).max() < 1e30:
+        raise InputError(
+            f"start must be 'normal', 'ones', or {counted(edges, 'number')} under 1e30 in size, "
+            "one a response."
+        )
+    return given.astype(float)
 
 
 def _recorded(

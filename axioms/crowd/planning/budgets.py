@@ -49,6 +49,8 @@ def plan(
         check_count("r", r, least=1)
         if r > tasks:
             raise InputError(f"A worker cannot take r = {r} different tasks out of {tasks}.")
+    if not isinstance(crowd, Crowd):
+        raise InputError("Give a Crowd, such as Crowd.spammer_hammer(0.3).")
     if crowd.mu <= 0:
         raise InputError(
             f"The crowd {crowd.name} has mu = {crowd.mu:.3g}. No number of labels helps unless "

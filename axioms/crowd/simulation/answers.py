@@ -58,6 +58,8 @@ def respond(
     default is a coin toss.
     """
     check_count("seed", seed, least=0)
+    if not isinstance(crowd, Crowd | Mapping | pd.Series):
+        raise InputError("Give a Crowd, such as Crowd.spammer_hammer(0.3), or each worker's p.")
     if not {"task", "worker"} <= set(getattr(assignment, "columns", ())):
         raise InputError("An assignment is a data frame with the columns task and worker.")
     (i, tasks), (j, workers) = encode(assignment["task"]), encode(assignment["worker"])

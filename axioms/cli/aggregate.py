@@ -102,6 +102,8 @@ def command(
     from axioms.crowd.workers import worker_report
 
     output = None if output == Path("-") else output
+    if workers == Path("-"):
+        raise InputError("--workers needs a file: standard output is for the labels.")
     _check_paths([file, known, gold], [output, workers])
     for flag, given in (("known", known), ("iterations", iterations), ("normalise", normalise)):
         if given and flag not in options_of(method):
@@ -171,12 +173,13 @@ def _compare(table: "Responses", truth: "pd.Series[Any]", options: dict[str, Any
             )
         ),
     )
-    notes = (
-        note if note.startswith(str(method).split(",")[0]) else f"{method}: {note}"
-        for method, note in scores["note"].items()
-        if note
-    )
-    _say([*scores.attrs["notes"], *dict.fromkeys(notes)])
+    alike: dict[str, list[str]] = {}
+    for method, note in zip(scores.index, scores["note"], strict=True):
+        if note:
+            shared = note.removeprefix(f"{method.split(',')[0]} ")
+            alike.setdefault(shared, []).append(method)
+    notes = (f"{'; '.join(methods)}: {note}" for note, methods in alike.items())
+    _say([*scores.attrs["notes"], *notes])
 
 
 def _say(notes: Iterable[str]) -> None:

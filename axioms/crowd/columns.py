@@ -8,7 +8,7 @@ from axioms.crowd.sheet import Row, fold
 from axioms.crowd.table import listing
 from axioms.errors import InputError
 
-Role = Literal["task", "worker", "label", "gold"]
+Role = Literal["task", "worker", "label", "gold", "row"]
 
 # In order of preference, and compared as by `_key`. A final * stands for anything. The dotted
 # names and HITId are Mechanical Turk's, and those with a colon are Toloka's.
@@ -17,6 +17,7 @@ NAMES: dict[Role, tuple[str, ...]] = {
     "worker": ("worker", "workerid", "assignment:workerid"),
     "label": ("label", "answer.*", "output:*"),
     "gold": ("gold", "goldlabel", "truth", "truelabel", "label"),
+    "row": ("task", "taskid", "hitid", "item", "itemid", "id"),  # The task, in a wide file.
 }
 STATUS = ("assignmentstatus", "assignment:status")
 
@@ -64,15 +65,16 @@ def column(header: Row, role: Role, name: str | None) -> int:
         raise InputError(
             f"True labels need the columns task and label. The columns are {listing(header, 40)}."
         )
+    flag = "task" if role == "row" else role
     if found:
         raise InputError(
-            f"The {role} could be any of {listing(names, 40)}. Choose one, as in "
-            f'--{role} "{names[0]}".'
+            f"The {flag} could be any of {listing(names, 40)}. Choose one, as in "
+            f'--{flag} "{names[0]}".'
         )
-    hint = "" if role == "task" and name else ", or give --wide if each worker has a column"
+    hint = "" if flag == "task" and name else ", or give --wide if each worker has a column"
     raise InputError(
-        f"There is no column {name or role!r}. The columns are {listing(header, 40)}. "
-        f"Name the {role}'s with --{role}{hint}."
+        f"There is no column {name or flag!r}. The columns are {listing(header, 40)}. "
+        f"Name the {flag} column with --{flag}{hint}."
     )
 
 

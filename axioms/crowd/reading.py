@@ -2,10 +2,8 @@
 
 import os
 from array import array
-from collections import defaultdict
 from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import replace
-from itertools import count
 from typing import Any
 
 import numpy as np
@@ -48,7 +46,7 @@ def read_labels(
         raise InputError("--skip goes with --wide. Otherwise spare columns are never read.")
     wanted: list[tuple[Role, str | None]] = [("task", task), ("worker", worker), ("label", label)]
     if wide:
-        wanted = wanted[:1]
+        wanted = [("row", task)]
     with open_sheet(path, encoding, lambda row: likeness(row, wanted)) as sheet:
         if wide:
             return _read_wide(sheet, task, skip, blank)
@@ -110,6 +108,8 @@ def _read_long(
         t, w, a, status, joined = at.task[0], at.worker, at.label, at.status, len(at.task) > 1
         for row in sheet.rows(optional=at.optional):
             name = _joined(row, at.task) if joined else row[t]
+            if not row[w]:
+                _refuse_totals(row[0], sheet.line)
             if status is not None and fold(row[status]) == "rejected":
                 rejected += 1
                 yield name, row[w], None
@@ -117,7 +117,8 @@ def _read_long(
                 yield name, row[w], row[a]
 
     table = _table(sheet, cells(), blank)
-    _refuse_data_above(sheet, [at.label], map(str, table.classes))
+    _refuse_data_above(sheet, [at.label], table.classes)
+    _refuse_data_above(sheet, [at.worker], table.workers)
     notes = []
     names = [sheet.header[i] for i in (*at.task, at.worker, at.label)]
     if [fold(name) for name in names] != ["task", "worker", "label"]:
@@ -136,8 +137,8 @@ def _read_wide(
     header = sheet.header
     if matches(header, "worker", None) and matches(header, "label", None) and not skip:
         raise InputError(f"The columns {listing(header)} are a row a label. Leave out --wide.")
-    by_name = task is not None or bool(matches(header, "task", None))
-    t = column(header, "task", task) if by_name else 0
+    by_name = task is not None or bool(matches(header, "row", None))
+    t = column(header, "row", task) if by_name else 0
     for name in skip:
         if not named(header, name):
             raise InputError(f"There is no column {name!r} to skip among {listing(header, 40)}.")
@@ -155,14 +156,21 @@ def _read_wide(
 
     def cells() -> Iterator[Cells]:
         nonlocal rows
-        labels = 0
+        labels, last = 0, ("", 0)
         for row in sheet.rows(lone_cells=True):
+            last = row[t], sheet.line
+            if not trim(row[t]):
+                raise InputError(
+                    f"Line {sheet.line} has no task in the column {header[t]!r}. If the tasks "
+                    "are in another column, name it with --task."
+                )
             given = [(row[t], header[i], row[i]) for i in columns if row[i].strip() not in empty]
             rows, labels = rows + 1, labels + len(given)
             if labels > MAX_LABELS:
                 raise InputError(f"The file is past the limit of {MAX_LABELS:,} labels.")
             yield row[t], "", None
             yield from given
+        _refuse_totals(*last)
         yield from (("", name, None) for name in workers)
 
     table = _table(sheet, cells(), blank)
@@ -183,21 +191,31 @@ def _read_wide(
     return replace(table, remarks=(note, *table.remarks))
 
 
+class _Numbering(dict[str, int]):
+    """Numbers cells as they come, so that memory holds each text once. Blank cells are 0."""
+
+    def __init__(self) -> None:
+        super().__init__({"": 0})
+
+    def __missing__(self, cell: str) -> int:
+        return self.setdefault(cell, len(self)) if trim(cell) else 0
+
+
 def _table(sheet: Sheet, cells: Iterable[Cells], blank: Sequence[str]) -> Responses:
-    """Number the cells as they come, so that memory holds each distinct text only once."""
-    tasks, workers, labels = (defaultdict[str, int](count().__next__) for _ in range(3))
+    tasks, workers, labels = _Numbering(), _Numbering(), _Numbering()
     codes = array("i")
     empty = {"", *map(class_key, blank)}
     for task, worker, label in cells:
         if label is None:
             tasks[task], workers[worker]  # No task vanishes for want of a response.
             continue
-        if not (trim(task) and trim(worker)) and class_key(label) not in empty:
+        row = tasks[task], workers[worker], labels[label]
+        if not (row[0] and row[1]) and class_key(label) not in empty:
             missing = "worker" if trim(task) else "task"
             raise InputError(
                 f"Line {sheet.line} has the label {listing([label])} but no {missing}."
             )
-        codes.extend((tasks[task], workers[worker], labels[label]))
+        codes.extend(row)
     if not codes:
         raise InputError("No row below the header has a label that can be used.")
     rows: Codes = np.frombuffer(codes, np.int32).reshape(-1, 3)
@@ -214,9 +232,9 @@ def _joined(row: Row, columns: Sequence[int]) -> str:
     return " | ".join(cells) if any(cells) else ""
 
 
-def _refuse_data_above(sheet: Sheet, columns: Sequence[int], classes: Iterable[str]) -> None:
-    """Sorting a file can move its header down, and labels above it are no title."""
-    keys = set(map(class_key, classes))
+def _refuse_data_above(sheet: Sheet, columns: Sequence[int], values: Iterable[str]) -> None:
+    """Sorting a file can move its header down. A row with a column's values is no title."""
+    keys = set(map(class_key, values if sheet.above else ()))
     for line, row in sheet.above:
         if len(row) > 1 and any(class_key(row[i]) in keys for i in columns if i < len(row)):
             raise InputError(
@@ -225,16 +243,22 @@ def _refuse_data_above(sheet: Sheet, columns: Sequence[int], classes: Iterable[s
             )
 
 
+def _refuse_totals(first_cell: str, line: int) -> None:
+    if fold(first_cell).rstrip(":") in ("total", "totals", "grand total", "sum"):
+        raise InputError(f"Line {line} looks like a row of totals. Remove it, or rename the task.")
+
+
 def _refuse_other_columns(table: Responses) -> None:
     """In a wide file, a column of text or of totals has values that no worker gives."""
     classes = len(table.classes)
     worker, label = np.divmod(np.unique(table.worker * np.int64(classes) + table.label), classes)
     own = np.bincount(worker, np.bincount(label)[label] == 1)
     given = np.bincount(worker)
-    odd = np.flatnonzero((own > 2) & (2 * own > given))
+    apart = (own == given) & (table.worker_degrees[: len(given)] > 2) & (classes - own > 1)
+    odd = np.flatnonzero(apart | ((own > 2) & (2 * own > given)))
     if len(odd) and len(table.workers) > 1:
         names = table.workers[odd]
         raise InputError(
-            f"Most values of {listing(names)} are in no other column, so they are not a "
-            f'worker\'s labels. Leave a column out with --skip "{names[0]}".'
+            f"Most values of {listing(names)} are in no other column, so they do not look "
+            f'like a worker\'s labels. Leave a column out with --skip "{names[0]}".'
         )

@@ -56,22 +56,19 @@ class Sheet:
         for a footer or a comment, and refused, unless `lone_cells`.
         """
         reader, width = self.reader, len(self.header)
-        names = {"", *map(fold, self.header)}
+        names = {"", *map(fold, self.header), *map(str.lower, self.header)}
         end = reader.line_num
         try:
             for row in reader:
                 self.line, end = end + 1, reader.line_num
                 if end != self.line:
                     self._check_quotes(row, end)
-                if len(row) == width and fold(row[0]) not in names:
-                    yield row
+                if len(row) == width and row[0].isascii() and row[0].strip().lower() not in names:
+                    yield row  # The common case, told apart cheaply.
                 elif self._is_data(row, names, width - optional, lone_cells):
                     yield (row + [""] * width)[:width]
         except csv.Error as error:
-            raise InputError(
-                f"Line {end + 1} cannot be read ({error}). A cell that opens with a quotation "
-                "mark must close with one, and marks inside it must be doubled."
-            ) from None
+            raise _malformed(end + 1, error) from None
 
     def notes(self) -> list[str]:
         """What was skipped or odd, once the rows have been read."""
@@ -151,7 +148,7 @@ def open_sheet(
             try:
                 next(filter(None, reader))
             except csv.Error as error:
-                raise InputError(f"The header on line {line} cannot be read ({error}).") from None
+                raise _malformed(line, error) from None
             yield Sheet(header, line, above, separator, reader)
     except InputError as error:
         raise InputError(f"{path}: {error}") from None
@@ -190,6 +187,13 @@ def _check_size(path: Path) -> None:
                 returns += 0 if feeds else block.count(b"\r")
                 if max(feeds, returns) > MAX_LINES:
                     raise _too_long()
+
+
+def _malformed(line: int, error: csv.Error) -> InputError:
+    return InputError(
+        f"Line {line} cannot be read ({error}). A cell that opens with a quotation mark must "
+        "close with one, and marks inside it must be doubled."
+    )
 
 
 def _too_long() -> InputError:

@@ -3,7 +3,7 @@
 from collections.abc import Hashable, Iterable
 from dataclasses import dataclass
 from functools import cached_property
-from typing import Any, Self
+from typing import Any, Self, cast
 
 import numpy as np
 import pandas as pd
@@ -259,6 +259,7 @@ def encode(values: "pd.Series[Any] | pd.Index") -> tuple[Codes, pd.Index]:
             distinct = pd.Index(found, dtype=values.dtype)
         else:
             codes, distinct = values.factorize()
+            distinct = cast(pd.Index, distinct).to_flat_index()  # A tuple is one id.
     except TypeError as error:
         raise InputError(f"Ids and labels must be single values ({error}).") from None
     order = _sorting(distinct)
@@ -271,6 +272,9 @@ def _sorting(distinct: pd.Index) -> NDArray[np.intp]:
     """The positions of the values that are not blank, in order of value."""
     if distinct.dtype.kind != "O" or getattr(distinct, "ordered", False):
         return distinct.argsort()
+    if isinstance(distinct.dtype, pd.StringDtype) and distinct.dtype.storage != "python":
+        order = distinct.argsort()  # Arrow's own order is Python's, without leaving Arrow.
+        return order[np.asarray(distinct.str.strip() != "", bool)[order]]
     values = distinct.tolist()
     kept = [i for i, value in enumerate(values) if not isinstance(value, str) or value.strip()]
     try:

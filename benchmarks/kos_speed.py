@@ -10,6 +10,7 @@ from measure import hardware, in_child, print_markdown, timed
 
 ITERATIONS = 10
 DEGREE = 10
+REPEATS = 3
 
 
 def run(library: str, labels: int, ids: str) -> None:
@@ -29,10 +30,10 @@ def run(library: str, labels: int, ids: str) -> None:
     if library == "crowd-kit":
         from crowdkit.aggregation import KOS
 
-        seconds, found = timed(lambda: KOS(n_iter=ITERATIONS).fit_predict(frame), repeats=3)
+        seconds, found = timed(lambda: KOS(n_iter=ITERATIONS).fit_predict(frame), repeats=REPEATS)
     else:
         seconds, found = timed(
-            lambda: aggregate(frame, "kos", iterations=ITERATIONS).labels, repeats=3
+            lambda: aggregate(frame, "kos", iterations=ITERATIONS).labels, repeats=REPEATS
         )
     print(json.dumps([seconds, float((found.reindex(truth.index) != truth).mean())]))
 

@@ -21,7 +21,7 @@ _USAGE = ", ".join(f"{kind}:{numbers}" for kind, numbers in _FORMS.items())
 
 def crowd_options(command: Callable[..., Any]) -> Callable[..., Any]:
     """Add --crowd and --q to a command."""
-    crowd = click.option("--crowd", metavar="KIND:NUMBERS", help=f"One of {_USAGE}.")
+    crowd = click.option("--crowd", metavar="KIND:NUMBERS", help=f"One of {_USAGE}")
     q = click.option("--q", type=float, help="Short for --crowd spammer-hammer:Q.")
     return crowd(q(command))
 

@@ -7,13 +7,16 @@ from proofs.kos import (
     lemma_2_4,
     lemma_2_5,
     low_rank,
+    rho,
     start,
     theorem_2_1,
     transition,
     unknown_q,
+    worker_classes,
 )
 
 CLAIMS = (
+    *rho.CLAIMS,
     *density_evolution.CLAIMS,
     *theorem_2_1.CLAIMS,
     *lemma_2_3.CLAIMS,
@@ -23,5 +26,6 @@ CLAIMS = (
     *lemma_2_5.CLAIMS,
     *low_rank.CLAIMS,
     *gold_units.CLAIMS,
+    *worker_classes.CLAIMS,
     *unknown_q.CLAIMS,
 )

@@ -1,0 +1,9 @@
+from .finds import Counterexample as Counterexample
+from .hunting import Hunt as Hunt
+from .hunting import Trial as Trial
+from .hunting import hunt as hunt
+from .searching import counterexample as counterexample
+from .strategies import convex_objectives as convex_objectives
+from .strategies import convex_with_axiom1 as convex_with_axiom1
+from .strategies import convex_with_axiom2 as convex_with_axiom2
+from .strategies import with_both_axioms as with_both_axioms

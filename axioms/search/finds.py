@@ -1,0 +1,66 @@
+"""What a search finds, and how its numbers are written."""
+
+from collections.abc import Mapping
+from dataclasses import dataclass, field
+from decimal import Context, Decimal
+from fractions import Fraction
+from typing import Literal
+
+from axioms.search.coordinates import Point
+
+Strength = Literal["confirmed", "evidence", "numerical"]
+
+
+@dataclass(frozen=True)
+class Counterexample:
+    """Points (x, w) at which a property fails, for these values of the loss's parameters.
+
+    `strength` is "confirmed" if the points refute the property in exact or interval arithmetic,
+    "evidence" if they are so checked but rule out only the ε of Axiom 1 that were tried, and
+    "numerical" if they were computed in floats.
+    """
+
+    property: str
+    strength: Strength
+    points: tuple[Point, ...]
+    explanation: str = field(repr=False)
+    parameters: Mapping[str, Fraction] = field(default_factory=dict, hash=False)
+
+    def __str__(self) -> str:
+        return self.explanation
+
+
+def _decimal(value: Fraction, digits: int) -> Decimal:
+    context = Context(prec=digits)
+    return context.divide(value.numerator, value.denominator).normalize(context)
+
+
+def _plain(value: Fraction) -> str:
+    decimal = _decimal(value, 30)
+    return f"{decimal:g}" if Fraction(decimal) == value else str(value)
+
+
+def number(value: Fraction) -> str:
+    """The exact value, as briefly as 2/3, 0.125, 5e-17 or 1 - 1e-9."""
+    if value.denominator < 100:
+        return str(value)
+    near = value.limit_denominator(16)
+    offset = f"{near} {'+' if value > near else '-'} {_plain(abs(value - near))}"
+    return min(_plain(value), offset, key=len)
+
+
+def roughly(value: Fraction) -> str:
+    """Four digits of a value, which may be too large or too small for a float."""
+    decimal = _decimal(value, 4)
+    return f"{decimal:f}" if -4 < decimal.adjusted() < 4 else f"{decimal:e}"
+
+
+def value_at(point: Point) -> str:
+    return f"L({number(point[0])}, {number(point[1])})"
+
+
+def comparison(left: str, right: str, size: Fraction) -> str:
+    """The line that says how `left` compares with `right`, which it exceeds by `size`."""
+    if not size:
+        return f"  {left} = {right}"
+    return f"  {left} {'>' if size > 0 else '<'} {right}, by {roughly(abs(size))}"

@@ -1,0 +1,138 @@
+"""The search for a counterexample to one property of one loss."""
+
+from collections.abc import Callable, Mapping
+from fractions import Fraction
+from numbers import Integral
+from typing import Any
+
+from hypothesis import strategies as st
+
+from axioms.errors import DomainError, InputError
+from axioms.kernel.terms import substitute
+from axioms.objective import Objective, function_of
+from axioms.search.attacks import ATTACKS
+from axioms.search.attacks.attack import Case, Violation
+from axioms.search.coordinates import HALF, place, units
+from axioms.search.engine import simplest
+from axioms.search.finds import Counterexample, Strength, number
+from axioms.search.losses import FloatLoss, FormulaLoss, Loss, rational
+
+EXAMPLES, MOST_EXAMPLES = 300, 100_000
+Setting = tuple[Fraction, ...]  # A number in [0, 1] for each parameter.
+
+_CAVEATS: dict[Strength, str] = {
+    "confirmed": "Confirmed in exact or interval arithmetic.",
+    "evidence": "Each point is confirmed. This is evidence, not proof: a smaller ε might work.",
+    "numerical": "This find is only numerical: it was computed in floats, and proves nothing.",
+}
+
+
+def counterexample(
+    objective: Objective | Callable[[float, float], Any],
+    property: str,
+    *,
+    seed: int = 0,
+    examples: int = EXAMPLES,
+    ability: str | None = None,
+) -> Counterexample | None:
+    """Points at which a loss lacks a property, or None if none were found, which proves nothing.
+
+    `objective` is an `Objective`, or a Python function of the floats x and w, with w in `ability`
+    ("[0, 1]" by default). `property` is axiom1, axiom2, p1, p2, p3 or convex. Simple points are
+    tried first, and then Hypothesis draws up to `examples` cases and shrinks what it finds.
+
+    Raises `DomainError` if the function raises, or returns anything but a finite real number.
+    """
+    name = property_name(property)
+    seed = whole_number("seed", seed, 0)
+    examples = whole_number("examples", examples, 1, MOST_EXAMPLES)
+    search = Search(objective, ability)
+    return search.probe(name) or search.explore(name, seed=seed, examples=examples)
+
+
+def property_name(text: object) -> str:
+    """The property that this text names, whatever its letter case and spacing."""
+    name = "".join(filter(str.isalnum, text.lower())) if isinstance(text, str) else ""
+    name = "convex" if name == "convexity" else name
+    if name not in ATTACKS:
+        raise InputError(f"Unknown property {text!r:.60}. Choose from {', '.join(ATTACKS)}.")
+    return name
+
+
+def whole_number(name: str, value: object, least: int, most: int | None = None) -> int:
+    if isinstance(value, Integral) and not isinstance(value, bool):
+        whole = int(value)
+        if least <= whole and (most is None or whole <= most):
+            return whole
+    span = f"of at least {least}" if most is None else f"from {least} to {most:,}"
+    raise InputError(f"{name} must be a whole number {span}, not {value!r:.40}.")
+
+
+class Search:
+    """The attacks on one loss. They share its values, and range over its parameters."""
+
+    def __init__(
+        self, objective: Objective | Callable[[float, float], Any], ability: str | None = None
+    ) -> None:
+        self._losses: dict[Setting, Loss] = {}
+        if isinstance(objective, Objective):
+            if ability is not None:
+                raise InputError("An Objective has its own ability range. Leave out `ability`.")
+            self._function = function_of(objective)
+        elif callable(objective) and not hasattr(objective, "free_symbols"):
+            self._function = function_of(Objective("0", "[0, 1]" if ability is None else ability))
+            self._losses[()] = FloatLoss(objective, self._function.box["w"])
+        else:
+            raise InputError(
+                f"The loss is an Objective or a Python function of x and w, not {objective!r:.60}. "
+                "Wrap a formula in axioms.Objective(...), and take a model's .objective."
+            )
+        self._middle = (HALF,) * len(self._function.parameters)
+        self._digits = self._loss(self._middle).digits
+
+    def probe(self, name: str) -> Counterexample | None:
+        """Try the simple cases, with each parameter in the middle of its range."""
+        loss = self._loss(self._middle)
+        for case in ATTACKS[name].probes(self._digits):
+            if violation := case(loss):
+                return self._found(name, self._middle, violation)
+        return None
+
+    def explore(self, name: str, *, seed: int, examples: int) -> Counterexample | None:
+        """Let Hypothesis draw cases and parameters, and shrink the first that succeed."""
+
+        def succeeds(drawn: tuple[Setting, Case]) -> bool:
+            try:
+                return drawn[1](self._loss(drawn[0])) is not None
+            except DomainError:
+                return True  # Shrunk like a find, and raised below without Hypothesis's frames.
+
+        settings = st.tuples(*(units(self._digits) for _ in self._middle))
+        cases = ATTACKS[name].cases(self._digits)
+        if self._middle:  # The simple cases are worth trying again at other values.
+            cases = st.sampled_from(list(ATTACKS[name].probes(self._digits))) | cases
+        drawn = simplest(st.tuples(settings, cases), succeeds, seed=seed, examples=examples)
+        if drawn is None:
+            return None
+        violation = drawn[1](self._loss(drawn[0]))
+        return violation and self._found(name, drawn[0], violation)
+
+    def _parameters(self, setting: Setting) -> Mapping[str, Fraction]:
+        ranges = self._function.parameters
+        return {name: place(u, ranges[name]) for name, u in zip(ranges, setting, strict=True)}
+
+    def _loss(self, setting: Setting) -> Loss:
+        if setting not in self._losses:
+            values = {name: rational(value) for name, value in self._parameters(setting).items()}
+            term = substitute(self._function.formula.term, values)
+            self._losses[setting] = FormulaLoss(term, self._function.box["w"])
+        return self._losses[setting]
+
+    def _found(self, name: str, setting: Setting, violation: Violation) -> Counterexample:
+        strength: Strength = "evidence" if name == "axiom1" else "confirmed"
+        if not self._loss(setting).rigorous:
+            strength = "numerical"
+        parameters = self._parameters(setting)
+        given = ", ".join(f"{name} = {number(value)}" for name, value in parameters.items())
+        lines = [*([f"Take {given}."] if given else []), *violation.lines, _CAVEATS[strength]]
+        return Counterexample(name, strength, violation.points, "\n".join(lines), parameters)

@@ -3,3 +3,10 @@ from .errors import FormulaError as FormulaError
 from .errors import InputError as InputError
 from .errors import InvalidCertificate as InvalidCertificate
 from .objective import Objective as Objective
+from .verification import convex as convex
+from .verification import verify as verify
+from .kernel.certificates import check_certificate as check_certificate
+from .regularisation import LeastWeight as LeastWeight
+from .regularisation import least_weight as least_weight
+from .verdicts import Report as Report
+from .verdicts import Verdict as Verdict

@@ -10,7 +10,7 @@ from axioms.kernel.signs import SYMBOLS
 from axioms.kernel.terms import UNDEFINED, Term, walk
 
 Expression = Any  # A SymPy expression.
-_MODEST_SIZE, _MODEST_DEPTH, _MODEST_BRANCHES = 400, 24, 12
+_MODEST_DEPTH, _MODEST_BRANCHES = 24, 12
 
 
 def symbol(name: str) -> Expression:
@@ -58,18 +58,18 @@ def to_sympy(term: Term) -> Expression:
     return made[term]
 
 
-def is_modest(term: Term) -> bool:
+def is_modest(term: Term, size: int = 400) -> bool:
     """Whether SymPy, which cannot be interrupted, will differentiate and print this promptly."""
-    size: dict[Term, int] = {}
+    sizes: dict[Term, int] = {}
     depth: dict[Term, int] = {}
     branches: dict[Term, int] = {}
     for sub in walk(term):
-        size[sub] = 1 + sum(size[arg] for arg in sub.args)
+        sizes[sub] = 1 + sum(sizes[arg] for arg in sub.args)
         depth[sub] = 1 + max((depth[arg] for arg in sub.args), default=0)
         branches[sub] = (sub.op in ("if", "max", "abs")) + sum(branches[arg] for arg in sub.args)
         if sub.op == "exp" and not sub.names and any(t.op == "exp" for t in walk(sub.args[0])):
             return False  # A tower such as exp(exp(exp(9))), whose sign SymPy would compute.
-    small = size[term] <= _MODEST_SIZE and depth[term] <= _MODEST_DEPTH
+    small = sizes[term] <= size and depth[term] <= _MODEST_DEPTH
     return small and branches[term] <= _MODEST_BRANCHES
 
 

@@ -10,15 +10,16 @@ def print_table(
     *,
     title: str | None = None,
     stderr: bool = False,
+    keep: int = 0,
 ) -> None:
-    """Print a table. Cells are text, never markup, and are wrapped, never cut."""
+    """Print a table of plain text. Cells are wrapped, never cut, but for the first `keep` columns."""
     from rich import box
     from rich.console import Console
     from rich.table import Table
 
     table = Table(title=title, title_justify="left", box=box.SIMPLE_HEAD, show_edge=False)
-    for column in columns:
-        table.add_column(column, overflow="fold")
+    for index, column in enumerate(columns):
+        table.add_column(column, overflow="fold", no_wrap=index < keep)
     for row in rows:
         table.add_row(*map(str, row))
     Console(stderr=stderr, markup=False, emoji=False, highlight=False).print(table)

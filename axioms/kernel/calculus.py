@@ -1,11 +1,14 @@
 """Derivatives and limits of terms without branches."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 from functools import lru_cache
+from itertools import combinations
 
 from axioms.errors import InvalidCertificate
 from axioms.kernel.clock import tick
 from axioms.kernel.terms import HALF, NOUGHT, ONE, PI, Term, add, apply, mul, node, walk
+
+Matrix = tuple[tuple[Term, ...], ...]
 
 # The derivative of f at u, given u and f(u).
 _OUTER: dict[str, Callable[[Term, Term], Term]] = {
@@ -49,6 +52,29 @@ def derivative(term: Term, name: str) -> Term:
             raise InvalidCertificate(f"A term that branches on {name} has no derivative.")
         slopes[sub] = slope
     return slopes[term]
+
+
+def second_derivatives(term: Term, names: Sequence[str]) -> Matrix:
+    return tuple(
+        tuple(derivative(derivative(term, min(a, b)), max(a, b)) for b in names) for a in names
+    )
+
+
+def determinant(matrix: Matrix, rows: tuple[int, ...]) -> Term:
+    """A principal minor, expanded along its rows."""
+    minors = {(): ONE}
+    for size, row in enumerate(rows, start=1):
+        tick()
+        minors = {
+            columns: add(
+                *(
+                    matrix[row][c] * minors[columns[:k] + columns[k + 1 :]] * (-1) ** (size - 1 - k)
+                    for k, c in enumerate(columns)
+                )
+            )
+            for columns in combinations(rows, size)
+        }
+    return minors[rows]
 
 
 def is_affine(term: Term, moving: frozenset[str]) -> bool:

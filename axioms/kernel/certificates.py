@@ -11,9 +11,10 @@ from typing import Any
 from axioms.errors import InputError, InvalidCertificate
 from axioms.kernel import clock, evidence
 from axioms.kernel.checker import Checked, check
-from axioms.kernel.statements import Function, Satisfies
+from axioms.kernel.statements import Function, NeverConvex, Satisfies
 
 FORMAT = 1
+NEVER_CONVEX = "never-convex"
 MOST_BYTES = 10_000_000
 _HOLDS = {"proved": True, "refuted": False}
 
@@ -115,9 +116,9 @@ def _confirm(data: Any, seconds: float) -> Confirmation:
 
 
 def _confirm_one(function: Function, name: str, status: str, given: Any) -> tuple[str, ...]:
-    if name != "convex" and not function.is_objective:
+    if name not in ("convex", NEVER_CONVEX) and not function.is_objective:
         raise InvalidCertificate("The box is not the domain of an objective.")
-    statement = Satisfies(function, name)
+    statement = NeverConvex(function) if name == NEVER_CONVEX else Satisfies(function, name)
     if status == "unknown" and not given:
         return ()
     if not isinstance(given, dict) or not given:

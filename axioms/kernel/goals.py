@@ -104,9 +104,11 @@ class Has(About):
 
 @dataclass(frozen=True)
 class Lacks(Along):
-    """For some value of the parameters the term lacks the named property, which may be "convex"."""
+    """The term lacks the named property, which may be "convex", for some value of the parameters
+    or, with `always`, for every value."""
 
     name: str
+    always: bool = False
 
 
 @dataclass(frozen=True)

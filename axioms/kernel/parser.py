@@ -94,6 +94,7 @@ class Formula:
     written: Term
     term: Term
     spans: dict[Term, Span]
+    expression: str  # The text without a leading "L =".
 
 
 def parse(
@@ -110,7 +111,8 @@ def parse(
     reader = _Reader(text, variables, functions)
     tree = reader.source.tree()
     written = reader.condition(tree, ONE, NOUGHT, 0) if claim else reader.value(tree, 0)
-    return Formula(text, written, reader.simplified(written, tree), reader.spans)
+    expression = re.sub(spelling.NAMING, "", text).strip()
+    return Formula(text, written, reader.simplified(written, tree), reader.spans, expression)
 
 
 def parse_interval(text: str) -> Interval:

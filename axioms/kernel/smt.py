@@ -20,7 +20,9 @@ _SHORT = 2**20  # The ends of an atom's enclosure are rounded outward to multipl
 _threads = threading.local()  # A Z3 context serves one thread.
 
 
-def solve(term: Term, signs: Signs, region: Region) -> tuple[str, dict[str, fmpq]]:
+def solve(
+    term: Term, signs: Signs, region: Region, seconds: float = 86_400
+) -> tuple[str, dict[str, fmpq]]:
     """Look for a point where the term has one of `signs`: "unsat", "sat" or "unknown".
 
     With "sat" come approximate values of the variables, which are only a hint.
@@ -43,7 +45,7 @@ def solve(term: Term, signs: Signs, region: Region) -> tuple[str, dict[str, fmpq
     tactic = z3.Tactic("smt" if functions else "qfnra-nlsat", _threads.context)
     solver = tactic.solver()
     clock.tick()
-    solver.set("timeout", int(1000 * min(clock.remaining(), 86_400)) + 1)
+    solver.set("timeout", int(1000 * max(0, min(clock.remaining(), seconds))) + 1)
     solver.from_string("\n".join(header + lines))
     answer = str(solver.check())
     if answer != "sat":

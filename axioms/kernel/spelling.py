@@ -17,11 +17,9 @@ _SYMBOLS = {
     "≠": "!=",
 }
 _RAISED = str.maketrans("⁰¹²³⁴⁵⁶⁷⁸⁹⁻", "0123456789-")
-# A leading "L(x, w) =", a run of superscripts, a name that Python keeps for itself, or one letter.
-_PIECES = re.compile(
-    r"(?P<name>\A\s*\w+\s*(\([\w\s,;]*\)\s*)?:?=(?!=))|(?P<raised>⁻?[⁰¹²³⁴-⁹]+)|\blambda\b|.",
-    re.DOTALL,
-)
+NAMING = r"\A\s*[^\W\d]\w*\s*(?:\([\w\s,;]*\)\s*)?:?=(?!=)"  # A leading "L(x, w) =".
+# That, a run of superscripts, a name that Python keeps for itself, or one character.
+_PIECES = re.compile(rf"(?P<name>{NAMING})|(?P<raised>⁻?[⁰¹²³⁴-⁹]+)|\blambda\b|.", re.DOTALL)
 _MISTAKES = (
     (r"[\d_]{1001}", "The number is too long.", "The limit is 1,000 digits."),
     (

@@ -7,7 +7,7 @@ from collections.abc import Mapping
 from dataclasses import dataclass, field
 from functools import cached_property
 
-from axioms.errors import FormulaError, InputError
+from axioms.errors import FormulaError, InputError, InvalidCertificate
 from axioms.kernel.goals import (
     Convex,
     Defined,
@@ -76,18 +76,15 @@ class Function:
             return False
         return self.box["w"].low == 0 and not self.box["w"].low_open and self.box["w"].high > 0
 
+    @property
+    def variables(self) -> list[str]:
+        """The names in the order in which people list them."""
+        return ["x", "w"] if self.box.keys() == {"x", "w"} else sorted(self.box)
+
     def __str__(self) -> str:
-        box, fixed = (
-            ", ".join(f"{name} in {ranges[name]}" for name in sorted(ranges, key=_x_first))
-            for ranges in (self.box, self.parameters)
-        )
-        return f"{' '.join(self.formula.text.split())} on {box}" + (
-            f", with {fixed}" if fixed else ""
-        )
-
-
-def _x_first(name: str) -> tuple[bool, str]:
-    return name == "w", name
+        box = ", ".join(f"{name} in {self.box[name]}" for name in self.variables)
+        fixed = "".join(f", {name} in {interval}" for name, interval in self.parameters.items())
+        return f"{' '.join(self.formula.text.split())} on {box}{fixed.replace(',', ', with', 1)}"
 
 
 @dataclass(frozen=True)
@@ -175,7 +172,7 @@ class Entails:
 
     def goals(self, holds: bool) -> list[Goal]:
         if not holds:
-            raise InputError("An entailment has no refutation.")
+            raise InvalidCertificate("This statement has no refutation.")
         names = [*self.constants, *(f"{f}()" for f in self.functions)]
         goals: list[Goal] = []
 
@@ -192,4 +189,21 @@ class Entails:
         return [*goals, Follows(conclusion, Region(dict.fromkeys(names, REALS)), tuple(hypotheses))]
 
 
-Statement = Satisfies | Holds | Entails
+@dataclass(frozen=True)
+class NeverConvex:
+    """The function is defined on its box, and is not convex for any value of its parameters."""
+
+    function: Function
+
+    def goals(self, holds: bool) -> list[Goal]:
+        if not holds:
+            raise InvalidCertificate("This statement has no refutation.")
+        formula, region = self.function.formula, self.function.region
+        lacks = Lacks(formula.term, region, frozenset(self.function.box), "convex", always=True)
+        return [Defined(formula.written, region), lacks]
+
+    def __str__(self) -> str:
+        return f"never-convex of {self.function}"
+
+
+Statement = Satisfies | NeverConvex | Holds | Entails

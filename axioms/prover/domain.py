@@ -1,5 +1,110 @@
+"""Finding a point at which a formula is not real and finite, and saying so."""
+
+from __future__ import annotations
+
+from collections.abc import Iterator
+from contextlib import suppress
+
+import numpy as np
+from flint import fmpq
+
+from axioms.errors import DomainError
+from axioms.kernel import clock
+from axioms.kernel.algebra import TooLarge
+from axioms.kernel.goals import Defined, Sign
+from axioms.kernel.rules.regularity import conditions
+from axioms.kernel.spelling import pointed
 from axioms.kernel.statements import Function
+from axioms.kernel.terms import UNDEFINED, Term, walk
+from axioms.prover import forms
+from axioms.prover.rounds import new_search
+from axioms.prover.numeric import Samples, contains, signs_at, to_float
+from axioms.prover.search import Point, Search, Stuck
+
+_QUICK_SECONDS = 0.7
 
 
-def refuse_undefined(function: Function) -> None:
-    pass
+def refuse_undefined(function: Function, search: Search | None = None) -> None:
+    """Raise `DomainError` if a short search finds such a point. Finding none proves nothing."""
+    search = search or new_search()
+    with suppress(clock.OutOfTime, RecursionError), clock.limit(_QUICK_SECONDS):
+        for operation, need in conditions(Defined(function.formula.written, function.region)):
+            search.begin(0)
+            try:
+                search.prove(need)
+            except Stuck as stuck:
+                if stuck.false and stuck.near and stuck.goal == need:
+                    raise _error(function, operation, need, stuck.near, exact=True) from None
+                with suppress(TooLarge):
+                    for place in _zeros(need) if 0 not in need.signs else ():
+                        raise _error(function, operation, need, place, exact=False) from None
+
+
+def _zeros(need: Sign) -> Iterator[Point]:
+    """Near which points a factor changes sign, and so, being continuous, is 0."""
+    if any(sub.op == "if" for sub in walk(need.term)):
+        return
+    for factor, power in forms.factored(need.term, need.region):
+        samples = Samples(need.region, factor)
+        values = samples.values(factor)
+        if power < 0 or not ((values < 0).any() and (values > 0).any()):
+            continue
+        low, high = (
+            samples.place(samples.indices[:, f(values)]) for f in (np.nanargmin, np.nanargmax)
+        )
+        if signs_at(factor, low) != {-1} or signs_at(factor, high) != {1}:
+            continue
+        for _ in range(60):
+            between = {name: (low[name] + high[name]) / 2 for name in low}
+            low, high = (between, high) if signs_at(factor, between) == {-1} else (low, between)
+        if contains(need.region, low) and contains(need.region, high):
+            yield high
+
+
+def _error(
+    function: Function, operation: Term, need: Sign, place: Point, *, exact: bool
+) -> DomainError:
+    formula = function.formula
+    span = formula.spans.get(operation, (0, len(formula.text)))
+    involved = operation.names | {
+        n for n, i in need.region.box.items() if i != function.region.box[n]
+    }
+    involved = involved.union(*(fact.names for fact, _ in need.region.facts))
+    names = sorted(involved & place.keys(), key=lambda name: (name == "w", name))
+    where = ", ".join(
+        f"{n} = {place[n]}"
+        if exact and place[n].height_bits() < 40
+        else f"{n} ≈ {to_float(place[n]):.9g}"
+        for n in names
+    )
+    where = f" at {where}" if where else ""
+    text = " ".join(formula.text[span[0] : span[1]].split())
+    problem = f"{text if len(text) < 60 else 'This part'} is undefined{where}."
+    if operation is UNDEFINED:
+        return DomainError(
+            pointed(f"No piece applies{where}.", formula.text, span, "End with (value, True).")
+        )
+    return DomainError(
+        pointed(problem, formula.text, span, _advice(function, operation, names, place))
+    )
+
+
+def _advice(function: Function, operation: Term, names: list[str], place: Point) -> str:
+    guard = "Guard that case with Piecewise"
+    guard += ", or write u*log(u) as xlogx(u)." if operation.op == "log" else "."
+    for name in reversed(names):
+        interval = function.region.box[name]
+        value: fmpq = place[name]
+        opened = interval._replace(
+            low_open=interval.low_open or value == interval.low,
+            high_open=interval.high_open or value == interval.high,
+        )
+        if opened == interval or opened.is_empty:
+            continue
+        if name in function.parameters:
+            return f'Leave that end open: --parameter "{name}={opened}"'
+        if not function.is_objective:
+            return f'If that end is the only trouble, leave it open: --box "{name}={opened}"'
+        if name == "w" and value:
+            return f'If that end is the only trouble, leave it open: --ability "{opened}"'
+    return f"A formula must be real and finite on its whole domain. Narrow the range.\n{guard}"

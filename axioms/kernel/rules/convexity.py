@@ -3,7 +3,7 @@
 from dataclasses import dataclass
 from itertools import combinations
 
-from axioms.kernel.calculus import derivative, is_affine
+from axioms.kernel.calculus import derivative, determinant, is_affine, second_derivatives
 from axioms.kernel.clock import tick
 from axioms.kernel.goals import Continuous, Convex, Goal, Rising, Semidefinite, Sign
 from axioms.kernel.intervals import Interval, point
@@ -11,9 +11,7 @@ from axioms.kernel.regions import Fact
 from axioms.kernel.rules.registry import defined, require, rule
 from axioms.kernel.rules.sign import composition
 from axioms.kernel.signs import NEGATIVE, NONNEGATIVE, POSITIVE, ZERO
-from axioms.kernel.terms import NOUGHT, ONE, Term, add, first_seam, mul, resolve
-
-Matrix = tuple[tuple[Term, ...], ...]
+from axioms.kernel.terms import NOUGHT, Term, add, first_seam, mul, resolve
 
 
 @rule()
@@ -111,13 +109,8 @@ def hessian(goal: Convex, vacant: tuple[int, ...]) -> list[Goal]:
         steep = Sign(_dot(seam, seam, names), region.assume(seam, ZERO), POSITIVE)
         goals += [defined(seam, region, moving), steep]
     for cell in occupied:
-        slopes = [derivative(cell.piece, name) for name in names]
-        matrix = tuple(
-            tuple(derivative(slopes[min(i, j)], names[max(i, j)]) for j in range(len(names)))
-            for i in range(len(names))
-        )
         goals.append(defined(cell.piece, inner.assuming(cell.closed), moving))
-        goals.append(Semidefinite(matrix, inner.assuming(cell.path)))
+        goals.append(Semidefinite(second_derivatives(cell.piece, names), inner.assuming(cell.path)))
     for below, above in combinations(occupied, 2):
         seam = next(a[0] for a, b in zip(below.path, above.path, strict=False) if a != b)
         gap = above.piece - below.piece
@@ -146,23 +139,6 @@ def raised_face(goal: Convex, name: str, upper: bool, rest: Term) -> list[Goal]:
         goal.on(goal.region, rest),
         goal.on(on_face),
     ]
-
-
-def determinant(matrix: Matrix, rows: tuple[int, ...]) -> Term:
-    """A principal minor, expanded along its rows."""
-    minors = {(): ONE}
-    for size, row in enumerate(rows, start=1):
-        tick()
-        minors = {
-            columns: add(
-                *(
-                    matrix[row][c] * minors[columns[:k] + columns[k + 1 :]] * (-1) ** (size - 1 - k)
-                    for k, c in enumerate(columns)
-                )
-            )
-            for columns in combinations(rows, size)
-        }
-    return minors[rows]
 
 
 @rule()

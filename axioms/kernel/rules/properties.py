@@ -2,7 +2,7 @@
 
 from flint import fmpq
 
-from axioms.kernel.calculus import derivative
+from axioms.kernel.calculus import derivative, determinant, second_derivatives
 from axioms.kernel.goals import Continuous, Goal, Has, Lacks, Rising, Sign, Slope, Somewhere
 from axioms.kernel.intervals import Interval, point
 from axioms.kernel.regions import Region
@@ -131,7 +131,8 @@ def turning(goal: Has, h: Term) -> list[Goal]:
 def instance(goal: Lacks | Somewhere, name: str, value: fmpq) -> list[Goal]:
     """To fail for some value of a parameter, it is enough to fail for this one."""
     require(name in goal.region.box and goal.region.box[name].has(value), "The value is outside.")
-    require(isinstance(goal, Somewhere) or name not in goal.moving, "That is no parameter.")
+    if isinstance(goal, Lacks):
+        require(name not in goal.moving and not goal.always, "That is no parameter to choose.")
     return [goal.on(goal.region.within(name, point(value)))]
 
 
@@ -197,17 +198,45 @@ def pairs(goal: Lacks, no_rise: Pair, no_fall: Pair) -> list[Goal]:
     return goals
 
 
+def _point(goal: Lacks, coordinates: tuple[Term, ...]) -> tuple[list[Goal], dict[str, Term]]:
+    """Goals that keep a point in the box. Its coordinates go by variable, in alphabetical order,
+    and may depend on the parameters."""
+    require(len(coordinates) == len(goal.moving), "The point has other coordinates.")
+    place = dict(zip(sorted(goal.moving), coordinates, strict=True))
+    goals: list[Goal] = []
+    for name, term in place.items():
+        require(not term.names & goal.moving, "The point moves.")
+        if term.op != "num" or not goal.region.box[name].has(term.value):
+            goals += [defined(term, goal.region), *inside(term, goal.region.box[name], goal.region)]
+    return goals, place
+
+
 @rule()
 def chord(
-    goal: Lacks, first: tuple[fmpq, ...], second: tuple[fmpq, ...], weight: fmpq
+    goal: Lacks, first: tuple[Term, ...], second: tuple[Term, ...], weight: fmpq
 ) -> list[Goal]:
-    """A point of the graph above a chord refutes convexity. Coordinates go by variable name, in
-    alphabetical order, and `weight` is that of the second point."""
+    """A point of the graph above a chord refutes convexity. `weight` is the second point's."""
     _about(goal, "convex")
-    names = sorted(goal.moving)
-    require(len(first) == len(second) == len(names) and 0 < weight < 1, "This is no chord.")
-    between = [a + weight * (b - a) for a, b in zip(first, second, strict=True)]
-    start, end, middle = (
-        _value(goal, **dict(zip(names, at, strict=True))) for at in (first, second, between)
-    )
-    return [Sign(middle - start * (1 - weight) - end * weight, goal.region, POSITIVE)]
+    require(0 < weight < 1, "The weight is not between 0 and 1.")
+    (needs, start), (more, end) = _point(goal, first), _point(goal, second)
+    between = {name: start[name] * (1 - weight) + end[name] * weight for name in start}
+    left, middle, right = (substitute(goal.term, place) for place in (start, between, end))
+    return [
+        *needs,
+        *more,
+        Sign(middle - left * (1 - weight) - right * weight, goal.region, POSITIVE),
+    ]
+
+
+@rule()
+def bend(goal: Lacks, at: tuple[Term, ...], names: tuple[str, ...]) -> list[Goal]:
+    """A principal minor of the Hessian that is negative at a point where the term is smooth is so
+    at nearby points inside the box too, which refutes convexity."""
+    _about(goal, "convex")
+    require(set(names) <= goal.moving & goal.term.names, "A variable does not move.")
+    require(len(set(names)) == len(names), "A variable is repeated.")
+    needs, place = _point(goal, at)
+    there = goal.region.assuming((var(name) - term, ZERO) for name, term in place.items())
+    minor = determinant(second_derivatives(goal.term, names), tuple(range(len(names))))
+    negative = Sign(substitute(minor, place), goal.region, NEGATIVE)
+    return [*needs, defined(goal.term, there, goal.moving), negative]

@@ -1,0 +1,88 @@
+"""What the commands that take a formula share."""
+
+from __future__ import annotations
+
+import json
+import re
+from collections.abc import Callable, Mapping, Sequence
+from typing import TYPE_CHECKING, Any, TypeVar
+
+import click
+
+from axioms.errors import InputError
+
+if TYPE_CHECKING:
+    from axioms.objective import Objective
+    from axioms.verdicts import Verdict
+
+_Command = TypeVar("_Command", bound=Callable[..., Any])
+
+# An unknown option is passed on as an argument, so that a formula may begin with a minus sign.
+FORMULA_COMMAND = {"ignore_unknown_options": True}
+
+parameter_option = click.option(
+    "--parameter",
+    "parameters",
+    multiple=True,
+    metavar="NAME=RANGE",
+    help='The range of another name in the formula, as in "n=(0, oo)". Repeatable.',
+)
+timeout_option = click.option(
+    "--timeout", type=float, default=10.0, show_default=True, help="Seconds for each verdict."
+)
+certificate_option = click.option(
+    "--certificate", metavar="FILE", help="Save the evidence, for `axioms check`."
+)
+json_option = click.option("--json", "as_json", is_flag=True, help="Print JSON.")
+
+
+def objective_options(command: _Command) -> _Command:
+    """Add the arguments that `read_objective` takes."""
+    ability = click.option(
+        "--ability", metavar="RANGE", help='The range of w.  [default: "[0, 1]", or the model\'s]'
+    )
+    return click.argument("formula", metavar="FORMULA|MODEL")(ability(parameter_option(command)))
+
+
+def read_ranges(assignments: Sequence[str]) -> dict[str, str]:
+    ranges: dict[str, str] = {}
+    for assignment in assignments:
+        found = re.fullmatch(r"\s*(\w+)\s*(?:=|:|∈|\sin\b)(.+)", assignment, re.DOTALL)
+        if not found:
+            raise InputError(
+                f'Cannot read {assignment!r:.60}. Write a name and a range: "x=[0, 1]".'
+            )
+        name, interval = found[1], found[2].strip()
+        if name in ranges:
+            raise InputError(f"{name} is given two ranges. Keep one.")
+        ranges[name] = interval if re.search(r"[,;\[]", interval) else f"[{interval}, {interval}]"
+    return ranges
+
+
+def read_objective(formula: str, ability: str | None, parameters: Sequence[str]) -> Objective:
+    """A typed formula, or the catalog's model of that name."""
+    from axioms.objective import Objective
+
+    ranges = read_ranges(parameters)
+    if formula.startswith("--") and formula[2:4].isalpha() and "(" not in formula:
+        raise InputError(f"No such option: {formula}. See --help.")
+    words = re.fullmatch(r"[A-Za-z][\w-]{2,}", formula.strip()) and formula.strip().split("-")
+    if words and len(words[0]) > 2 and words[0] not in ranges:
+        from axioms.catalog import model
+
+        known = model(formula).objective
+        formula, ability = known.formula, ability or known.ability
+    return Objective(formula, ability or "[0, 1]", parameters=ranges)
+
+
+def print_json(subject: str, verdicts: Mapping[str, Verdict], **more: object) -> None:
+    results = {
+        name: {
+            "status": verdict.status,
+            "explanation": verdict.explanation,
+            "witness": verdict.witness,
+            "trusted": verdict.trusted,
+        }
+        for name, verdict in verdicts.items()
+    }
+    click.echo(json.dumps({"subject": subject, **more, "results": results}, indent=2, default=str))

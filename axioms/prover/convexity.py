@@ -1,0 +1,272 @@
+"""Proofs of convexity: by structure where that is enough, and otherwise by the Hessian."""
+
+from __future__ import annotations
+
+from collections.abc import Iterator
+from functools import partial
+
+import numpy as np
+from flint import fmpq
+
+from axioms.errors import InvalidCertificate
+from axioms.kernel.calculus import derivative, is_affine
+from axioms.kernel.goals import Convex, Semidefinite, Sign
+from axioms.kernel.intervals import Interval, point
+from axioms.kernel.regions import Region
+from axioms.kernel.rules.convexity import cells
+from axioms.kernel.signs import NEGATIVE, POSITIVE
+from axioms.kernel.terms import (
+    BRANCHES,
+    NOUGHT,
+    Term,
+    add,
+    apply,
+    base_and_exponent,
+    first_seam,
+    node,
+    primitive,
+    replace,
+    resolve,
+    substitute,
+    var,
+    walk,
+)
+from axioms.prover import forms
+from axioms.prover.chords import sampled_gaps
+from axioms.prover.numeric import Samples
+from axioms.prover.regularity import easy_seams
+from axioms.prover.search import Attempt, Proof, Search, Stuck
+from axioms.prover.signs import in_terms_of, short_range
+
+
+def prove_convex(search: Search, goal: Convex) -> Proof:
+    if is_affine(goal.term, goal.moving):
+        return [("affine",)]
+    search.burn(1, goal)
+    return search.first(goal, _attempts(search, goal), share=0.7)
+
+
+def _looks_convex(goal: Convex, term: Term) -> bool:
+    if is_affine(term, goal.moving):
+        return True
+    return not (sampled_gaps(term, goal.region, goal.moving)[-1] > 0).any()
+
+
+def _attempts(search: Search, goal: Convex) -> Iterator[Attempt]:
+    term = goal.term
+    moving = [arg for arg in term.args if arg.names & goal.moving]
+    if term.op in ("add", "max") and all(_looks_convex(goal, arg) for arg in moving):
+        yield partial(search.by, goal, "combine")
+    elif term.op == "add":
+        yield from _regrouped(search, goal)
+    elif term.op == "mul" and len(moving) == 1 and _looks_convex(goal, moving[0]):
+        yield partial(search.by, goal, "combine")
+    yield from easy_seams(search, goal)
+    yield from _of_one_form(search, goal)
+    yield from _norms(search, goal)
+    if term.branching:
+        yield from _compositions(search, goal)
+    yield partial(_by_hessian, search, goal)
+    if term.branching:
+        yield from _raised_faces(search, goal)
+    else:
+        yield from _compositions(search, goal)
+    yield partial(_simplified, search, goal)
+
+
+def _regrouped(search: Search, goal: Convex) -> Iterator[Attempt]:
+    """Split a sum into groups that share no variable, or take off a kink that the rest can spare."""
+    groups: list[tuple[frozenset[str], list[Term]]] = []
+    for addend in goal.term.args:
+        names = frozenset() if is_affine(addend, goal.moving) else addend.names & goal.moving
+        joined = [group for group in groups if group[0] & names]
+        groups = [group for group in groups if group not in joined]
+        merged = names.union(*(group[0] for group in joined))
+        groups.append((merged, [addend, *(t for group in joined for t in group[1])]))
+    splits = [[add(*terms) for _, terms in groups]] if len(groups) > 1 else []
+    for addend in goal.term.args if not splits else ():
+        rest = goal.term - addend
+        awkward = addend.branching or len(goal.term.names) > 2 or search.effort
+        if awkward and _looks_convex(goal, addend) and _looks_convex(goal, rest):
+            splits.append([addend, rest])
+            break
+    for parts in splits:
+        combine = partial(_by_rule, search, rule="combine")
+        yield partial(
+            search.by, goal, "rewrite", goal.term, node("add", tuple(parts)), last=combine
+        )
+
+
+def _by_rule(search: Search, goal: Convex, rule: str) -> Proof:
+    return search.by(goal, rule)
+
+
+def _compose(search: Search, goal: Convex, outer: Term, inners: dict[str, Term]) -> Proof:
+    bends = tuple(
+        0 if is_affine(inner, goal.moving) else 1 if _looks_convex(goal, inner) else -1
+        for inner in inners.values()
+    )
+    ranges = tuple(_range(search, inner, goal.region) for inner in inners.values())
+    box = Region({**goal.region.box, **dict(zip(inners, ranges, strict=True))})
+    for (name, inner), bend in zip(inners.items(), bends, strict=True):
+        if bend < 0 and not _looks_convex(goal, -inner):
+            raise Stuck(goal)
+        if bend and not outer.branching:
+            slope = derivative(outer, name)
+            if -bend in Samples(box, slope).signs(slope):
+                raise Stuck(goal)
+    if not _looks_convex(Convex(outer, box, goal.moving | set(inners)), outer):
+        raise Stuck(goal)
+    return search.by(goal, "compose", outer, tuple(inners), tuple(inners.values()), ranges, bends)
+
+
+def _range(search: Search, inner: Term, region: Region) -> Interval:
+    """The enclosure, cut at 0 if the samples stay on one side, as under a log or a root."""
+    enclosure = short_range(inner, region)
+    if enclosure.low < 0 < enclosure.high:
+        seen = Samples(region, inner).signs(inner)
+        if -1 not in seen:
+            return enclosure._replace(low=fmpq(0), low_open=0 not in seen)
+        if 1 not in seen:
+            return enclosure._replace(high=fmpq(0), high_open=0 not in seen)
+    return enclosure
+
+
+def _of_one_form(search: Search, goal: Convex) -> Iterator[Attempt]:
+    """A function of one linear form is a problem in one variable."""
+    names = goal.term.names & goal.moving
+    subterms = walk(goal.term, lambda sub: not is_affine(sub, goal.moving))
+    linear = [t for t in subterms if t.names & names and is_affine(t, goal.moving)]
+    if len(names) < 2 or any(t.names & names != names for t in linear):
+        return
+    (name,) = forms.fresh(goal.region)
+
+    def attempt() -> Proof:
+        outer = in_terms_of(goal.term, linear[0], name, goal.region)
+        if outer is None or outer.names & names:
+            raise Stuck(goal)
+        return _compose(search, goal, outer, {name: linear[0]})
+
+    if len({primitive(t - substitute(t, dict.fromkeys(names, 0)))[1] for t in linear}) == 1:
+        yield attempt
+
+
+def _compositions(search: Search, goal: Convex) -> Iterator[Attempt]:
+    """h(u) for each u through which alone the term moves, then h(kinks) and h(arguments)."""
+    term = goal.term
+    bent = [t for t in walk(term) if t is not term and not is_affine(t, goal.moving)]
+    (name,) = forms.fresh(goal.region)
+    outers = ((inner, replace(term, {inner: var(name)})) for inner in bent[-40:])
+    for inner, outer in [(u, h) for u, h in outers if not h.names & goal.moving][:4]:
+        if not is_affine(outer, frozenset({name})):
+            yield partial(_compose, search, goal, outer, {name: inner})
+    kinks = walk(term, lambda sub: sub is term or sub.op not in BRANCHES)
+    for chosen in ([t for t in kinks if t.op in BRANCHES], forms.arguments(term)):
+        chosen = [t for t in chosen if t in bent and _looks_convex(goal, t)]
+        inners = dict(zip(forms.fresh(goal.region, len(chosen)), chosen, strict=True))
+        outer = replace(term, {inner: var(name) for name, inner in inners.items()})
+        inners = {name: inner for name, inner in inners.items() if name in outer.names}
+        if 0 < len(inners) <= 6:
+            yield partial(_compose, search, goal, outer, inners)
+
+
+def _squares(quadratic: Term, names: list[str]) -> Term | None:
+    """A quadratic with rational coefficients as a sum of squares, by completing them."""
+    squares, rest = [], quadratic
+    for name in names:
+        slope = derivative(rest, name)
+        curvature = derivative(slope, name)
+        if curvature.op != "num" or not is_affine(slope, frozenset(names)):
+            return None
+        if curvature is not NOUGHT:
+            squares.append(slope**2 / (curvature * 2))
+            rest = substitute(rest, {name: -substitute(slope, {name: 0}) / curvature})
+    return add(*squares, substitute(rest, dict.fromkeys(names, 0)))
+
+
+def _norms(search: Search, goal: Convex) -> Iterator[Attempt]:
+    """A root of even powers is not smooth at 0. As a function of absolute values it is, inside."""
+    base, exponent = base_and_exponent(goal.term)
+    if exponent.q == 1 or base.op != "add" or base.branching:
+        return
+    if goal.region.interior(goal.moving).signs(base) <= POSITIVE:
+        return
+    for written in (base, _squares(base, sorted(base.names & goal.moving))):
+        powers = (base_and_exponent(t) for t in walk(written or NOUGHT) if t.names & goal.moving)
+        roots = list(dict.fromkeys(root for root, k in powers if k.q == 1 and k.p % 2 == 0))
+        names = forms.fresh(goal.region, len(roots))
+        outer = replace(written or base, dict(zip(roots, map(var, names), strict=True))) ** exponent
+        if not outer.names & goal.moving:
+            inners = {name: apply("abs", root) for name, root in zip(names, roots, strict=True)}
+            yield partial(_compose, search, goal, outer, inners)
+            return
+
+
+def _by_hessian(search: Search, goal: Convex) -> Proof:
+    inner, vacant = goal.region.interior(goal.moving), []
+    try:
+        pieces = cells(goal.term)
+    except InvalidCertificate:
+        raise Stuck(goal) from None
+    for index, cell in enumerate(pieces):
+        region = inner.assuming(cell.path)
+        if region.facts and not Samples(region, NOUGHT).inside.any():
+            try:
+                search.prove(Sign(NOUGHT, region, POSITIVE))
+            except Stuck:
+                continue
+            vacant.append(index)
+    return search.by(goal, "hessian", tuple(vacant))
+
+
+def _raised_faces(search: Search, goal: Convex) -> Iterator[Attempt]:
+    for top in (t for t in walk(goal.term) if t.op == "if"):
+        seam = first_seam(top) or NOUGHT
+        for name in sorted(seam.names & goal.moving):
+            interval = goal.region.box[name]
+            for upper in (False, True):
+                if interval[2 + upper]:
+                    continue
+                if goal.region.within(name, point(interval[upper])).pin(seam) is NOUGHT:
+                    side = POSITIVE if 1 in goal.region.signs(seam) else NEGATIVE
+                    rest = resolve(goal.term, seam, side)
+                    yield partial(search.by, goal, "raised_face", name, upper, rest)
+                    return
+
+
+def _simplified(search: Search, goal: Convex) -> Proof:
+    """A disguise, such as a root of an expanded square, may be all that is in the way."""
+    if goal.term in search.irreducible or goal.term.branching:
+        raise Stuck(goal)
+    plain = forms.product(forms.factored(goal.term, goal.region))
+    plain = replace(plain, {}, simplify=True)
+    search.irreducible.add(plain)
+    if len(walk(plain)) > len(walk(goal.term)) and not plain.branching:
+        raise Stuck(goal)
+    return search.by(goal, "rewrite", goal.term, plain)
+
+
+def prove_semidefinite(search: Search, goal: Semidefinite) -> Proof:
+    matrix, region = goal.matrix, goal.region
+    for index, row in enumerate(matrix):
+        if all(entry is NOUGHT for entry in row):
+            return search.by(goal, "pivot", index, True)
+    if len(matrix) <= 2:
+        return search.by(goal, "minors")
+
+    def attempts() -> Iterator[Attempt]:
+        samples = Samples(region, node("add", tuple(row[i] for i, row in enumerate(matrix))))
+        diagonal = [samples.values(row[i]) for i, row in enumerate(matrix)]
+        for index, values in enumerate(diagonal):
+            if (np.nan_to_num(values) == 0).all():
+                yield partial(search.by, goal, "pivot", index, True)
+                break
+        else:
+            index = min(
+                range(len(matrix)),
+                key=lambda i: ((diagonal[i] <= 0).sum(), len(walk(matrix[i][i]))),
+            )
+            yield partial(search.by, goal, "pivot", index, False)
+        yield partial(search.by, goal, "minors")
+
+    return search.first(goal, attempts(), share=0.8)

@@ -1,0 +1,157 @@
+"""Other ways to write a term. Each is only a suggestion, which the kernel's `identity` confirms."""
+
+from __future__ import annotations
+
+from collections.abc import Iterator
+
+from axioms.kernel.algebra import GENERATORS, Algebra, Polynomial, Ratio, factors
+from axioms.kernel.calculus import derivative
+from axioms.kernel.regions import Region
+from axioms.kernel.terms import (
+    FUNCTIONS,
+    NOUGHT,
+    ONE,
+    Term,
+    add,
+    apply,
+    node,
+    num,
+    rebuilt,
+    substitute,
+    walk,
+)
+
+
+def is_algebraic(term: Term) -> bool:
+    return not any(
+        sub.op in (*FUNCTIONS, "pi") or (sub.op == "pow" and sub.args[1].op != "num")
+        for sub in walk(term)
+    )
+
+
+def arguments(term: Term) -> list[Term]:
+    """What the term's functions and roots are applied to, inner ones first."""
+    inner = (
+        sub.args[1] if sub.op == "pow" and sub.args[1].names else sub.args[0]
+        for sub in walk(term)
+        if sub.op in FUNCTIONS
+        or (sub.op == "pow" and (sub.args[1].op != "num" or sub.args[1].value.q > 1))
+    )
+    return [argument for argument in dict.fromkeys(inner) if argument.names]
+
+
+def product(parts: list[tuple[Term, int]]) -> Term:
+    """A product that keeps each factor as it is, so that a fact about one is recognised."""
+    kept = [t if k == 1 else node("pow", (t, num(k))) for t, k in parts if t is not ONE]
+    return node("mul", tuple(kept)) if len(kept) > 1 else kept[0] if kept else ONE
+
+
+def spelled(algebra: Algebra, p: Polynomial) -> Term:
+    """A term for a polynomial, with u·log u as xlogx(u) where u comes down to 0.
+
+    That form is continuous at u = 0, and its enclosure is bounded.
+    """
+    guarded = []
+    for index, atom in list(algebra.atoms.items()):
+        if atom.op == "log" and p.degrees()[index] == 1:
+            enclosure = algebra.region.enclose(atom.args[0])
+            inside = algebra.of(atom.args[0])
+            if enclosure and enclosure.low <= 0 and inside.bottom.is_one():
+                multiple = p.derivative(index) // inside.top
+                p = p - multiple * inside.top * GENERATORS[index]
+                guarded.append(algebra.term(multiple) * apply("xlogx", atom.args[0]))
+    return add(algebra.term(p), *guarded)
+
+
+def _in_roots(algebra: Algebra, p: Polynomial) -> Polynomial:
+    """With v written as (√v)², a factor such as √v − 1 shows."""
+    images = list(GENERATORS)
+    for index, (base, degree) in algebra.roots.items():
+        if base in images and p.degrees()[index]:
+            images[images.index(base)] = GENERATORS[index] ** degree
+    return p.compose(*images) if images != list(GENERATORS) else p
+
+
+def factored(term: Term, region: Region) -> list[tuple[Term, int]]:
+    """The term as powers of irreducible factors, and of the region's facts where those divide it."""
+    algebra = Algebra(region)
+    for fact, _ in region.facts:
+        algebra.of(fact)
+    top, bottom = algebra.of(term)
+    if top.is_zero():
+        return [(NOUGHT, 1)]
+    parts = []
+    for fact, signs in region.facts:
+        above, below = algebra.of(fact)
+        if not above.is_constant() and (top % above).is_zero():
+            if signs == {0}:
+                return [
+                    (fact, 1),
+                    (algebra.term(top / above * below), 1),
+                    (algebra.term(bottom), -1),
+                ]
+            parts.append((fact, 1))
+            top, bottom = algebra.product([Ratio(top / above, bottom), Ratio(below)])
+    scale = ONE
+    for polynomial, side in ((top, 1), (bottom, -1)):
+        content, found = factors(_in_roots(algebra, polynomial))
+        scale *= content**side
+        parts += [(spelled(algebra, factor), k * side) for factor, k in found]
+    return [(scale, 1), *parts]
+
+
+def expanded(term: Term, region: Region) -> Term:
+    """The term in normal form, inside its functions too, so that what cancels is gone."""
+    algebra = Algebra(region)
+
+    def normal(sub: Term) -> Term:
+        top, bottom = algebra.of(sub)
+        return algebra.expansion(top) / algebra.expansion(bottom)
+
+    inner, new = set(arguments(term)), dict[Term, Term]()
+    for sub in walk(term):
+        new[sub] = rebuilt(sub, [new[arg] for arg in sub.args])
+        if sub in inner and is_algebraic(sub):
+            new[sub] = normal(new[sub])
+    algebra = Algebra(region)
+    return normal(new[term])
+
+
+def solutions(term: Term) -> Iterator[tuple[str, Term, Term]]:
+    """Each (v, a, b) with term = a·v + b as written and v in neither a nor b, simple ones first."""
+    if term.branching:
+        return
+    slopes = [(name, derivative(term, name)) for name in sorted(term.names)]
+    for name, slope in sorted(slopes, key=lambda pair: len(pair[1].names)):
+        if name not in slope.names and slope is not NOUGHT:
+            yield name, slope, substitute(term, {name: 0})
+
+
+def isolations(term: Term, region: Region) -> Iterator[tuple[Term, Term]]:
+    """Each (A, F + B/A) with term = A·F + B, for a log, atan or erf F that a derivative removes."""
+    algebra = Algebra(region)
+    top, bottom = algebra.of(term)
+    for index, atom in reversed(list(algebra.atoms.items())):
+        if atom.op in ("log", "atan", "erf") and atom.names and top.degrees()[index] == 1:
+            weight = top.derivative(index)
+            if algebra.term(weight).names:
+                whole, rest = divmod(top, weight)
+                divisor = algebra.term(weight)
+                pieces = (
+                    algebra.expansion(rest.context().from_dict({m: c})) for m, c in rest.terms()
+                )
+                isolated = add(algebra.term(whole), *(piece / divisor for piece in pieces))
+                yield divisor / algebra.term(bottom), isolated
+
+
+def unguarded(term: Term, region: Region) -> Term:
+    """A term with 0·log 0 in it, rewritten with xlogx so that it is defined there too."""
+    algebra = Algebra(region)
+    top, bottom = algebra.of(term)
+    return spelled(algebra, top) / algebra.term(bottom)
+
+
+def fresh(region: Region, count: int = 1) -> tuple[str, ...]:
+    """Names for new variables. No formula can spell them."""
+    names = (f"#{i}" for i in range(len(region.box) + count))
+    return tuple(name for name in names if name not in region.box)[:count]

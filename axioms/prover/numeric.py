@@ -1,0 +1,243 @@
+"""Values of terms at points: many at once in floats, to guess, or one in intervals, to be sure."""
+
+from __future__ import annotations
+
+import math
+from collections.abc import Callable, Iterable, Iterator, Mapping
+from functools import lru_cache, reduce
+from typing import Any
+
+import numpy as np
+from flint import fmpq
+from numpy.typing import NDArray
+
+from axioms.kernel.clock import tick
+from axioms.kernel.intervals import INFINITY, MINUS_INFINITY, Interval, point
+from axioms.kernel.regions import Region
+from axioms.kernel.signs import ANY, Signs
+from axioms.kernel.terms import Term, primitive, walk
+from axioms.prover.search import Point
+
+Floats = NDArray[np.float64]
+PRECISIONS = (64, 256, 2048, 8192)
+_FRACTIONS = [fmpq(k, 8) for k in range(9)] + [fmpq(1, 3), fmpq(2, 3), fmpq(9, 20), fmpq(11, 20)]
+_FRACTIONS += [f for n in (32, 1000, 10**6) for f in (fmpq(1, n), fmpq(n - 1, n))]
+_DISTANCES = [fmpq(1, n) for n in (10**6, 1000, 16, 4, 2)]
+_DISTANCES += [fmpq(n) for n in (0, 1, 2, 3, 5, 10, 30, 100, 1000, 10**4, 10**6)]
+_UNARY: dict[str, Callable[[Floats], Floats]] = {
+    **{name: getattr(np, name) for name in ("exp", "log", "tanh", "sinh", "cosh", "sin", "cos")},
+    "atan": np.arctan,
+    "abs": np.abs,
+    "erf": np.vectorize(math.erf, otypes=[float]),
+    "xlogx": lambda u: np.where(u == 0, 0.0, u * np.log(u)),
+}
+
+
+def to_float(value: Any) -> float:
+    try:
+        return float(value)
+    except OverflowError:
+        return math.inf if value > 0 else -math.inf
+
+
+def estimate(term: Term, columns: Mapping[str, Floats]) -> Floats:
+    """Two rows of values. The second has every operation nudged, to show the rounding error."""
+    values: dict[Term, Any] = {}
+    size = len(next(iter(columns.values()), [0]))
+    nudges = 1 + np.outer(np.linspace(-3e-15, 3e-15, 16), [0, 1])[:, :, None]
+    with np.errstate(all="ignore"):
+        for sub in walk(term):
+            args = [values[arg] for arg in sub.args]
+            match sub.op:
+                case "num" | "pi":
+                    values[sub] = np.float64(math.pi if sub.op == "pi" else to_float(sub.value))
+                    continue
+                case "var":
+                    values[sub] = columns[sub.value]
+                    continue
+                case "add":
+                    value = sum(
+                        a * nudges[t.rank % 16] for a, t in zip(args, sub.args, strict=True)
+                    )
+                case "mul":
+                    value = reduce(np.multiply, args)
+                case "pow":
+                    value = np.power(*args)
+                case "max":
+                    value = np.maximum(*args)
+                case "if":
+                    seam = np.broadcast_to(args[0], (2, size))[0]
+                    value = np.where(np.isin(np.sign(seam), list(sub.value)), args[1], args[2])
+                case _:
+                    value = _UNARY[sub.op](args[0])
+            values[sub] = value
+    return np.broadcast_to(values[term], (2, size))
+
+
+def denoised(rows: Floats, scale: Floats | float = 0.0) -> Floats:
+    """The values of an estimate: 0 where rounding may explain them, and NaN where not finite."""
+    with np.errstate(all="ignore"):
+        noise = 30 * np.abs(rows[0] - rows[1]) + 1e-14 * scale
+        return np.where(np.isfinite(noise), np.where(np.abs(rows[0]) > noise, rows[0], 0), np.nan)
+
+
+@lru_cache(maxsize=256)
+def landmarks(term: Term) -> frozenset[tuple[str, fmpq]]:
+    """Where a part a·v + b of the term is 0. Narrow features tend to sit there."""
+    parts = (primitive(sub)[1] for sub in walk(term) if sub.op == "add" and len(sub.args) == 2)
+    return frozenset(
+        (part.args[0].value, -part.args[1].value)
+        for part in parts
+        if part.op == "add" and [arg.op for arg in part.args] == ["var", "num"]
+    )
+
+
+@lru_cache(maxsize=256)
+def axis(interval: Interval, marks: frozenset[fmpq] = frozenset()) -> tuple[list[fmpq], Floats]:
+    """Simple rationals across an interval, closer together at its ends, in increasing order."""
+    low, high = interval.low, interval.high
+    values = list(marks)
+    if interval.is_bounded:
+        values += [low + (high - low) * f for f in _FRACTIONS]
+    if not interval.is_bounded or high - low > 16:
+        values += [d * sign for d in _DISTANCES for sign in (1, -1)]
+        values += [low + d for d in _DISTANCES if low is not MINUS_INFINITY]
+        values += [high - d for d in _DISTANCES if high is not INFINITY]
+    values = sorted(value for value in [*values, fmpq(0)] if interval.has(value))
+    values = [value for i, value in enumerate(values) if not i or value != values[i - 1]]
+    return values, np.array([to_float(value) for value in values])
+
+
+class Samples:
+    """A grid over the variables of a term and of the region's facts, or a random part of one."""
+
+    def __init__(self, region: Region, term: Term) -> None:
+        tick()
+        self.region = region
+        self.names = sorted(term.names.union(*(fact.names for fact, _ in region.facts)))
+        marks = landmarks(term)
+        axes = [
+            axis(region.box[name], frozenset(sorted(at for n, at in marks if n == name)[:12]))
+            for name in self.names
+        ]
+        self.axes = [exact for exact, _ in axes]
+        self.floats = [floats for _, floats in axes]
+        self.indices = _indices(tuple(len(exact) for exact in self.axes))
+        self.columns = {
+            name: floats[index]
+            for name, (_, floats), index in zip(self.names, axes, self.indices, strict=True)
+        }
+        self.inside = np.ones(self.indices.shape[1], dtype=bool)
+        for fact, signs in region.facts:
+            self.inside &= np.isin(np.sign(self.values(fact)), list(signs))
+
+    def values(self, term: Term) -> Floats:
+        return np.where(self.inside, denoised(estimate(term, self.columns)), np.nan)
+
+    def signs(self, term: Term) -> Signs:
+        """The signs seen, with 0 for a value that is lost in rounding."""
+        values = self.values(term)
+        return frozenset(s for s in ANY if (np.sign(values) == s).any())
+
+    def place(self, indices: NDArray[np.intp]) -> Point:
+        """The exact point that has these positions on the axes."""
+        chosen = zip(self.names, self.axes, indices, strict=True)
+        return centre(self.region) | {name: exact[i] for name, exact, i in chosen}
+
+    def complexity(self, indices: NDArray[np.intp]) -> Floats:
+        """How many bits it takes to write each of several points."""
+        sizes = [
+            np.array([v.p.bit_length() + v.q.bit_length() for v in exact]) for exact in self.axes
+        ]
+        return sum((s[i] for s, i in zip(sizes, indices, strict=True)), np.zeros(indices.shape[1]))
+
+
+@lru_cache(maxsize=64)
+def _indices(shape: tuple[int, ...]) -> NDArray[np.intp]:
+    if math.prod(shape) <= 1000:
+        return np.indices(shape).reshape(len(shape), math.prod(shape))
+    generator = np.random.default_rng(0)
+    sizes = np.array(shape)[:, None]
+    corners = generator.integers(0, 2, (len(shape), 100)) * (sizes - 1)
+    return np.hstack([corners, generator.integers(0, sizes, (len(shape), 700))])
+
+
+def simplest(low: fmpq, high: fmpq) -> fmpq:
+    """The rational with the least denominator in [low, high]."""
+    if low <= 0 <= high:
+        return fmpq(0)
+    if high < 0:
+        return -simplest(-high, -low)
+    wholes = []
+    while low.ceil() > high:
+        wholes.append(low.floor())
+        low, high = 1 / (high - wholes[-1]), 1 / (low - wholes[-1])
+    return reduce(lambda tail, whole: whole + 1 / tail, reversed(wholes), fmpq(low.ceil()))
+
+
+def middle(interval: Interval) -> fmpq:
+    """A simple rational well inside an interval. Far from 0, the middle is that of the digits."""
+    low, high = interval.low, interval.high
+    if low < 0 < high and (not interval.is_bounded or 20 * min(-low, high) > high - low):
+        return fmpq(0)
+    if high <= 0 and low < 0:
+        return -middle(Interval(-high, -low))
+    if high is INFINITY:
+        return fmpq(max(1, 2 * low.ceil(), low.ceil() ** 2 // 8))
+    if low >= 0 and high > 64 * (low + 1):
+        return fmpq(((low + 1) * high).ceil().isqrt())
+    margin = (high - low) * fmpq(7, 20)
+    return simplest(low + margin, high - margin)
+
+
+def centre(region: Region) -> Point:
+    return {name: middle(interval) for name, interval in region.box.items()}
+
+
+def at(place: Point) -> Region:
+    return Region({name: point(value) for name, value in place.items()})
+
+
+def value_at(term: Term, place: Point, bits: int = 256) -> fmpq | None:
+    """A close rational, or None where the term is undefined or too large to hold."""
+    enclosure = at(place).enclose(term, bits)
+    return (enclosure.low + enclosure.high) / 2 if enclosure and enclosure.is_bounded else None
+
+
+def signs_at(term: Term, place: Point, precisions: Iterable[int] = PRECISIONS[:2]) -> Signs:
+    """The sign of a term at a point, or the signs that the highest precision leaves possible."""
+    region, signs = at(place), ANY
+    for bits in precisions:
+        if len(signs := region.signs(term, bits)) == 1:
+            break
+    return signs
+
+
+def contains(region: Region, place: Point) -> bool:
+    in_box = all(interval.has(place[name]) for name, interval in region.box.items())
+    return in_box and all(signs_at(term, place) <= signs for term, signs in region.facts)
+
+
+def ladder(count: int = 14) -> list[fmpq]:
+    """Ever smaller scales, from 1/2 to below 10⁻⁶⁰."""
+    tens = (1, 2, 3, 4, 5, 6, 7, 8, 10, 12, 16, 24, 40, 64)
+    return [fmpq(1, 2), fmpq(1, 4), *(fmpq(1, 10**k) for k in tens)][:count]
+
+
+def approaching(region: Region, hint: Point, margin: fmpq) -> Point:
+    """The hint, moved to at least `margin` inside the box. Other variables take central values."""
+    place = centre(region)
+    for name, interval in region.box.items():
+        if name in hint and not interval.is_point:
+            gap = margin * min(interval.high + -interval.low, 2) / 2
+            place[name] = min(max(hint[name], interval.low + gap), interval.high + -gap)
+    return place
+
+
+def nearby(region: Region, hint: Point, steps: int = 14) -> Iterator[Point]:
+    """The hint if it is in the box, and otherwise points of the box that tend to it."""
+    place = approaching(region, hint, fmpq(0))
+    if all(interval.has(place[name]) for name, interval in region.box.items()):
+        yield place
+    else:
+        yield from (approaching(region, hint, margin) for margin in ladder(steps)[::2])

@@ -1,0 +1,92 @@
+"""From a statement to what the kernel confirms of it, within a time limit."""
+
+from __future__ import annotations
+
+from collections.abc import Iterable
+from dataclasses import dataclass
+from typing import Any, Literal
+
+from axioms.errors import InvalidCertificate
+from axioms.kernel import clock
+from axioms.kernel.checker import Checked, Step, check
+from axioms.kernel.parser import parse
+from axioms.kernel.statements import Entails, NeverConvex, Satisfies, Statement
+from axioms.prover.domain import refuse_undefined
+from axioms.prover.rounds import Rounds
+from axioms.prover.search import Proof, Search, Stuck
+
+Status = Literal["proved", "refuted", "unknown"]
+_SEARCH_SHARE = 0.7  # The rest of the time is kept for the check.
+
+
+@dataclass(frozen=True)
+class Outcome:
+    """What the kernel confirmed or, if nothing, where and why the search ended."""
+
+    statement: Statement
+    checked: Checked | None
+    stuck: Stuck | None = None
+    reason: str = ""
+
+    @property
+    def status(self) -> Status:
+        return "unknown" if not self.checked else "proved" if self.checked.holds else "refuted"
+
+    def steps(self, rule: str) -> list[tuple[Any, ...]]:
+        """The arguments of each use of a rule."""
+        return [step[1:] for step in self.checked.steps if step[0] == rule] if self.checked else []
+
+    def step(self, rule: str) -> tuple[Any, ...] | None:
+        return next(iter(self.steps(rule)), None)
+
+
+def settle(
+    statement: Statement, seconds: float, search: Search, witnesses: Iterable[Step] = ()
+) -> Outcome:
+    """`witnesses` are refutations to try first."""
+    rounds, reason = Rounds(search), "The search ran out of rules to try."
+    try:
+        with clock.limit(seconds):
+            with clock.limit(clock.remaining() * _SEARCH_SHARE):
+                found = _evidence(statement, rounds, witnesses)
+            if found:
+                return Outcome(statement, check(statement, *found))
+    except clock.OutOfTime:
+        reason = f"The time limit of {seconds:g} s ended the search."
+    except RecursionError:
+        reason = "The search went too deep."
+    except (InvalidCertificate, Stuck) as error:
+        reason = f"The kernel did not accept the prover's evidence. {error}"
+    return Outcome(statement, None, rounds.open or search.current, reason)
+
+
+def _evidence(
+    statement: Statement, rounds: Rounds, witnesses: Iterable[Step]
+) -> tuple[bool, Proof] | None:
+    if isinstance(statement, Entails):
+        return True, _entailment(rounds.search, statement)
+    defined, holds = statement.goals(True)
+    preamble = rounds.prove(defined)
+    if preamble is None:
+        if isinstance(statement, Satisfies):
+            refuse_undefined(statement.function, rounds.search)
+        return None
+    rounds.open = None
+    if isinstance(statement, NeverConvex):
+        proof = rounds.prove(holds)
+        return (True, preamble + proof) if proof else None
+    found = rounds.decide(holds, statement.goals(False)[1], witnesses)
+    return (found[0], preamble + found[1]) if found else None
+
+
+def _entailment(search: Search, statement: Entails) -> Proof:
+    """Use each assumption where its hints say, and leave the rest to Z3."""
+    *definitions, goal = statement.goals(True)
+    proof = [step for definition in definitions for step in search.prove(definition)]
+    for index, assumption in enumerate(statement.assumptions):
+        for texts in assumption.at:
+            values = tuple(parse(t, statement.constants, statement.functions).term for t in texts)
+            proof.append(("hypothesis", index, values))
+            *needed, goal = search.apply(goal, *proof[-1])
+            proof += [step for need in needed for step in search.prove(need)]
+    return [*proof, ("polynomial",)]

@@ -1,0 +1,138 @@
+"""Proofs of Shah and Zhou's properties: finding the ε of Axiom 1 and the g of P2."""
+
+from __future__ import annotations
+
+from collections.abc import Iterator
+from functools import partial
+
+from flint import fmpq
+
+from axioms.errors import InputError, InvalidCertificate
+from axioms.kernel.algebra import TooLarge
+from axioms.kernel.calculus import derivative
+from axioms.kernel.goals import Has
+from axioms.kernel.parser import parse
+from axioms.kernel.regions import Region
+from axioms.kernel.rules.convexity import cells
+from axioms.kernel.rules.properties import gain
+from axioms.kernel.signs import NEGATIVE, NONNEGATIVE, POSITIVE
+from axioms.kernel.terms import HALF, NOUGHT, Term, add, branch, resolve, sides, walk
+from axioms.prover import forms
+from axioms.prover.numeric import PRECISIONS, Samples, centre, ladder, signs_at, value_at
+from axioms.prover.search import Attempt, Point, Proof, Search
+
+
+def prove_property(search: Search, goal: Has) -> Proof:
+    if goal.name in ("p1", "axiom2"):
+        return search.by(goal, "falls_in_x" if goal.name == "p1" else "flat_at_zero")
+    attempts = _epsilons(search, goal) if goal.name == "axiom1" else _thresholds(search, goal)
+    return search.first(goal, attempts)
+
+
+def _epsilons(search: Search, goal: Has) -> Iterator[Attempt]:
+    difference, place = gain(goal.term), centre(goal.region)
+
+    def plausible(size: fmpq) -> bool:
+        near, far = size / 1000, size * fmpq(99, 100)
+        return all(
+            sign in signs_at(difference, place | {"x": x, "w": w}, PRECISIONS[:3])
+            for distance, w in ((far, far), (near, far), (far, near))
+            for x, sign in ((distance, 1), (1 - distance, -1))
+        )
+
+    sizes = [size for size in ladder(16) if size <= goal.region.box["w"].high]
+    start = next((i for i, size in enumerate(sizes) if plausible(size)), len(sizes))
+    for size in sizes[start : start + 2 + search.effort]:
+        yield partial(search.by, goal, "epsilon", size)
+    yield partial(search.by, goal, "corners")
+    yield partial(search.by, goal, "proposition_2")
+
+
+def _thresholds(search: Search, goal: Has) -> Iterator[Attempt]:
+    # What does not depend on w has no bearing on P2.
+    addends = goal.term.args if goal.term.op == "add" else (goal.term,)
+    loss = add(*(addend for addend in addends if "w" in addend.names))
+    inner = goal.region.interior({"x", "w"})
+    if g := _explicit(loss, inner):
+        yield partial(search.by, goal, "threshold", g)
+    pieces, seams = _pieces(loss, inner)
+    levels = [derivative(piece, "w") for piece in pieces] + seams + [-seam for seam in seams]
+    for level in levels[:6]:
+        if {"x"} <= level.names and not level.branching:
+            yield partial(search.by, goal, "turning", level)
+
+
+def _pieces(loss: Term, region: Region) -> tuple[list[Term], list[Term]]:
+    """The pieces of a loss that some sample lies in, and its seams."""
+    try:
+        found = cells(loss)
+    except InvalidCertificate:
+        return [], []
+    met = [c for c in found if not c.path or Samples(region.assuming(c.path), NOUGHT).inside.any()]
+    seams = dict.fromkeys(seam for cell in met for seam, _ in cell.path)
+    return list(dict.fromkeys(cell.piece for cell in met)), list(seams)
+
+
+def _explicit(loss: Term, region: Region) -> Term | None:
+    """A g at which the loss turns for a few values of w, in pieces if the loss is so in w."""
+    for g in _candidates(loss, region):
+        if _turns_at(loss, g, region):
+            return g
+    for top in walk(loss):
+        seam = sides(top)[0] if top.op in ("abs", "max", "if") else NOUGHT
+        if "w" in seam.names and "x" not in seam.names and not seam.branching:
+            halves = [
+                (resolve(loss, seam, s), region.assume(seam, s)) for s in (POSITIVE, NEGATIVE)
+            ]
+            found = [_explicit(*half) for half in halves if half[1].enclose(NOUGHT)]
+            if not found or found[0] is None or found[-1] is None:
+                return None
+            return branch(seam, NONNEGATIVE, found[0], found[-1])
+    return None
+
+
+def _candidates(loss: Term, region: Region) -> Iterator[Term]:
+    yield HALF
+    pieces, levels = _pieces(loss, region)
+    for piece in pieces[:8]:
+        try:
+            levels += [f for f, k in forms.factored(derivative(piece, "w"), region) if k > 0]
+        except TooLarge:
+            continue
+    for level in dict.fromkeys(levels + forms.arguments(loss)):
+        if any(name == "x" for name, _, _ in forms.solutions(level)) and (g := _solved(level)):
+            yield g
+
+
+def _solved(level: Term) -> Term | None:
+    """The x at which a term that is linear in x vanishes, as SymPy solves it."""
+    import sympy
+
+    from axioms.symbolic import is_modest, symbol, to_sympy, to_text
+
+    if not is_modest(level):
+        return None
+    unknown, root = sympy.solve_linear(to_sympy(level), symbols=[symbol("x")])
+    try:
+        return parse(to_text(root), level.names - {"x"}).term if unknown == symbol("x") else None
+    except InputError:
+        return None
+
+
+def _turns_at(loss: Term, g: Term, region: Region) -> bool:
+    interval, place = region.box["w"], centre(region)
+    span = min(interval.high + -interval.low, fmpq(3))
+
+    def rises(point: Point) -> bool | None:
+        later = point | {"w": point["w"] + span / 10**24}
+        before, after = value_at(loss, point, 512), value_at(loss, later, 512)
+        return None if before is None or after is None else after > before
+
+    for fraction in (fmpq(1, 7), fmpq(8, 13), fmpq(16, 17)):
+        place["w"] = interval.low + span * fraction
+        x, margin = value_at(g, place), fmpq(1, 10**9)
+        if x is None or not fmpq(1, 2) - margin <= x < 1:
+            return False
+        if [rises(place | {"x": x + side * margin}) for side in (-1, 1)] != [True, False]:
+            return False
+    return True

@@ -1,0 +1,133 @@
+"""Being defined, continuous and monotone."""
+
+from __future__ import annotations
+
+from collections.abc import Iterator
+from functools import partial
+
+from axioms.kernel.calculus import derivative
+from axioms.kernel.goals import Along, Continuous, Defined, Rising, Sign, Slope
+from axioms.kernel.signs import NEGATIVE, NONNEGATIVE, NONPOSITIVE, POSITIVE, ZERO
+from axioms.kernel.terms import NOUGHT, Term, first_seam, resolve, sides, walk
+from axioms.prover import forms
+from axioms.prover.numeric import Samples
+from axioms.prover.search import Attempt, Proof, Search, Stuck
+from axioms.prover.signs import by_cases
+
+
+def prove_defined(search: Search, goal: Defined) -> Proof:
+    try:
+        return search.by(goal, "evident")
+    except Stuck:
+        return search.by(goal, "domains")
+
+
+def _if_empty(search: Search, goal: Along | Slope) -> Iterator[Attempt]:
+    if goal.region.facts and not Samples(goal.region, NOUGHT).inside.any():
+        yield partial(search.by, goal, "empty")
+
+
+def easy_seams(search: Search, goal: Along) -> Iterator[Attempt]:
+    """Remove a seam that does not move, or that keeps one sign, before anything else is tried."""
+    for top in walk(goal.term, lambda sub: sub.op != "if"):
+        seam = first_seam(top) if top.op in ("abs", "max", "if") else None
+        if seam is None:
+            continue
+        if not seam.names & goal.moving:
+            if top.names & goal.moving:
+                yield partial(by_cases, search, goal, seam)
+                return
+            continue
+        seen = Samples(goal.region, seam).signs(seam)
+        for signs in (POSITIVE, NEGATIVE, NONNEGATIVE, NONPOSITIVE):
+            if seen and seen <= signs and resolve(goal.term, seam, signs) is not goal.term:
+                yield partial(search.by, goal, "cases", seam, (signs,))
+                return
+
+
+def prove_continuous(search: Search, goal: Continuous) -> Proof:
+    term, region = goal.term, goal.region
+    if term.op != "if" or not term.names & goal.moving:
+        return search.by(goal, "composed")
+    seam = sides(term)[0]
+
+    def unguard(side: frozenset[int]) -> Proof:
+        piece = forms.unguarded(resolve(term, seam, side), region.assume(seam, side))
+        return search.by(goal, "rewrite", term, piece)
+
+    def attempts() -> Iterator[Attempt]:
+        yield from _if_empty(search, goal)
+        yield from easy_seams(search, goal)
+        yield partial(search.by, goal, "paste", seam)
+        for side in (POSITIVE, NEGATIVE):
+            if any(sub.op == "log" for sub in walk(resolve(term, seam, side))):
+                yield partial(unguard, side)
+
+    return search.first(goal, attempts(), share=1)
+
+
+def prove_rising(search: Search, goal: Rising) -> Proof:
+    def attempts() -> Iterator[Attempt]:
+        yield from _if_empty(search, goal)
+        yield partial(search.by, goal, "slope")
+        tops = walk(goal.term, lambda sub: sub.op != "if")
+        jumps = [t for t in tops if t.op == "if" and t.names & goal.moving]
+        for top in jumps:
+            try:
+                search.prove(Continuous(top, goal.region, goal.moving))
+            except Stuck:
+                yield from _across(search, goal, first_seam(top) or NOUGHT)
+                return
+
+    return search.first(goal, attempts(), share=1)
+
+
+def _across(search: Search, goal: Rising, seam: Term) -> Iterator[Attempt]:
+    if not seam.names & goal.moving:
+        yield partial(by_cases, search, goal, seam)
+        return
+    slope = derivative(seam, goal.variable)
+    seen = Samples(goal.region, slope).signs(slope)
+    if len(seen) == 1:
+        yield partial(search.by, goal, "jump", seam, seen == NEGATIVE)
+    elif not slope.names & goal.moving:
+        yield partial(search.by, goal, "cases", slope, (NEGATIVE, ZERO, POSITIVE))
+
+
+def prove_slope(search: Search, goal: Slope) -> Proof:
+    term, region, name = goal.term, goal.region, goal.variable
+    if region.box[name].is_point:
+        return search.by(goal, "thin", NOUGHT)
+
+    def attempts() -> Iterator[Attempt]:
+        if region.enclose(NOUGHT) is None:
+            yield partial(search.by, goal, "empty")
+        for fact, signs in region.facts:
+            if signs == ZERO and name in fact.names:
+                yield from (partial(search.by, goal, "thin", level) for level in (fact, -fact))
+        seams = (first_seam(t) for t in walk(term, lambda sub: sub.op != "if") if name in t.names)
+        if seam := next(filter(None, seams), None):
+            yield partial(by_cases, search, goal, seam)
+            yield partial(by_cases, search, goal, seam, apart=True)
+            return
+        yield partial(search.by, goal, "differentiate")
+        yield from _if_empty(search, goal)
+        yield partial(_around_zeros, search, goal)
+
+    return search.first(goal, attempts(), share=1)
+
+
+def _around_zeros(search: Search, goal: Slope) -> Proof:
+    """Set aside a curve on which the derivative vanishes or does not exist, as for (w − 1/2)³."""
+    slope = derivative(goal.term, goal.variable)
+    if not Samples(goal.region, slope).signs(slope) <= goal.signs | ZERO or search.depth:
+        raise Stuck(goal)
+    levels = [factor for factor, k in forms.factored(slope, goal.region) if k != 1]
+    known = [fact for fact, _ in goal.region.facts]
+    for level in levels + forms.arguments(goal.term):
+        if goal.variable in level.names and level not in known and forms.is_algebraic(level):
+            try:
+                search.prove(Sign(level, goal.region, NEGATIVE | POSITIVE))
+            except Stuck:
+                return search.by(goal, "cases", level, (NEGATIVE, ZERO, POSITIVE))
+    raise Stuck(goal)

@@ -1,0 +1,126 @@
+"""Trying to prove and to refute in turn, with growing effort."""
+
+from __future__ import annotations
+
+from collections.abc import Iterable
+from contextlib import suppress
+from itertools import count
+
+from axioms.kernel.algebra import TooLarge
+from axioms.kernel.checker import Step
+from axioms.kernel.goals import (
+    Continuous,
+    Convex,
+    Defined,
+    Goal,
+    Has,
+    Lacks,
+    Rising,
+    Semidefinite,
+    Sign,
+    Slope,
+    Somewhere,
+)
+from axioms.prover import convexity, properties, refutations, regularity, signs, weights
+from axioms.prover.numeric import centre
+from axioms.prover.search import Point, Proof, Search, Stuck
+
+_HINTS_A_ROUND = 4
+_LEAST_ROUNDS = 3
+
+
+def new_search() -> Search:
+    return Search(
+        {
+            Sign: signs.prove_sign,
+            Defined: regularity.prove_defined,
+            Continuous: regularity.prove_continuous,
+            Rising: regularity.prove_rising,
+            Slope: regularity.prove_slope,
+            Convex: convexity.prove_convex,
+            Semidefinite: convexity.prove_semidefinite,
+            Has: properties.prove_property,
+            Lacks: weights.prove_never_convex,
+            Somewhere: refutations.find_point,
+        }
+    )
+
+
+class Rounds:
+    """Tries both verdicts with growing effort. `open` is the goal at which the last proof stuck."""
+
+    def __init__(self, search: Search) -> None:
+        self.search = search
+        self.open: Stuck | None = None
+
+    def _efforts(self) -> Iterable[int]:
+        for effort in count():
+            self.search.begin(effort)
+            yield effort
+            if effort + 1 >= _LEAST_ROUNDS and not self.search.starved:
+                return
+
+    def _try(self, goal: Goal) -> Proof | None:
+        try:
+            return self.search.prove(goal)
+        except Stuck as stuck:
+            self.open = stuck
+        except TooLarge:
+            self.open = Stuck(goal)
+        return None
+
+    def prove(self, goal: Goal) -> Proof | None:
+        for _ in self._efforts():
+            if (proof := self._try(goal)) or (self.open and self.open.false):
+                return proof
+        return None
+
+    def decide(
+        self, holds: Goal, fails: Goal, witnesses: Iterable[Step] = ()
+    ) -> tuple[bool, Proof] | None:
+        """`witnesses` are refutations to try first."""
+        search = self.search
+        search.hints.clear()
+        used: list[Point] = []
+        for effort in self._efforts():
+            if isinstance(fails, Lacks):
+                for step in witnesses:
+                    with suppress(Stuck):
+                        return False, refutations.by_witness(
+                            search, fails, centre(fails.region), step
+                        )
+                if effort == 0 or fails.name == "axiom1":
+                    with suppress(Stuck, TooLarge), search.allowing(search.fuel / 2):
+                        return False, refutations.refute(search, fails, ())
+            if proof := self._try(holds):
+                return True, proof
+            starved = search.starved
+            search.begin(effort)
+            if refutation := self._refute(fails, used):
+                return False, refutation
+            search.starved |= starved
+        return None
+
+    def _refute(self, goal: Goal, used: list[Point]) -> Proof | None:
+        if not isinstance(goal, Lacks):
+            with suppress(Stuck):
+                return self.search.prove(goal)
+            return None
+        # Hints in the new variables of a composition say nothing about the old ones.
+        hints = [
+            h for h in self.search.hints if h not in used and h.keys() <= goal.region.box.keys()
+        ]
+        if self.open and self.open.near in hints:
+            hints.sort(key=lambda hint: self.open is not None and hint != self.open.near)
+        hints = hints[:_HINTS_A_ROUND] or ([] if used else [centre(goal.region)])
+        used += hints
+        if hints:
+            with suppress(Stuck, TooLarge):
+                return refutations.refute(self.search, goal, hints)
+        if goal.name == "p2":
+            with suppress(Stuck, TooLarge):
+                step = ("proposition_2",)
+                return self.search.by(
+                    goal, *step, last=lambda g: refutations.refute(self.search, g, ())
+                )
+        return None

@@ -1,0 +1,128 @@
+"""The state of one search: what is proved, what failed, and how much work is left."""
+
+from __future__ import annotations
+
+from collections.abc import Callable, Iterable, Iterator, Mapping
+from contextlib import contextmanager
+from typing import Any
+
+from flint import fmpq
+
+from axioms.errors import InvalidCertificate
+from axioms.kernel.algebra import TooLarge
+from axioms.kernel.checker import Step, subgoals
+from axioms.kernel.clock import tick
+from axioms.kernel.goals import Goal
+from axioms.kernel.terms import Term
+
+Proof = list[Step]
+Point = dict[str, fmpq]
+Attempt = Callable[[], Proof]
+
+
+class Stuck(Exception):
+    """A goal stayed open. `near` is where, if known, and `false` says that it fails there."""
+
+    def __init__(self, goal: Goal, near: Point | None = None, *, false: bool = False) -> None:
+        self.goal, self.near, self.false = goal, near, false
+
+
+class Search:
+    """Goals are tried in rounds of growing effort. What one round proves, the next keeps.
+
+    Work is counted in fuel, about a box a unit, so that a search goes the same way on any machine
+    until a time limit ends it.
+    """
+
+    def __init__(self, tactics: Mapping[type, Callable[[Search, Any], Proof]]) -> None:
+        self._tactics = tactics
+        self._proofs: dict[Goal, Proof] = {}
+        self._failures: dict[Goal, tuple[int, float, Stuck]] = {}
+        self._active: set[Goal] = set()
+        self.irreducible: set[Term] = set()
+        self.hints: list[Point] = []  # Where goals failed, for those who look for a witness.
+        self.current: Stuck | None = None  # Where the work is, should a time limit end it.
+        self.depth = 0  # How many derivatives deep the current goal is.
+        self.begin(0)
+
+    def begin(self, effort: int) -> None:
+        self.effort, self.fuel, self.starved = effort, 400.0 * 4**effort, False
+
+    def burn(self, amount: float, goal: Goal, near: Point | None = None) -> None:
+        self.current = Stuck(goal, near)
+        tick()
+        self.fuel -= amount
+        if self.fuel < 0:
+            self.starved = True
+            raise self.current
+
+    @contextmanager
+    def allowing(self, fuel: float) -> Iterator[None]:
+        kept = max(0.0, self.fuel - fuel)
+        self.fuel -= kept
+        try:
+            yield
+        finally:
+            self.fuel = max(0.0, self.fuel) + kept
+
+    def known(self, goal: Goal) -> Proof | None:
+        return self._proofs.get(goal)
+
+    def remember(self, goal: Goal, proof: Proof) -> Proof:
+        self._proofs[goal] = proof
+        return proof
+
+    def prove(self, goal: Goal) -> Proof:
+        if goal in self._proofs:
+            return self._proofs[goal]
+        if goal in self._failures:
+            effort, fuel, stuck = self._failures[goal]
+            if stuck.false or (effort == self.effort and fuel >= self.fuel):
+                raise self._noted(stuck)
+        if goal in self._active:
+            raise Stuck(goal)
+        tick()
+        fuel = self.fuel
+        self._active.add(goal)
+        try:
+            return self.remember(goal, self._tactics[type(goal)](self, goal))
+        except Stuck as error:
+            stuck = Stuck(error.goal, error.near, false=error.false and error.goal == goal)
+            self._failures[goal] = self.effort, fuel, stuck
+            raise self._noted(error) from None
+        finally:
+            self._active.remove(goal)
+
+    def _noted(self, stuck: Stuck) -> Stuck:
+        if stuck.near and stuck.near not in self.hints:
+            self.hints.insert(0 if stuck.false else len(self.hints), stuck.near)
+        return stuck.with_traceback(None)
+
+    def apply(self, goal: Goal, *step: Any) -> list[Goal]:
+        try:
+            return subgoals(goal, step)
+        except InvalidCertificate:
+            raise Stuck(goal) from None
+
+    def by(self, goal: Goal, *step: Any, last: Callable[[Any], Proof] | None = None) -> Proof:
+        """Apply a rule and prove its subgoals, the last one by `last` if that is given."""
+        goals = self.apply(goal, *step)
+        proof = [step]
+        for index, subgoal in enumerate(goals, start=1):
+            proof += (last if last and index == len(goals) else self.prove)(subgoal)
+        return proof
+
+    def first(self, goal: Goal, attempts: Iterable[Attempt], share: float = 0.6) -> Proof:
+        """The first attempt that succeeds, each with a share of the fuel that is left."""
+        failure = Stuck(goal)
+        for attempt in attempts:
+            try:
+                with self.allowing(self.fuel * share):
+                    return attempt()
+            except TooLarge:
+                continue
+            except Stuck as stuck:
+                if stuck.false and stuck.goal == goal:
+                    raise
+                failure = stuck if stuck.near or not failure.near else failure
+        raise failure

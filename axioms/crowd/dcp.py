@@ -15,7 +15,8 @@ from flint import fmpq
 from axioms.errors import InputError
 from axioms.kernel.intervals import Interval
 from axioms.kernel.regions import Region
-from axioms.kernel.terms import Term, add, apply, is_integer, primitive, walk
+from axioms.kernel.signs import POSITIVE, flipped
+from axioms.kernel.terms import NOUGHT, Term, add, apply, is_integer, primitive, walk
 from axioms.symbolic import symbol, to_sympy
 
 _EXACT_EXPONENTS = 1024  # CVXPY keeps p/q as it is while |p| + q is at most this.
@@ -163,6 +164,10 @@ class _Translator:
         seam, then, otherwise = term.args
         if (signs := self.region.signs(seam)) <= term.value or not signs & term.value:
             return self.of(then if signs & term.value else otherwise)
+        if otherwise is NOUGHT and term.value in (POSITIVE, flipped(POSITIVE)):
+            u = seam if term.value == POSITIVE else -seam
+            if not (weight := then / u / apply("log", u)).names:  # As SymPy has to write xlogx.
+                return self.of(weight * apply("xlogx", u))
         (gap_scale, gap), (seam_scale, seam) = primitive(then - otherwise), primitive(seam)
         if gap is not seam or (1 in term.value) == (-1 in term.value):
             return None

@@ -43,8 +43,8 @@ class Solution(Aggregation):
         return cls.from_choices(
             table,
             _choices(table, np.where(x == 0.5, -1, x > 0.5)),
-            x,
-            np.where(table.worker_degrees > 0, w, np.nan),
+            np.abs(x),  # A solver's zero may have a sign.
+            np.where(table.worker_degrees > 0, np.abs(w), np.nan),
             at_open_end=pd.Series(stopped, table.workers, name="at_open_end"),
             **fields,
         )

@@ -32,6 +32,8 @@ def translated(objective, x, w):
         "log(cosh(x - w)) + cosh(w)",
         "-log(3 - exp(w)) - pi*log(1 + x)",
         "xlogx(x) + xlogx(1 - x) + 2**(w - x)",
+        "Piecewise((2*w*log(w), w > 0), (0, True))",
+        "Piecewise(((1 - x)*log(1 - x), x < 1), (0, True))",
         "max(x, w, 1/2) - min(x, 1 - w)",
     ],
 )
@@ -64,6 +66,7 @@ def test_a_translation_has_the_value_of_the_formula_on_the_whole_box(formula):
         "x**2 + w**2 + 2.000000000000000001*x*w",
         "Piecewise((x, x < w), (w, True))",
         "Piecewise((0, x < 1/2), (1, True))",
+        "Piecewise(((x - w)*log(x - w), x > w), (0, True))",
         "(x**2 - 1/2)**2",
         "abs(x**2 - 1/2)",
         "log(1 + x)",

@@ -90,6 +90,7 @@ def test_labels_keep_their_names_and_gaps(method):
     result = aggregate(frame(*rows), method)
     assert result.labels.dropna().to_dict() == {"a": "yes", "b": "no"}
     assert result.x.to_dict() == {"a": 1, "b": 0, "c": 0.5, "d": 0.5}
+    assert not np.signbit(result.x).any()
     assert result.confidence.tolist() == [0.5, 0.5, 0, 0]
     assert result.to_frame()["status"].tolist() == ["ok", "ok", "tied", "unlabelled"]
     assert result.w.dropna().to_dict() == {"u": 1, "v": 1}

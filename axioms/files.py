@@ -16,8 +16,8 @@ def replacing(path: str | os.PathLike[str]) -> Iterator[Path]:
     target = Path(path)
     if target.is_dir():
         raise InputError(f"{path} is a folder. Give the name of a file.")
-    if target.exists() and not target.is_file():
-        yield target  # A pipe or a device is written to, not replaced.
+    if target.exists() and (not target.is_file() or target.is_relative_to("/dev")):
+        yield target  # A pipe, a device or /dev/stdout is written to, not replaced.
         return
     target = target.resolve()
     if not target.parent.is_dir():

@@ -7,12 +7,29 @@ which it is defined.
 
 from __future__ import annotations
 
-from collections.abc import Callable
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager
+from threading import RLock
 from typing import Any, NamedTuple
 
 from flint import arb, ctx, fmpq
 
 from axioms.kernel.signs import Signs
+
+
+BITS = 64
+_lock = RLock()
+
+
+@contextmanager
+def precision(bits: int) -> Iterator[None]:
+    """Arb's precision is one setting for the whole process, so threads take turns."""
+    with _lock:
+        before, ctx.prec = ctx.prec, bits
+        try:
+            yield
+        finally:
+            ctx.prec = before
 
 
 class Infinity:

@@ -4,20 +4,17 @@ from __future__ import annotations
 
 from collections.abc import Iterable, Mapping
 from functools import reduce
-from threading import RLock
 
-from flint import ctx, fmpq
+from flint import fmpq
 
 from axioms.kernel import intervals
 from axioms.kernel.clock import tick
-from axioms.kernel.intervals import REALS, Interval, meet, point, with_signs
+from axioms.kernel.intervals import BITS, REALS, Interval, meet, point, precision, with_signs
 from axioms.kernel.signs import NONZERO, POSITIVE, Signs, flipped
 from axioms.kernel.terms import NOUGHT, Term, primitive, resolve, substitute, walk
 
 Fact = tuple[Term, Signs]
-BITS = 64
 _FALSE: Fact = (NOUGHT, POSITIVE)
-_precision = RLock()  # Arb's precision is one setting for the whole process.
 
 
 class Region:
@@ -94,7 +91,7 @@ class Region:
 
         None means that the enclosures contradict a fact, so that the region is empty.
         """
-        with _precision, ctx.workprec(bits):
+        with precision(bits):
             if bits not in self._enclosures:
                 self._enclosures[bits] = self._from_facts()
             known = self._enclosures[bits]

@@ -2,19 +2,19 @@
 
 from __future__ import annotations
 
+import math
 from collections.abc import Iterator
 from functools import partial
 
 import numpy as np
+from flint import arb, fmpq
 
+from axioms.kernel.balls import Ball, Expansion
 from axioms.kernel.calculus import derivative
-from axioms.kernel.goals import Defined, Sign
-from axioms.kernel.intervals import REALS, Interval
-from axioms.kernel.regions import Region
-from axioms.kernel.rules.regularity import conditions
-from axioms.kernel.rules.sign import mean_value_form
-from axioms.kernel.signs import ANY, NEGATIVE, NONNEGATIVE, NONPOSITIVE, POSITIVE
-from axioms.kernel.terms import Term, substitute, walk
+from axioms.kernel.goals import Sign
+from axioms.kernel.intervals import BITS
+from axioms.kernel.signs import ANY, NEGATIVE, NONNEGATIVE, NONPOSITIVE, POSITIVE, Signs
+from axioms.kernel.terms import Term, substitute, var, walk
 from axioms.prover import forms
 from axioms.prover.numeric import (
     PRECISIONS,
@@ -60,125 +60,151 @@ def is_tight(values: np.ndarray) -> bool:
     return not sizes.size or bool(sizes.min() <= 1e-4 * np.median(sizes))
 
 
-def _is_smooth(term: Term, region: Region) -> bool:
-    needs = (need for _, need in conditions(Defined(term, region, term.names)))
-    return not term.branching and all(n.region.signs(n.term) <= n.signs for n in needs)
+class _Box:
+    """A goal on one box, with what Arb's balls say about it."""
 
+    def __init__(self, goal: Sign) -> None:
+        self.goal = goal
+        self.terms = [t for t in (goal.term, *(f for f, _ in goal.region.facts)) if t.names]
+        box = {name: goal.region.box[name] for t in self.terms for name in sorted(t.names)}
+        self.widths = {name: to_float(i.high + -i.low) for name, i in box.items()}
+        self._bounded = {var(name): i for name, i in box.items() if i.is_bounded}
+        self._expansions: dict[frozenset[str], Expansion] = {}
 
-def _by_mean_value(search: Search, goal: Sign) -> Proof | None:
-    term, box = goal.term, goal.region.whole
-    if term.branching or not all(box.box[name].is_bounded for name in term.names):
+    def form(self, term: Term, order: int, names: frozenset[str] | None = None) -> Ball:
+        expansion = self.expansion(names or term.names)
+        return expansion.form(term, order) if expansion and not term.branching else arb("nan")
+
+    def expansion(self, names: frozenset[str]) -> Expansion | None:
+        if names not in self._expansions:
+            box = {v: i for v, i in self._bounded.items() if v.value in names}
+            if len(box) < len(names):
+                return None
+            self._expansions[names] = Expansion(dict(sorted(box.items(), key=lambda p: p[0].value)))
+        return self._expansions[names]
+
+    def slope(self, term: Term, name: str) -> Ball:
+        return arb("nan") if term.branching else self.form(derivative(term, name), 0, term.names)
+
+    def by_mean_value(self, order: int) -> Proof | None:
+        if _has(self.form(self.goal.term, order), self.goal.signs):
+            return [("mean_value", order)]
+        for fact, signs in self.goal.region.facts:
+            if _has(self.form(fact, order), ANY - signs):
+                lemma = ("lemmas", (fact,), (ANY - signs,))
+                return [lemma, ("evident",), ("mean_value", order), ("enclose", BITS)]
         return None
-    if not _is_smooth(term, box) or not mean_value_form(term, box).signs <= goal.signs:
-        return None
-    widened = [("widen",), ("evident",)] if goal.region.facts else []
-    return [*widened, ("mean_value",), ("evident",)]
+
+    def margin(self) -> float:
+        """How far the value at the centre is on the right side of 0."""
+        expansion = self.expansion(self.goal.term.names)
+        value = float(expansion.at_centre(self.goal.term).mid()) if expansion else math.nan
+        return 0.0 if math.isnan(value) else value if 1 in self.goal.signs else -value
+
+    def cut(self) -> tuple[str, fmpq]:
+        """Cut where the terms vary most, at a landmark if there is one inside."""
+        region, widths = self.goal.region, self.widths
+        if not widths:
+            raise Stuck(self.goal)
+        scores = dict.fromkeys(widths, 0.0)
+        for term in self.terms:
+            spreads = {n: float(abs(self.slope(term, n)).upper()) * widths[n] for n in term.names}
+            total = math.fsum(spreads.values())
+            for name, spread in spreads.items():
+                scores[name] += spread / total if 0 < total < math.inf else 0.0
+        widest = max(widths.values())
+        if widest == math.inf:
+            far = (name for name in widths if widths[name] == math.inf)
+            name = min(far, key=lambda n: abs(middle(region.box[n])))
+        else:
+            # A slope that is always the steepest must not keep the other sides long for ever.
+            name = max(widths, key=lambda n: (widths[n] * 1e4 >= widest, scores[n], widths[n]))
+        interval = region.box[name].interior
+        marks = sorted(at for n, at in landmarks(self.goal.term) if n == name and interval.has(at))
+        return name, marks[len(marks) // 2] if marks else middle(interval)
 
 
-def _by_emptiness(search: Search, goal: Sign) -> Proof | None:
-    for fact, signs in goal.region.facts:
-        if proof := _by_mean_value(search, Sign(fact, goal.region, ANY - signs)):
-            lemma = ("lemmas", (fact,), (ANY - signs,))
-            return [lemma, ("evident",), *proof, ("enclose", 64)]
-    return None
+def _has(ball: Ball, signs: Signs) -> bool:
+    return (ball > 0 and 1 in signs) or (ball < 0 and -1 in signs)
 
 
-def cover(search: Search, goal: Sign, cuts: int = 0) -> Proof:
-    """Prove a sign box by box, the most doubtful half first."""
+def cover(search: Search, goal: Sign, *, roomy: bool = False) -> Proof:
+    """Prove a sign box by box, the most doubtful half first. `roomy` says that it is not tight."""
+    return _cover(search, _Box(goal), 0, roomy)
+
+
+def _cover(search: Search, box: _Box, cuts: int, roomy: bool) -> Proof:
+    goal = box.goal
     term, region = goal.term, goal.region
     if proof := search.known(goal):
         return proof
-    if region.signs(term) <= goal.signs:
-        return [("enclose", 64)]
-    if not term.names and not region.facts:
+    if not box.terms:
         return constant(search, goal)
-    place = centre(region)
-    search.burn(1 + len(walk(term)) / 40, goal, place)
-    proof = _by_mean_value(search, goal) or _by_emptiness(search, goal)
-    if proof is None:
+    size = len(walk(term))
+    search.burn(0.3 + size / 200, goal, place := centre(region))
+    proof = box.by_mean_value(1)
+    if not proof and cuts > 3 and size < 400 and len(box.widths) < 4:
+        proof = box.by_mean_value(2)
+    # With room to spare, balls alone will close the box, and much sooner.
+    plain = (
+        roomy
+        and cuts % 8 < 7
+        and not region.facts
+        and box.form(term, 0).is_finite()
+        and box.margin() > 0
+    )
+    if not proof and not plain:
+        search.burn(1 + size / 40, goal, place)
+        if region.signs(term) <= goal.signs:
+            return [("enclose", BITS)]
         refuse_at(goal, place)
+        samples = Samples(region, term) if cuts < 9 or cuts % 3 == 0 else None
+        roomy = roomy if samples is None else not is_tight(samples.values(term))
         try:
-            proof = search.first(goal, _to_faces(search, goal, cuts), share=0.3)
+            proof = search.first(goal, _to_faces(search, box, samples, roomy), share=0.3)
         except Stuck as stuck:
             if stuck.false and stuck.near and stuck.near.keys() == region.box.keys():
                 refuse_at(goal, stuck.near)
-    if proof is None:
+    if not proof:
         if cuts > _MOST_CUTS:
             raise Stuck(goal, place)
-        step = ("split", *_cut(goal))
-        halves: list[Sign] = search.apply(goal, *step)  # type: ignore[assignment]
-        order = sorted(halves, key=_doubt, reverse=True)
-        proofs = {half: cover(search, half, cuts + 1) for half in order}
+        step = ("split", *box.cut())
+        halves = [_Box(half) for half in search.apply(goal, *step) if isinstance(half, Sign)]
+        order = sorted(halves, key=_Box.margin if plain else _certainty)
+        proofs = {half: _cover(search, half, cuts + 1, roomy) for half in order}
         proof = [step, *proofs[halves[0]], *proofs[halves[1]]]
     return search.remember(goal, proof)
 
 
-def _doubt(goal: Sign) -> float:
-    enclosure = goal.region.enclose(goal.term)
+def _certainty(box: _Box) -> float:
+    enclosure = box.goal.region.enclose(box.goal.term)
     if enclosure is None:
-        return -np.inf
-    return to_float(-enclosure.low if 1 in goal.signs else enclosure.high)
+        return math.inf
+    return to_float(enclosure.low if 1 in box.goal.signs else -enclosure.high)
 
 
-def _width(interval: Interval | None) -> float:
-    return to_float(interval.high + -interval.low) if interval else 0.0
-
-
-def _cut(goal: Sign) -> tuple[str, object]:
-    """Cut where the term varies most, at a landmark if there is one well inside."""
-    region = goal.region
-    terms = [t for t in (goal.term, *(fact for fact, _ in region.facts)) if t.names]
-    if not terms:
-        raise Stuck(goal)
-    widths = {name: _width(region.box[name]) for t in terms for name in sorted(t.names)}
-    scores = dict.fromkeys(widths, 0.0)
-    for term in terms:
-        spreads = {}
-        for name in term.names:
-            slope = (
-                REALS if term.branching else region.whole.enclose(derivative(term, name)) or REALS
-            )
-            spreads[name] = to_float(max(-slope.low, slope.high)) * widths[name]
-        total = sum(spreads.values())
-        for name, spread in spreads.items():
-            scores[name] += spread / total if 0 < total < np.inf else 0.0
-    widest = max(widths.values())
-    # A slope that is always the steepest must not keep the other sides long for ever.
-    name = max(widths, key=lambda n: (widths[n] * 1e4 >= widest, scores[n], widths[n]))
-    if widest == np.inf:
-        name = min(
-            (n for n in widths if widths[n] == np.inf), key=lambda n: abs(middle(region.box[n]))
-        )
-    interval = region.box[name].interior
-    marks = sorted(at for n, at in landmarks(goal.term) if n == name and interval.has(at))
-    return name, marks[len(marks) // 2] if marks else middle(interval)
-
-
-def _to_faces(search: Search, goal: Sign, cuts: int) -> Iterator[Attempt]:
+def _to_faces(search: Search, box: _Box, samples: Samples | None, roomy: bool) -> Iterator[Attempt]:
+    goal = box.goal
     term, region = goal.term, goal.region
     if term.branching or not (goal.signs <= NONNEGATIVE or goal.signs <= NONPOSITIVE):
         return
     if region.facts:
-        if cuts % 2 == 0 and Samples(region.whole, term).signs(term) <= goal.signs | {0}:
+        if samples and Samples(region.whole, term).signs(term) <= goal.signs | {0}:
             yield partial(search.by, goal, "widen")
         return
     side = 1 if 1 in goal.signs else -1
-    slopes = {name: derivative(term, name) * side for name in sorted(term.names)}
-    for name, slope in slopes.items():
-        signs = region.signs(slope)
+    for name in sorted(term.names):
+        signs = region.signs(derivative(term, name) * side)
         upper = signs <= NONPOSITIVE
         if (upper or signs <= NONNEGATIVE) and not region.box[name][2 + upper]:
             yield partial(search.by, goal, "face", name, upper, False)
             return
-    if search.depth >= 3 + search.effort + 2 * (len(slopes) == 1) or (cuts > 8 and cuts % 3):
+    if samples is None or search.depth >= 4 + search.effort + 2 * (len(term.names) == 1):
         return
-    samples = Samples(region, term)
-    values = samples.values(term)
-    if not is_tight(values) and all(region.box[name].is_bounded for name in slopes):
-        return
-    yield from _deep_faces(search, goal, samples)
-    if len(slopes) == 1:
-        yield partial(_isolating, search, goal, samples)
+    if not roomy or math.inf in box.widths.values():
+        yield from _deep_faces(search, goal, samples)
+        if len(term.names) == 1:
+            yield partial(_isolating, search, goal, samples)
 
 
 def _deep_faces(search: Search, goal: Sign, samples: Samples) -> Iterator[Attempt]:

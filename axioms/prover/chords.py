@@ -9,7 +9,7 @@ import numpy as np
 from flint import fmpq
 from numpy.typing import NDArray
 
-from axioms.kernel.calculus import derivative
+from axioms.kernel.calculus import derivative, is_affine
 from axioms.kernel.regions import Region
 from axioms.kernel.terms import Term, first_seam, resolve
 from axioms.prover.numeric import (
@@ -30,9 +30,10 @@ Indices = NDArray[np.intp]
 
 
 def sampled_gaps(
-    term: Term, region: Region, moving: frozenset[str]
+    term: Term, region: Region, moving: frozenset[str], part: float = 1.0
 ) -> tuple[Samples, Indices, Indices, Floats]:
-    """Pairs of grid points, near and far, and how far the graph is above each chord's midpoint."""
+    """Pairs of grid points, near and far, and how far the graph is above the middle of the chord
+    that goes from the first a `part` of the way to the second."""
     samples = Samples(region.whole, term)
     generator = np.random.default_rng(0)
     first = np.tile(samples.indices, 2 if samples.indices.shape[1] > 100 else 8)
@@ -43,6 +44,7 @@ def sampled_gaps(
         grid = samples.floats[row]
         second[row] = second[row].clip(0, len(grid) - 1) if name in moving else first[row]
         start, end = grid[first[row]], grid[second[row]]
+        end = start + part * (end - start)
         columns[name] = np.concatenate([start, end, start / 2 + end / 2])
     if not columns:
         return samples, first, second, np.zeros(0)
@@ -50,6 +52,12 @@ def sampled_gaps(
     with np.errstate(all="ignore"):
         noise = sum(abs(v[0]) + 1e15 * abs(v[0] - v[1]) for v in (start, end, between))
         return samples, first, second, denoised(between - (start + end) / 2, noise)
+
+
+def looks_convex(term: Term, region: Region, moving: frozenset[str]) -> bool:
+    if is_affine(term, moving):
+        return True
+    return not any((sampled_gaps(term, region, moving, part)[-1] > 0).any() for part in (1, 1 / 32))
 
 
 def on_grid(term: Term, region: Region, moving: frozenset[str]) -> Iterator[Chord]:

@@ -32,7 +32,7 @@ from axioms.kernel.terms import (
     walk,
 )
 from axioms.prover import forms
-from axioms.prover.chords import sampled_gaps
+from axioms.prover.chords import looks_convex
 from axioms.prover.numeric import Samples
 from axioms.prover.regularity import easy_seams
 from axioms.prover.search import Attempt, Proof, Search, Stuck
@@ -47,9 +47,7 @@ def prove_convex(search: Search, goal: Convex) -> Proof:
 
 
 def _looks_convex(goal: Convex, term: Term) -> bool:
-    if is_affine(term, goal.moving):
-        return True
-    return not (sampled_gaps(term, goal.region, goal.moving)[-1] > 0).any()
+    return looks_convex(term, goal.region, goal.moving)
 
 
 def _attempts(search: Search, goal: Convex) -> Iterator[Attempt]:
@@ -253,9 +251,10 @@ def prove_semidefinite(search: Search, goal: Semidefinite) -> Proof:
             return search.by(goal, "pivot", index, True)
     if len(matrix) <= 2:
         return search.by(goal, "minors")
+    samples = Samples(region, node("add", tuple(entry for row in matrix for entry in row)))
+    _refuse_by_eigenvalues(goal, samples)
 
     def attempts() -> Iterator[Attempt]:
-        samples = Samples(region, node("add", tuple(row[i] for i, row in enumerate(matrix))))
         diagonal = [samples.values(row[i]) for i, row in enumerate(matrix)]
         for index, values in enumerate(diagonal):
             if (np.nan_to_num(values) == 0).all():
@@ -270,3 +269,15 @@ def prove_semidefinite(search: Search, goal: Semidefinite) -> Proof:
         yield partial(search.by, goal, "minors")
 
     return search.first(goal, attempts(), share=0.8)
+
+
+def _refuse_by_eigenvalues(goal: Semidefinite, samples: Samples) -> None:
+    """Spend nothing on a matrix that is plainly indefinite at some sample."""
+    matrices = np.array([[samples.values(entry) for entry in row] for row in goal.matrix]).T
+    usable = np.flatnonzero(
+        np.isfinite(matrices).all(axis=(1, 2)) & (abs(matrices) < 1e100).all(axis=(1, 2))
+    )
+    spectra = np.linalg.eigvalsh(matrices[usable])
+    lowest = spectra[:, 0] / (abs(spectra).max(axis=1, initial=0) + 1e-6)
+    if usable.size and lowest.min() < -1e-4:
+        raise Stuck(goal, samples.place(samples.indices[:, usable[lowest.argmin()]]))

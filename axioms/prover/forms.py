@@ -14,6 +14,8 @@ from axioms.kernel.terms import (
     Term,
     add,
     apply,
+    base_and_exponent,
+    mul,
     node,
     num,
     rebuilt,
@@ -63,6 +65,34 @@ def spelled(algebra: Algebra, p: Polynomial) -> Term:
     return add(algebra.term(p), *guarded)
 
 
+def _exponent(monomial: Term) -> tuple[Term, Term]:
+    """(u, r) with monomial = exp(u)·r."""
+    pairs = [base_and_exponent(t) for t in (monomial.args if monomial.op == "mul" else (monomial,))]
+    exponent = add(*(base.args[0] * k for base, k in pairs if base.op == "exp"))
+    return exponent, mul(*(base**k for base, k in pairs if base.op != "exp"))
+
+
+def _balanced(term: Term) -> list[Term]:
+    """A sum as exp(u) times a sum with one exp to an addend, for the u that makes it shortest."""
+    addends = [_exponent(addend) for addend in term.args] if term.op == "add" else []
+    shifts = list(dict.fromkeys(exponent for exponent, _ in addends))
+    if not 1 < len(shifts) <= 8 or len(addends) > 40:
+        return [term]
+    options = (
+        (shift, add(*(apply("exp", exponent - shift) * rest for exponent, rest in addends)))
+        for shift in shifts
+    )
+    shift, rest = min(options, key=lambda option: _written_size(option[1]))
+    return [apply("exp", shift), rest]
+
+
+def _written_size(term: Term) -> int:
+    sizes: dict[Term, int] = {}
+    for sub in walk(term):
+        sizes[sub] = 1 + sum(sizes[arg] for arg in sub.args)
+    return sizes[term]
+
+
 def _in_roots(algebra: Algebra, p: Polynomial) -> Polynomial:
     """With v written as (√v)², a factor such as √v − 1 shows."""
     images = list(GENERATORS)
@@ -96,7 +126,8 @@ def factored(term: Term, region: Region) -> list[tuple[Term, int]]:
     for polynomial, side in ((top, 1), (bottom, -1)):
         content, found = factors(_in_roots(algebra, polynomial))
         scale *= content**side
-        parts += [(spelled(algebra, factor), k * side) for factor, k in found]
+        for factor, k in found:
+            parts += [(part, k * side) for part in _balanced(spelled(algebra, factor))]
     return [(scale, 1), *parts]
 
 

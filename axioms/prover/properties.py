@@ -4,6 +4,7 @@ from __future__ import annotations
 
 from collections.abc import Iterator
 from functools import partial
+from itertools import combinations
 
 from flint import fmpq
 
@@ -99,7 +100,9 @@ def _candidates(loss: Term, region: Region) -> Iterator[Term]:
             levels += [f for f, k in forms.factored(derivative(piece, "w"), region) if k > 0]
         except TooLarge:
             continue
-    for level in dict.fromkeys(levels + forms.arguments(loss)):
+    exponents = [sub.args[0] for sub in walk(loss) if sub.op == "exp"][:4]
+    levels += forms.arguments(loss) + [a - b for a, b in combinations(exponents, 2)]
+    for level in dict.fromkeys(levels):
         if any(name == "x" for name, _, _ in forms.solutions(level)) and (g := _solved(level)):
             yield g
 

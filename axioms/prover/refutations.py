@@ -168,9 +168,9 @@ def _curves(loss: Term, region: Region, hint: Point | None) -> Iterator[Step]:
             )
 
             def fails(at: fmpq, along: Term = along, corner: bool = corner) -> bool:
-                return signs_at(along, {"x": at}, PRECISIONS[2:3]) != {-1 if corner else 1}
+                return signs_at(along, {"x": at}, PRECISIONS[1:]) != {-1 if corner else 1}
 
-            if fails(fmpq(1, 10**30)):
+            if fails(fmpq(1, 10**24)):
                 lengths = [s for s in ladder(16)[1:] if s < region.box["w"].high]
                 start = next((i for i, s in enumerate(lengths) if fails(s) and fails(s / 9)), 0)
                 for length in lengths[start : start + 4 : 3]:

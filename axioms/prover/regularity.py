@@ -8,7 +8,7 @@ from functools import partial
 from axioms.kernel.calculus import derivative
 from axioms.kernel.goals import Along, Continuous, Defined, Rising, Sign, Slope
 from axioms.kernel.signs import NEGATIVE, NONNEGATIVE, NONPOSITIVE, POSITIVE, ZERO
-from axioms.kernel.terms import NOUGHT, Term, first_seam, resolve, sides, walk
+from axioms.kernel.terms import NOUGHT, Term, first_seam, resolve, sides, var, walk
 from axioms.prover import forms
 from axioms.prover.numeric import Samples
 from axioms.prover.search import Attempt, Proof, Search, Stuck
@@ -112,9 +112,23 @@ def prove_slope(search: Search, goal: Slope) -> Proof:
             return
         yield partial(search.by, goal, "differentiate")
         yield from _if_empty(search, goal)
+        yield partial(_without_edge, search, goal)
         yield partial(_around_zeros, search, goal)
 
     return search.first(goal, attempts(), share=1)
+
+
+def _without_edge(search: Search, goal: Slope) -> Proof:
+    """Treat apart an edge on which the term is not smooth, as sqrt(x·w) is not in x on w = 0."""
+    try:
+        search.prove(Defined(goal.term, goal.region, frozenset({goal.variable})))
+    except Stuck as stuck:
+        for name in sorted(goal.term.names - {goal.variable}):
+            interval, value = goal.region.box[name], (stuck.near or {}).get(name)
+            if value is not None and value in (interval.low, interval.high):
+                inward = POSITIVE if value == interval.low else NEGATIVE
+                return search.by(goal, "cases", var(name) - value, (ZERO, inward))
+    raise Stuck(goal)
 
 
 def _around_zeros(search: Search, goal: Slope) -> Proof:

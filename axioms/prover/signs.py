@@ -12,7 +12,16 @@ from flint import fmpq
 from axioms.kernel import smt
 from axioms.kernel.algebra import Algebra
 from axioms.kernel.goals import About, Sign
-from axioms.kernel.intervals import INFINITY, MINUS_INFINITY, REALS, Interval
+from axioms.kernel.intervals import (
+    INFINITY,
+    MINUS_INFINITY,
+    REALS,
+    Interval,
+    meet,
+    plus,
+    point,
+    with_signs,
+)
 from axioms.kernel.regions import Region
 from axioms.kernel.signs import (
     ANY,
@@ -23,12 +32,16 @@ from axioms.kernel.signs import (
     POSITIVE,
     ZERO,
     Signs,
+    flipped,
 )
 from axioms.kernel.terms import (
     NOUGHT,
     ONE,
     Term,
+    apply,
     base_and_exponent,
+    coefficient,
+    mul,
     first_seam,
     num,
     replace,
@@ -110,22 +123,28 @@ def _attempts(
         return
     if goal.signs != ZERO:
         yield 0.6, partial(_by_parts, search, goal, samples)
+        yield 0.6, partial(_by_inverse, search, goal)
     bounded = all(region.box[name].is_bounded for name in term.names)
     roomy = goal.signs != ZERO and bounded and not is_tight(values)
+    factorable = bool(term.names) and (term not in search.irreducible or bool(region.facts))
     if roomy:
-        yield min(0.5, 12 / (search.fuel + 1)), partial(cover, search, goal)
-    if term.names and (term not in search.irreducible or region.facts):
-        yield 0.4 if roomy else 0.7, partial(_by_factors, search, goal, roomy)
+        yield min(0.5, 12 / (search.fuel + 1)), partial(cover, search, goal, roomy=True)
+    if factorable:
+        yield 0.4 if roomy else 0.7, partial(_by_factors, search, goal, 0.8 if roomy else 1)
     if region.facts and not algebraic:
         yield 0.5, partial(_on_level_set, search, goal)
-    if algebraic or not roomy:
-        yield 0.5 if algebraic else 0.1, partial(by_z3, search, goal)
+    if algebraic and not roomy:
+        yield 0.7, partial(by_z3, search, goal, 4)
+    elif len(walk(term)) < 40 and (algebraic or not roomy):
+        yield 0.2, partial(by_z3, search, goal)
     if not algebraic:
         yield 0.5, partial(_by_new_variable, search, goal)
     if goal.signs == ZERO:
         yield 1, partial(with_lemmas, search, goal, (term, term), (NONNEGATIVE, NONPOSITIVE))
         return
-    yield 0.8, partial(cover, search, goal)
+    yield 0.9 if roomy else 0.5, partial(cover, search, goal, roomy=roomy)
+    if factorable and not roomy:
+        yield 0.8, partial(_by_factors, search, goal, 100)
     if region.facts and not samples.inside.any():
         yield 0.8, partial(search.first, goal, _by_contradiction(search, goal))
     if not algebraic and search.effort and not roomy:
@@ -151,15 +170,14 @@ def by_cases(search: Search, goal: About, seam: Term, *, apart: bool = False) ->
     return search.by(goal, "cases", seam, tuple(whole[:1] or (p for p in parts if p & possible)))
 
 
-def by_z3(search: Search, goal: Sign) -> Proof:
-    start = time.monotonic()
-    answer, model = smt.solve(
-        goal.term, ANY - goal.signs, goal.region, max(0.05, search.fuel / 1000)
-    )
+def by_z3(search: Search, goal: Sign, patience: int = 1) -> Proof:
+    """Z3 answers at once or hardly ever, so it gets little time."""
+    start, seconds = time.monotonic(), patience * 0.03 * 3**search.effort
+    answer, model = smt.solve(goal.term, ANY - goal.signs, goal.region, seconds)
     if answer == "unsat":
         return [("polynomial",)]
     search.starved |= answer == "unknown"
-    search.burn(1000 * (time.monotonic() - start) if answer == "unknown" else 4, goal)
+    search.burn(300 * (time.monotonic() - start) if answer == "unknown" else 4, goal)
     if answer == "sat":
         place = next(nearby(goal.region, model))
         refuse_at(goal, place)
@@ -199,6 +217,27 @@ def _by_parts(search: Search, goal: Sign, samples: Samples) -> Proof:
     return with_lemmas(search, goal, tuple(lemmas), tuple(lemmas.values()))
 
 
+def _by_inverse(search: Search, goal: Sign) -> Proof:
+    """c·(exp(u) − 1) has the sign of c·u, and a sum of logarithms that of a product less 1."""
+    addends = [coefficient(t) for t in (goal.term.args if goal.term.op == "add" else (goal.term,))]
+    (scale, first), (offset, last) = addends[0], addends[-1]
+    if len(addends) == 2 and first.op == "exp" and last is ONE and offset == -scale:
+        return with_lemmas(
+            search, goal, first.args, (goal.signs if scale > 0 else flipped(goal.signs),)
+        )
+    multiples = [c / abs(scale) for c, _ in addends]
+    if (
+        goal.signs == NONZERO
+        or any(t.op != "log" for _, t in addends)
+        or any(c.height_bits() > 3 for c in multiples)
+    ):
+        raise Stuck(goal)
+    inner = mul(*(t.args[0] ** c for c, (_, t) in zip(multiples, addends, strict=True)))
+    (name,) = forms.fresh(goal.region)
+    side = meet(plus(with_signs(goal.signs), point(fmpq(1))), with_signs(POSITIVE))
+    return search.by(goal, "generalise", apply("log", var(name)) * abs(scale), name, inner, side)
+
+
 def _by_addends(search: Search, goal: Sign, samples: Samples) -> Proof:
     weak = goal.signs | ZERO
     if weak == ANY or not samples.inside.any():
@@ -214,16 +253,21 @@ def _by_addends(search: Search, goal: Sign, samples: Samples) -> Proof:
     return with_lemmas(search, goal, tuple(lemmas), tuple(lemmas.values()))
 
 
-def _by_factors(search: Search, goal: Sign, roomy: bool) -> Proof:
+def _by_factors(search: Search, goal: Sign, growth: float) -> Proof:
     parts = forms.factored(goal.term, goal.region)
     if parts == [(NOUGHT, 1)] and 0 in goal.signs:
         return [("identity",)]
     new = forms.product(parts)
-    largest = max(len(walk(factor)) for factor, _ in parts)
+    largest = max((len(walk(f)) for f, _ in parts if {-1, 1} <= goal.region.signs(f)), default=0)
     search.irreducible.update([new, *(factor for factor, _ in parts)])
     search.burn(largest / 20, goal)
-    if new is goal.term or (roomy and largest > 1.5 * len(walk(goal.term))):
-        raise Stuck(goal)  # Expanding would only loosen the enclosures.
+    # Expanding tends to loosen the enclosures. It pays where it sets a vanishing factor apart.
+    splits = sum(k > 0 and 0 in goal.region.whole.signs(f) for f, k in parts) > 1 or (
+        any(k > 0 and f.op == "var" for f, k in parts) and len(parts) > 2
+    )
+    allowed = growth * (4 if splits and growth >= 1 else 1)
+    if new is goal.term or largest > allowed * len(walk(goal.term)):
+        raise Stuck(goal)
 
     def finish(rewritten: Sign) -> Proof:
         if goal.signs == ZERO or rewritten.region.signs(new) <= goal.signs:
@@ -318,7 +362,7 @@ def _by_classical_bounds(search: Search, goal: Sign) -> Proof:
         raise Stuck(goal)
     step = ("lemmas", bounds, (NONNEGATIVE,) * len(bounds))
     informed: Sign = search.apply(goal, *step)[-1]  # type: ignore[assignment]
-    proof = by_z3(search, informed)
+    proof = by_z3(search, informed, 2)
     search.depth += 2
     try:
         return search.by(goal, *step, last=lambda _: proof)

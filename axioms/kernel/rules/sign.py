@@ -1,16 +1,15 @@
 """Rules for the sign of a term on a region, and rules that rewrite any goal about values."""
 
-from functools import reduce
-
 from flint import fmpq
 
 from axioms.kernel import intervals, smt
 from axioms.kernel.algebra import Algebra
-from axioms.kernel.calculus import derivative, limit
+from axioms.kernel.balls import Expansion
+from axioms.kernel.calculus import limit
 from axioms.kernel.clock import tick
 from axioms.kernel.goals import Along, Continuous, Convex, Follows, Goal, Rising, Sign, Slope
-from axioms.kernel.intervals import INFINITY, MINUS_INFINITY, Interval, point
-from axioms.kernel.regions import BITS, Region
+from axioms.kernel.intervals import BITS, INFINITY, MINUS_INFINITY, Interval, point
+from axioms.kernel.regions import Region
 from axioms.kernel.rules.registry import ARB, POLYNOMIALS, Z3, defined, inside, require, rule
 from axioms.kernel.signs import ANY, NONNEGATIVE, NONPOSITIVE, POSITIVE, ZERO, Signs
 from axioms.kernel.terms import NOUGHT, Term, replace, resolve, substitute, var
@@ -27,25 +26,18 @@ def enclose(goal: Sign, bits: int) -> list[Goal]:
     return []
 
 
-def mean_value_form(term: Term, region: Region) -> Interval:
-    """t(c) + Σ ∂t/∂v · (v − c), enclosed on a bounded box with centre c."""
-    box = {name: region.box[name] for name in sorted(term.names)}
-    require(not region.facts and all(i.is_bounded for i in box.values()), "This is no bounded box.")
-    centre = {name: (i.low + i.high) / 2 for name, i in box.items()}
-    at_centre = Region({name: point(value) for name, value in centre.items()})
-    parts = [at_centre.enclose(term) or intervals.REALS]
-    for name, interval in box.items():
-        slope = region.enclose(derivative(term, name)) or intervals.REALS
-        parts.append(intervals.times(slope, intervals.plus(interval, point(-centre[name]))))
-    return reduce(intervals.plus, parts)
-
-
 @rule(ARB)
-def mean_value(goal: Sign) -> list[Goal]:
-    """By the mean value theorem a smooth term's values lie in its mean-value form."""
-    signs = mean_value_form(goal.term, goal.region).signs
-    require(signs <= goal.signs, "The mean-value form has another sign.")
-    return [defined(goal.term, goal.region, goal.term.names)]
+def mean_value(goal: Sign, order: int) -> list[Goal]:
+    """By the mean value theorem a smooth term's values on a box lie in its mean-value form."""
+    box = {var(name): goal.region.box[name] for name in sorted(goal.term.names)}
+    require(all(interval.is_bounded for interval in box.values()), "The box is unbounded.")
+    require(order in (1, 2), "The order is out of range.")
+    form = Expansion(box).form(goal.term, order)
+    require(
+        (form > 0 and 1 in goal.signs) or (form < 0 and -1 in goal.signs),
+        "The form has another sign.",
+    )
+    return []
 
 
 @rule(ARB, POLYNOMIALS)

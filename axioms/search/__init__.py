@@ -1,7 +1,7 @@
 """Seeded searches for counterexamples, and Hypothesis strategies that generate objectives.
 
-Nothing here uses the prover, so each can be tested against the other. Names load on first use.
-`__init__.pyi` lists them, and `__all__` is read from it.
+The search does not use the prover, so each can be tested against the other. Names load on first
+use. `__init__.pyi` lists them, and `__all__` is read from it.
 """
 
 import lazy_loader

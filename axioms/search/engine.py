@@ -6,7 +6,7 @@ from contextlib import contextmanager
 from random import Random
 from tempfile import TemporaryDirectory
 from threading import RLock
-from typing import TypeVar
+from typing import Any, TypeVar
 
 import hypothesis
 from hypothesis.configuration import set_hypothesis_home_dir, storage_directory
@@ -17,11 +17,16 @@ T = TypeVar("T")
 _storage = RLock()  # Hypothesis has one home folder for the whole process.
 
 
+def home_folder() -> Any:
+    home = storage_directory(intent_to_write=False)
+    return getattr(home, "path", home)  # Older versions of Hypothesis give the path itself.
+
+
 @contextmanager
 def _temporary_home() -> Iterator[None]:
     """Even with no database, Hypothesis caches the constants of local modules in its home."""
     with _storage, TemporaryDirectory() as folder:
-        home = storage_directory(intent_to_write=False).path
+        home = home_folder()
         set_hypothesis_home_dir(folder)
         try:
             yield

@@ -3,10 +3,10 @@ import sys
 
 from hypothesis import given, settings
 from hypothesis import strategies as st
-from hypothesis.configuration import storage_directory
 
 from axioms import Objective
 from axioms.search import counterexample
+from axioms.search.engine import home_folder
 
 TENT = "-x + 3*Max(0, 1/20 - Abs(x - 1/3))"
 
@@ -45,7 +45,7 @@ def test_the_seed_chooses_the_cases():
 @settings(max_examples=3, deadline=None, database=None, derandomize=True)
 @given(st.integers(1, 9))
 def test_a_search_works_inside_a_hypothesis_test(scale):
-    home = storage_directory(intent_to_write=False).path
+    home = home_folder()
     assert counterexample(Objective(f"{scale}*({TENT})"), "p1").strength == "confirmed"
     assert counterexample(Objective(f"-{scale}*x"), "p1", examples=10) is None
-    assert storage_directory(intent_to_write=False).path == home
+    assert home_folder() == home

@@ -6,6 +6,7 @@ from collections.abc import Mapping
 from functools import cached_property
 from typing import TYPE_CHECKING
 
+from axioms import markup
 from axioms.errors import InputError
 from axioms.kernel.statements import Function
 from axioms.prover.domain import refuse_undefined
@@ -99,6 +100,10 @@ class Objective:
     def __repr__(self) -> str:
         fixed = f", parameters={self.parameters}" if self.parameters else ""
         return f"Objective({self.formula!r}, ability={self.ability!r}{fixed})"
+
+    def _repr_latex_(self) -> str | None:
+        source = markup.definition(self._function)
+        return source and rf"$\displaystyle {source}$"
 
 
 def _rebuilt(formula: str, ability: str, parameters: dict[str, str]) -> Objective:

@@ -9,6 +9,7 @@ from dataclasses import dataclass
 from fractions import Fraction
 from typing import TYPE_CHECKING, Literal
 
+from axioms import markup
 from axioms.errors import InputError
 from axioms.kernel import clock
 from axioms.kernel.statements import Function, NeverConvex
@@ -46,6 +47,13 @@ class LeastWeight:
 
     def __repr__(self) -> str:
         return "\n".join(textwrap.fill(line, 80) for line in self.explanation.splitlines())
+
+    def _repr_html_(self) -> str:
+        parts = [markup.element("p", markup.prose(self.explanation, ()))]
+        if self.report is not None and self.high is not None:
+            title = markup.element("summary", f"The loss at the weight {_decimal(self.high)}")
+            parts.append(markup.element("details", title, markup.Html(self.report._repr_html_())))
+        return markup.element("div", *parts)
 
 
 def least_weight(

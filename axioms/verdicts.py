@@ -9,6 +9,7 @@ from collections.abc import Iterator, Mapping
 from functools import cached_property
 from typing import TYPE_CHECKING, Any, NoReturn
 
+from axioms import markup
 from axioms.errors import InputError
 from axioms.files import replacing
 from axioms.kernel.certificates import MOST_BYTES, NEVER_CONVEX, certificate
@@ -45,7 +46,7 @@ class Verdict:
 
     @property
     def witness(self) -> dict[str, Any]:
-        """What the explanation is made of, as SymPy objects: epsilon, g, points, values and so on."""
+        """What the explanation is made of, as SymPy objects: epsilon, g, points and so on."""
         return dict(self._account.witness)
 
     @cached_property
@@ -72,6 +73,19 @@ class Verdict:
 
     def __repr__(self) -> str:
         return _wrapped(f"{self.status:9}", self.explanation)
+
+    def _repr_html_(self) -> str:
+        statement, reason = self._outcome.statement, _reason(self)
+        if isinstance(statement, Satisfies | NeverConvex):
+            name = statement.property if isinstance(statement, Satisfies) else NEVER_CONVEX
+            heading = markup.heading(statement.function)
+        else:
+            name, heading = self.statement, markup.Html()
+        rows = [[name, markup.badge(self.status), reason]]
+        trusted = [f"Checked with {', '.join(self.trusted)}."] if self.trusted else []
+        return markup.element(
+            "div", heading, markup.table(rows), *_witnesses(self), markup.element("small", *trusted)
+        )
 
 
 class Report(Mapping[str, Verdict]):
@@ -110,6 +124,38 @@ class Report(Mapping[str, Verdict]):
     def __repr__(self) -> str:
         rows = (_wrapped(f"{name:8}{v.status:9}", v.explanation) for name, v in self.items())
         return "\n".join([_wrapped("", self.subject), *rows])
+
+    def _repr_html_(self) -> str:
+        rows = ([name, markup.badge(v.status), _reason(v)] for name, v in self.items())
+        verdicts = markup.table(rows, ["property", "verdict", "why"])
+        return markup.element("div", markup.heading(self._function), verdicts)
+
+
+def _formulas(verdict: Verdict) -> dict[str, Any]:
+    """The parts of the witness that are one SymPy object each."""
+    return {name: part for name, part in verdict.witness.items() if hasattr(part, "free_symbols")}
+
+
+def _reason(verdict: Verdict) -> markup.Html:
+    return markup.prose(verdict.explanation, _formulas(verdict).values())
+
+
+def _witnesses(verdict: Verdict) -> Iterator[markup.Html]:
+    """Tables of the points, and of the formulas that the explanation had no room for."""
+    witness = verdict.witness
+    if points := witness.get("points"):
+        header, rows = list(points[0]), [list(point.values()) for point in points]
+        if "values" in witness:
+            header.append("value")
+            for row, value in zip(rows, witness["values"], strict=True):
+                row.append(value if value.is_Rational else value.evalf(7))
+        yield markup.table(([markup.formula(cell) for cell in row] for row in rows), header)
+    if unsaid := [
+        [name, markup.formula(part)]
+        for name, part in _formulas(verdict).items()
+        if part.free_symbols and markup.plain(part) not in verdict.explanation and markup.fits(part)
+    ]:
+        yield markup.table(unsaid)
 
 
 def _wrapped(lead: str, text: str) -> str:

@@ -18,6 +18,7 @@ if TYPE_CHECKING:
     import pandas as pd
 
 MAX_SWEEP = 1000
+MAX_DRAWN = 1_000_000  # Labels in a table that --plot draws.
 
 
 @click.command("simulate", context_settings={"show_default": True})
@@ -37,6 +38,7 @@ MAX_SWEEP = 1000
 @click.option("--iterations", default=10, help="With --sweep: iterations of KOS.")
 @click.option("--seed", default=0, help="The same seed gives the same output.")
 @click.option("-o", "--output", metavar="FILE", help="Write the labels or the rates here as CSV.")
+@click.option("--plot", metavar="FILE", help="Draw the table or the rates: .png, .svg or .pdf.")
 def command(
     crowd: str | None,
     q: float | None,
@@ -50,6 +52,7 @@ def command(
     iterations: int,
     seed: int,
     output: str | None,
+    plot: str | None,
 ) -> None:
     """Simulate a crowd: write its labels, or sweep l and print error rates.
 
@@ -67,12 +70,20 @@ def command(
             raise InputError(f"--{name} goes with {'--l' if l is None else '--sweep'}.")
     if truth and output and Path(truth).resolve() == Path(output).resolve():
         raise InputError("--truth and --output name the same file.")
+    if plot and Path(plot).resolve() in [Path(name).resolve() for name in (truth, output) if name]:
+        raise InputError("--plot names the same file as another option.")
+    if plot and tasks * (l or 0) > MAX_DRAWN:
+        raise InputError(f"--plot draws a table of at most {MAX_DRAWN:,} labels.")
     workers = chosen_crowd(crowd, q)
 
     from axioms.crowd.simulation import simulate, sweep
 
     with ExitStack() as files:  # A path that cannot be written is refused before the work.
         target = files.enter_context(replacing(output)) if output else None
+        if plot is not None:
+            from axioms.plots import canvas, inference, sheets
+
+            figure = files.enter_context(canvas.saving(plot))
         if l is not None:
             answers = files.enter_context(replacing(truth)) if truth else None
             trial = simulate(workers, tasks=tasks, l=l, r=r, seed=seed)
@@ -81,6 +92,8 @@ def command(
             if answers:
                 trial.truth.to_csv(answers)
             click.echo(f"{describe(workers)}\n{trial.table.summary()}", err=True)
+            if plot is not None:
+                sheets.draw_trial(trial, workers, seed, figure)
             return
         values = _degrees(degrees or "")
         with progress("Simulating", len(values) * trials) as advance:
@@ -97,6 +110,10 @@ def command(
             )
         if target:
             rates.to_csv(target, index=False)
+        if plot is not None:
+            figure.set_size_inches(7, 5.5)
+            ax = figure.add_subplot()
+            inference.error_rates(rates, crowd=workers, iterations=iterations, ax=ax)
     click.echo(f"{describe(workers)}\n{tasks:,} tasks, r = {r or 'l'}, {trials:,} trials.")
     click.echo("Error rate (standard error). A tie counts one half.\n")
     _print_rates(rates)

@@ -1,8 +1,12 @@
 """`axioms verify`."""
 
+from contextlib import ExitStack
+from pathlib import Path
+
 import click
 
 from axioms.cli import options
+from axioms.errors import InputError
 
 
 @click.command(context_settings=options.FORMULA_COMMAND)
@@ -14,6 +18,7 @@ from axioms.cli import options
     help="Exit 1 unless these properties are proved, as in p1,convex.",
 )
 @options.certificate_option
+@click.option("--plot", metavar="FILE", help="Draw the loss and its verdicts: .png, .svg or .pdf.")
 @options.timeout_option
 @options.json_option
 def command(
@@ -22,6 +27,7 @@ def command(
     parameters: tuple[str, ...],
     require: tuple[str, ...],
     certificate: str | None,
+    plot: str | None,
     timeout: float,
     as_json: bool,
 ) -> None:
@@ -36,13 +42,23 @@ def command(
     from axioms.verification import property_names, verify
 
     required = property_names(",".join(require)) if require else []
-    report = verify(options.read_objective(formula, ability, parameters), timeout=timeout)
-    if certificate:
-        report.save(certificate)
-    if as_json:
-        options.print_json(report.subject, report)
-    else:
-        click.echo(report)
+    if plot and certificate and Path(plot).resolve() == Path(certificate).resolve():
+        raise InputError("--plot and --certificate name the same file.")
+    with ExitStack() as files:  # A picture that cannot be written is refused before the work.
+        if plot is not None:
+            from axioms.plots import canvas, sheets
+
+            figure = files.enter_context(canvas.saving(plot))
+        objective = options.read_objective(formula, ability, parameters)
+        report = verify(objective, timeout=timeout)
+        if certificate:
+            report.save(certificate)
+        if as_json:
+            options.print_json(report.subject, report)
+        else:
+            click.echo(report)
+        if plot is not None:
+            sheets.draw_report(objective, report, timeout, figure)
     if missing := [name for name in required if report[name].status != "proved"]:
         found = ", ".join(f"{name} is {report[name].status}" for name in missing)
         click.echo(f"Required to be proved, but {found}.", err=True)

@@ -8,9 +8,12 @@ import numpy as np
 import pandas as pd
 from numpy.typing import ArrayLike, NDArray
 
+from axioms import markup
 from axioms.crowd.table import Responses, counted
 
 __all__ = ["Aggregation"]
+
+_ROWS_SHOWN = 8
 
 
 @dataclass(frozen=True, eq=False, repr=False, kw_only=True)
@@ -96,6 +99,23 @@ class Aggregation:
 
     def __repr__(self) -> str:
         return f"<{type(self).__name__} by {self.summary()}>"
+
+    def _repr_html_(self) -> str:
+        first = self.to_frame().head(_ROWS_SHOWN).astype(object)
+        first = first.where(first.notna(), "")
+        rows = (
+            [task, label, score and f"{score:.4g}", *rest]
+            for task, label, score, *rest in first.itertuples(name=None)
+        )
+        value = [] if self.value is None else [f"The objective's value is {self.value:.6g}."]
+        hidden = len(self.labels) - len(first)
+        more = [f"to_frame() has these and {hidden:,} more."] if hidden else []
+        return markup.element(
+            "div",
+            markup.element("p", markup.element("b", self.summary())),
+            markup.table(rows, ["task", *first.columns]),
+            markup.element("small", " ".join([*more, *value, *self.notes])),
+        )
 
     def to_frame(self) -> pd.DataFrame:
         """A row a task: label, score or probability, votes, votes that agree, and status."""

@@ -1,0 +1,12 @@
+from .abilities import corners as corners
+from .abilities import threshold as threshold
+from .convexity import chord as chord
+from .convexity import curvature as curvature
+from .heights import contours as contours
+from .heights import surface as surface
+from .inference import error_rates as error_rates
+from .inference import messages as messages
+from .inference import singular_values as singular_values
+from .sheets import overview as overview
+from .workers import assignment as assignment
+from .workers import skills as skills

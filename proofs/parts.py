@@ -1,0 +1,82 @@
+"""Putting one part of a claim to the kernel."""
+
+from dataclasses import dataclass
+from typing import TYPE_CHECKING, Any
+
+from axioms.errors import InvalidCertificate
+from axioms.kernel import clock
+from axioms.kernel.checker import check, subgoals
+from axioms.kernel.statements import Assumption, Entails, Statement
+from axioms.prover.outcomes import Outcome, Status
+from axioms.prover.rounds import Rounds, new_search
+from axioms.verdicts import Verdict
+from axioms.verification import decide
+from proofs.claim import Not, Using
+
+if TYPE_CHECKING:
+    from proofs.claim import Part
+
+SECONDS = 60.0  # For one statement. None comes near it, so that a busy machine fails no claim.
+_OPPOSITE: dict[Status, Status] = {"proved": "refuted", "refuted": "proved", "unknown": "unknown"}
+
+
+@dataclass(frozen=True)
+class Check:
+    """The kernel's verdict on a statement, and the status that this gives the part."""
+
+    statement: str
+    verdict: Verdict
+    status: Status
+
+    @property
+    def summary(self) -> str:
+        """The explanation, without the Hessian that may follow it."""
+        return self.verdict.explanation.partition("\n")[0]
+
+    def to_dict(self) -> dict[str, Any]:
+        return {
+            "statement": self.statement,
+            "status": self.verdict.status,
+            "explanation": self.verdict.explanation,
+            "trusted": list(self.verdict.trusted),
+        }
+
+
+def check_part(part: "Part") -> Check:
+    statement = part.statement if isinstance(part, Using | Not) else part
+    verdict = (
+        Verdict(_guided(part)) if isinstance(part, Using) else decide(statement, timeout=SECONDS)
+    )
+    status = _OPPOSITE[verdict.status] if isinstance(part, Not) else verdict.status
+    return Check(_described(statement), verdict, status)
+
+
+def _guided(part: Using) -> Outcome:
+    """Take the given step first, and let the prover close the goals that it leaves."""
+    statement, rounds = part.statement, Rounds(new_search())
+    reason = f"The given step ({part.step[0]}) did not lead to a proof."
+    try:
+        with clock.limit(SECONDS):
+            defined, main = statement.goals(True)
+            steps = []
+            for goal in (defined, *subgoals(main, part.step)):
+                if (proof := rounds.prove(goal)) is None:
+                    return Outcome(statement, None, rounds.open, reason)
+                steps += [*proof, part.step] if goal is defined else proof
+            return Outcome(statement, check(statement, True, steps))
+    except (InvalidCertificate, clock.OutOfTime) as error:
+        return Outcome(statement, None, None, f"{reason} {error}".strip())
+
+
+def _described(statement: Statement) -> str:
+    if not isinstance(statement, Entails):
+        return str(statement)
+    names = ", ".join([*statement.constants, *(f"{name}(·)" for name in statement.functions)])
+    assumed = "; ".join(map(_assumed, statement.assumptions)) or "nothing"
+    return f"For all real {names}, assume: {assumed}. Then {statement.conclusion}"
+
+
+def _assumed(assumption: Assumption) -> str:
+    every = f" for all {', '.join(assumption.variables)}" if assumption.variables else ""
+    where = f" where {assumption.given}" if assumption.given != "True" else ""
+    return f"{assumption.says}{every}{where}"

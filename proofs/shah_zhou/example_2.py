@@ -1,0 +1,23 @@
+"""Example 2: the two-coin Dawid-Skene model."""
+
+from axioms.kernel.statements import Holds
+from axioms.sources import SHAH_ZHOU, Source
+from proofs.claim import Claim
+from proofs.shah_zhou.example_1 import PRINTED
+from proofs.shah_zhou.formulas import OPEN_TOP, at, full, listed
+
+P = "(1 + w)/2"
+
+CLAIMS = (
+    Claim(
+        Source(SHAH_ZHOU, "Example 2"),
+        says="The two-coin likelihood at p₀ = p₁ is Example 1's.",
+        statement=tuple(
+            Holds(f"{two_coin} == {at(PRINTED, x=x)}", OPEN_TOP)
+            for answer, x in ((1, "x"), (0, "1 - x"))
+            for two_coin in (at(full("two-coin", answer), p0=P, p1=P), listed("two-coin", answer))
+        ),
+        expect="proved",
+        note="By substituting p₀ = p₁ = (1 + w)/2 in the full model, for both answers.",
+    ),
+)

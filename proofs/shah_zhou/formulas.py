@@ -1,0 +1,70 @@
+"""Writing the paper's formulas down for the kernel. Nothing here runs a solver."""
+
+import re
+from collections.abc import Mapping
+
+from axioms.catalog import model
+from axioms.kernel.calculus import derivative
+from axioms.kernel.parser import parse
+from axioms.kernel.statements import Function, Satisfies
+from axioms.kernel.terms import Term
+from axioms.symbolic import to_text
+from proofs.claim import Using
+
+SQUARE = {"x": "[0, 1]", "w": "[0, 1]"}
+OPEN_TOP = {"x": "[0, 1]", "w": "[0, 1)"}
+
+
+def loss(formula: str, box: Mapping[str, str] = SQUARE, **parameters: str) -> Function:
+    return Function.read(formula, box, parameters)
+
+
+def listed(name: str, answer: int = 1) -> str:
+    """The catalog's slice L(x, w) of a model."""
+    return f"({to_text(model(name).loss(answer))})"
+
+
+def full(name: str, answer: int = 1) -> str:
+    """The catalog's model, in all its parameters."""
+    return f"({to_text(model(name).losses[answer])})"
+
+
+def at(formula: str, **values: str) -> str:
+    """Substitute in the text, all at once, so that any cancelling is left to the kernel."""
+    put = re.sub(r"\w+", lambda m: f"({values[m[0]]})" if m[0] in values else m[0], formula)
+    return f"({put})"
+
+
+def has(function: Function, *properties: str) -> tuple[Satisfies, ...]:
+    return tuple(Satisfies(function, name) for name in properties)
+
+
+def p1_to_p3(function: Function, g: str) -> tuple[Satisfies | Using, ...]:
+    """P1, P3, and P2 with this very g."""
+    p1, p2, p3 = has(function, "p1", "p2", "p3")
+    return p1, Using(p2, ("threshold", parse(g, ["w"]).term)), p3
+
+
+def total(formula: str, labels: Mapping[tuple[int, int], int]) -> str:
+    """The sum of L(xⱼ, wᵢ; answer) over `labels`, which maps (worker i, task j) to the answer."""
+    return " + ".join(
+        at(formula, x=f"x{j}" if answer else f"1 - x{j}", w=f"w{i}")
+        for (i, j), answer in labels.items()
+    )
+
+
+def partial(formula: str, *names: str) -> str:
+    """A partial derivative of a smooth L(x, w), as the kernel takes it and not as SymPy does."""
+    term = parse(formula, SQUARE).term
+    for name in names:
+        term = derivative(term, name)
+    return _written(term)
+
+
+def _written(term: Term) -> str:
+    if term.op in ("num", "var"):
+        return f"({term.value})"
+    args = [_written(arg) for arg in term.args]
+    if sign := {"add": " + ", "mul": "*", "pow": "**"}.get(term.op):
+        return f"({sign.join(args)})"
+    return f"{term.op}({', '.join(args)})" if args else term.op

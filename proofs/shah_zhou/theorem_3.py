@@ -1,0 +1,95 @@
+"""Theorem 3: without Axiom 2, a convex objective exists."""
+
+from flint import fmpq
+
+from axioms.kernel.statements import Assumption, Entails, Holds, Satisfies
+from axioms.sources import SHAH_ZHOU, Source
+from proofs.claim import Claim, Using
+from proofs.shah_zhou.formulas import SQUARE, at, has, listed, loss, p1_to_p3, total
+from proofs.shah_zhou.hypotheses import between
+
+THEOREM_3 = Source(SHAH_ZHOU, "Theorem 3")
+
+PRINTED = "Piecewise((-w - x - 1, w <= 2*x - 1), (w - 5*x + 1, w >= 2*x - 1))"
+FUNCTION = loss(PRINTED)
+P1, P2, _ = p1_to_p3(FUNCTION, "(1 + w)/2")
+
+LABELS = {(1, 1): 1, (1, 2): 1, (2, 1): 0, (2, 2): 0}
+SWAPPED = {(j, i): answer for (i, j), answer in LABELS.items()}
+BOX = dict.fromkeys(("x1", "x2", "w1", "w2"), "[0, 1]")
+
+# As in Section 3, p, q and m name points of any dimension, with m at t of the way from p to q.
+# S sums the labels so far. The next is by the worker i on the task j, and costs C.
+LABEL = "C(soft({0}, j), ability({0}, i))"
+ENDS = ("soft(p, j)", "ability(p, i)", "soft(q, j)", "ability(q, i)")
+ONE_MORE_LABEL = Entails(
+    ("p", "q", "m", "t", "i", "j"),
+    ("S", "C", "soft", "ability"),
+    (
+        Assumption(
+            f"C({between('a', 'c')}, {between('b', 'd')}) <= {between('C(a, b)', 'C(c, d)')}",
+            " & ".join(f"(0 <= {name} <= 1)" for name in "abcdt"),
+            ("a", "b", "c", "d"),
+            (ENDS,),
+        ),
+        Assumption(" & ".join(f"(0 <= {value} <= 1)" for value in (*ENDS, "t"))),
+        Assumption(f"soft(m, j) == {between('soft(p, j)', 'soft(q, j)')}"),
+        Assumption(f"ability(m, i) == {between('ability(p, i)', 'ability(q, i)')}"),
+        Assumption(f"S(m) <= {between('S(p)', 'S(q)')}"),
+    ),
+    f"S(m) + {LABEL.format('m')} <= "
+    + between(f"S(p) + {LABEL.format('p')}", f"S(q) + {LABEL.format('q')}"),
+)
+
+CLAIMS = (
+    Claim(
+        THEOREM_3,
+        says="The piecewise function (2) is the maximum of two planes, and is convex.",
+        statement=(
+            Holds(f"{PRINTED} == Max(-w - x - 1, w - 5*x + 1)", SQUARE),
+            Holds(f"{PRINTED} == {listed('theorem3')}", SQUARE),
+            *has(FUNCTION, "convex"),
+        ),
+        expect="proved",
+        note="The planes are −w − x − 1 and w − 5x + 1. They meet where w = 2x − 1.",
+    ),
+    Claim(
+        THEOREM_3,
+        says="The function (2) has P1, P2 with g(w) = (1 + w)/2, and Axiom 1 with ε = 2/5.",
+        statement=(P1, P2, Using(Satisfies(FUNCTION, "axiom1"), ("epsilon", fmpq(2, 5)))),
+        expect="proved",
+        note="Axiom 1 is checked from its definition, without Proposition 2.",
+    ),
+    Claim(
+        THEOREM_3,
+        says="The function (2) has Axiom 2.",
+        statement=Satisfies(FUNCTION, "axiom2"),
+        expect="refuted",
+        note="The paper gives it up, as Theorem 1 says it must.",
+    ),
+    Claim(
+        THEOREM_3,
+        says="The printed sum of L(xᵢ, wⱼ), for worker i and task j, scores each label by its own "
+        "task and worker.",
+        statement=Holds(
+            f"{total(listed('theorem3'), SWAPPED)} == {total(listed('theorem3'), LABELS)}", BOX
+        ),
+        expect="refuted",
+        note="The indices are swapped. Let worker 1 answer 1 to two tasks, and worker 2 answer 0.",
+        correction=True,
+    ),
+    Claim(
+        THEOREM_3,
+        says="The sum of L(xⱼ, wᵢ) over the labels is convex.",
+        statement=(
+            *(Satisfies(loss(at(PRINTED, x=x)), "convex") for x in ("x", "1 - x")),
+            ONE_MORE_LABEL,
+            Satisfies(loss(total(listed("theorem3"), LABELS), BOX), "convex"),
+        ),
+        expect="proved",
+        note="Checked: either answer's loss is convex; adding a convex loss of one task and one "
+        "worker keeps any sum convex; and the sum above, directly. The induction over the labels "
+        "is left to the reader.",
+        correction=True,
+    ),
+)

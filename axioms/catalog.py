@@ -57,7 +57,7 @@ def _two_coin(answer: int) -> Expression:
 
 
 def _minimax_entropy(answer: int) -> Expression:
-    """The chance of an answer. tau{a} is the task's, and sigma{a}{truth} the worker's, pull to a."""
+    """The chance of an answer. tau{a} is the task's pull to a, sigma{a}{truth} the worker's."""
     weights = [
         sympy.exp(
             (1 - x) * (symbol(f"tau{a}") + symbol(f"sigma{a}0"))
@@ -69,7 +69,7 @@ def _minimax_entropy(answer: int) -> Expression:
 
 
 def _glad(answer: int) -> Expression:
-    """A worker of ability alpha is right with chance 1/(1 + exp(−alpha·beta)); 1/beta is difficulty."""
+    """A worker of ability α is right with chance 1/(1 + exp(−αβ)) on a task of difficulty 1/β."""
     margin, agreement = symbol("alpha") * symbol("beta"), x if answer else 1 - x
     return agreement * sympy.log(1 + sympy.exp(-margin)) + (1 - agreement) * sympy.log(
         1 + sympy.exp(margin)

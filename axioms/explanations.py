@@ -12,7 +12,7 @@ from flint import fmpq
 
 from axioms.errors import InputError
 from axioms.kernel import clock
-from axioms.kernel.algebra import TooLarge
+from axioms.kernel.clock import TooLarge
 from axioms.kernel.goals import Continuous, Convex, Defined, Rising, Sign, Slope
 from axioms.kernel.parser import parse
 from axioms.kernel.signs import SYMBOLS
@@ -87,7 +87,7 @@ def _proved(outcome: Outcome, name: str, function: Function) -> Account:
         if found := outcome.step("threshold"):
             g = _neat(found[0], function)
             return Account(f"With g(w){_equals(g)}: {sides}", _given(g=g))
-        level = _neat(outcome.steps("turning")[0][0], function)
+        level = _neat((outcome.steps("turning") or outcome.steps("crossing"))[0][0], function)
         text = f"Let g(w) be the one x in [1/2, 1) at which L turns in w{_zero_of(level)}."
         return Account(f"{text} It never decreases. {sides}", _given(level=level))
     reasons = [reason for rule, reason in _CONVEXITY_REASONS.items() if outcome.steps(rule)]
@@ -106,8 +106,8 @@ def _refuted(outcome: Outcome, loss: Term, function: Function) -> Account:
         )
         curve = {"x": to_sympy(x), "w": to_sympy(w)}
         text = (
-            f"L(x, w) {'≥' if corner else '≤'} L(x, 0) all along x = {curve['x']}, w = {curve['w']} "
-            f"for 0 < t < {length}. That curve runs into ({int(corner)}, 0), so no ε works"
+            f"L(x, w) {'≥' if corner else '≤'} L(x, 0) all along x = {curve['x']}, "
+            f"w = {curve['w']} for 0 < t < {length}. That curve runs into ({int(corner)}, 0), so no ε works"
         )
         text += ", and by Proposition 2 no g." if outcome.steps("proposition_2") else "."
         return Account(text, {"curve": curve, "length": to_sympy(num(length))})
@@ -145,7 +145,7 @@ def _chord(
     gap = _number(middle - left * (1 - weight) - right * weight)
     letter = "L" if function.is_objective else "f"
     values = ", ".join(_value(loss, place, letter) for place in places)
-    lead = f"At ({', '.join(function.variables)}) points"
+    lead = f"Three points ({', '.join(function.variables)}) on a line"
     if (
         function.is_objective
         and first == (NOUGHT, NOUGHT)
@@ -177,7 +177,7 @@ def _never_convex(outcome: Outcome, function: Function) -> Account:
 
 
 def _curvature(loss: Term, function: Function) -> Account:
-    """The Hessian and its determinant, as SymPy derives them, where they are small enough to use."""
+    """The Hessian and its determinant, as SymPy derives them, if they are small enough."""
     if loss.branching or len(function.box) > 2 or not is_modest(loss, size=120):
         return Account("")
     symbols, expression = [symbol(name) for name in function.variables], to_sympy(loss)
@@ -198,7 +198,7 @@ def _unknown(outcome: Outcome) -> Account:
         return Account(outcome.reason)
     goal, near = outcome.stuck.goal, outcome.stuck.near or {}
     term = getattr(goal, "term", None)
-    subject = str(to_sympy(term)) if term is not None and is_modest(term) else "a long term"
+    subject = str(to_sympy(tidy(term))) if term and is_modest(term) else "a long term"
     subject = subject if len(subject) <= _LONGEST else f"{subject[:_LONGEST]}..."
     match goal:
         case Sign():
@@ -207,8 +207,10 @@ def _unknown(outcome: Outcome) -> Account:
             claim = f"the slope of {subject} in {goal.variable} is {SYMBOLS[goal.signs]} 0"
         case Rising():
             claim = f"{subject} rises with {goal.variable}"
-        case Defined() | Continuous() | Convex():
-            claim = f"{subject} is {'smooth' if getattr(goal, 'smooth', None) else type(goal).__name__.lower()}"
+        case Defined():
+            claim = f"{subject} is {'smooth' if goal.smooth else 'defined'}"
+        case Continuous() | Convex():
+            claim = f"{subject} is {type(goal).__name__.lower()}"
         case _:
             claim = "the property holds" if term else "the Hessian is semidefinite"
     names = sorted(term.names if term and term.names else goal.region.box)
@@ -235,7 +237,8 @@ def _neater(expression: Expression, function: Function) -> Expression:
         term = parse(to_text(expression), function.region.box).term
         product = tidy(forms.product(forms.factored(term, function.region.interior(function.box))))
         if not term.branching and is_modest(product):
-            return min(expression, to_sympy(product), key=lambda e: len(str(e)))
+            options = (expression, *map(sympy.factor_terms, (expression, to_sympy(product))))
+            return min(options, key=lambda form: len(str(form)))
     return expression
 
 
@@ -248,7 +251,7 @@ def _equals(expression: Expression | None) -> str:
 
 
 def _zero_of(level: Expression | None) -> str:
-    return f", where 0{_equals(level)}" if _equals(level) else ""
+    return f", where h{_equals(level)} changes sign" if _equals(level) else ""
 
 
 def _exact(place: Place) -> dict[str, Expression]:

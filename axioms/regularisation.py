@@ -89,8 +89,8 @@ def least_weight(
 
     with clock.limit(6 * clock.seconds(timeout)):
         if status(Fraction(0)) != "proved":
-            for weight in _guesses(objective, penalty):
-                status(weight)
+            for guess in _guesses(objective, penalty):
+                status(guess)
         if ends()[1] is None:
             name = next(
                 n

@@ -58,6 +58,13 @@ def to_sympy(term: Term) -> Expression:
     return made[term]
 
 
+def _hides_a_power(term: Term) -> bool:
+    """Whether SymPy may take an exp or a power apart and meet a number such as 2 to the billion."""
+    exponent = walk(term.args[-1])
+    based = term.op == "pow" or any(sub.op == "log" for sub in exponent)
+    return based and any(sub.op == "num" and abs(sub.value) > 1000 for sub in exponent)
+
+
 def is_modest(term: Term, size: int = 400) -> bool:
     """Whether SymPy, which cannot be interrupted, will differentiate and print this promptly."""
     sizes: dict[Term, int] = {}
@@ -69,6 +76,8 @@ def is_modest(term: Term, size: int = 400) -> bool:
         branches[sub] = (sub.op in ("if", "max", "abs")) + sum(branches[arg] for arg in sub.args)
         if sub.op == "exp" and not sub.names and any(t.op == "exp" for t in walk(sub.args[0])):
             return False  # A tower such as exp(exp(exp(9))), whose sign SymPy would compute.
+        if sub.op in ("exp", "pow") and _hides_a_power(sub):
+            return False
     small = sizes[term] <= size and depth[term] <= _MODEST_DEPTH
     return small and branches[term] <= _MODEST_BRANCHES
 

@@ -5,7 +5,7 @@ import click
 from axioms.cli import options
 
 
-@click.command(context_settings=options.FORMULA_COMMAND)
+@click.command(cls=options.FormulaCommand)
 @options.objective_options
 @click.argument("regulariser")
 @click.option(

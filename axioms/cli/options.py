@@ -5,6 +5,7 @@ from __future__ import annotations
 import json
 import re
 from collections.abc import Callable, Mapping, Sequence
+from difflib import get_close_matches
 from typing import TYPE_CHECKING, Any, TypeVar
 
 import click
@@ -17,8 +18,24 @@ if TYPE_CHECKING:
 
 _Command = TypeVar("_Command", bound=Callable[..., Any])
 
-# An unknown option is passed on as an argument, so that a formula may begin with a minus sign.
-FORMULA_COMMAND = {"ignore_unknown_options": True}
+
+class FormulaCommand(click.Command):
+    """Lets a formula begin with a minus sign, and still names a mistyped option."""
+
+    ignore_unknown_options = allow_extra_args = True
+
+    def parse_args(self, ctx: click.Context, args: list[str]) -> list[str]:
+        known = [name for parameter in self.get_params(ctx) for name in parameter.opts]
+        for argument in args:
+            found = re.fullmatch(r"(--[a-z][a-z-]{2,})(=.*)?|(-h)", argument)
+            if found and (name := found[1] or found[3]) not in known:
+                raise click.NoSuchOption(
+                    name, possibilities=get_close_matches(name, known), ctx=ctx
+                )
+        if extra := super().parse_args(ctx, args):
+            ctx.fail(f"Unexpected {' '.join(extra)!r:.60}. Put each formula and range in quotes.")
+        return []
+
 
 parameter_option = click.option(
     "--parameter",
@@ -64,8 +81,6 @@ def read_objective(formula: str, ability: str | None, parameters: Sequence[str])
     from axioms.objective import Objective
 
     ranges = read_ranges(parameters)
-    if formula.startswith("--") and formula[2:4].isalpha() and "(" not in formula:
-        raise InputError(f"No such option: {formula}. See --help.")
     words = re.fullmatch(r"[A-Za-z][\w-]{2,}", formula.strip()) and formula.strip().split("-")
     if words and len(words[0]) > 2 and words[0] not in ranges:
         from axioms.catalog import model

@@ -9,7 +9,7 @@ from typing import TYPE_CHECKING, Any
 import click
 from click.core import ParameterSource
 
-from axioms.cli.options import FORMULA_COMMAND, json_option, objective_options, read_objective
+from axioms.cli.options import FormulaCommand, json_option, objective_options, read_objective
 from axioms.cli.terminal import print_table, progress
 from axioms.errors import InputError
 
@@ -21,7 +21,7 @@ _FOR_A_LOSS = ("formula", "ability", "parameters", "properties")
 _FOR_THE_HUNT = ("drop", "candidates", "show")
 
 
-@click.command("search", context_settings={**FORMULA_COMMAND, "show_default": True})
+@click.command("search", cls=FormulaCommand, context_settings={"show_default": True})
 @objective_options
 @click.option(
     "--property",

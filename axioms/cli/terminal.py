@@ -12,7 +12,7 @@ def print_table(
     stderr: bool = False,
     keep: int = 0,
 ) -> None:
-    """Print a table of plain text. Cells are wrapped, never cut, but for the first `keep` columns."""
+    """Print a table of plain text. Cells past the first `keep` columns wrap, and none is cut."""
     from rich import box
     from rich.console import Console
     from rich.table import Table

@@ -9,7 +9,7 @@ from axioms.cli import options
 from axioms.errors import InputError
 
 
-@click.command(context_settings=options.FORMULA_COMMAND)
+@click.command(cls=options.FormulaCommand)
 @options.objective_options
 @click.option(
     "--require",

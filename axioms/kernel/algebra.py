@@ -13,10 +13,10 @@ from typing import Any, NamedTuple
 
 from flint import fmpq, fmpq_mat, fmpq_mpoly_ctx
 
-from axioms.kernel.clock import tick
+from axioms.kernel.clock import TooLarge, tick
 from axioms.kernel.regions import Region
 from axioms.kernel.signs import NEGATIVE, NONNEGATIVE, NONPOSITIVE, POSITIVE
-from axioms.kernel.terms import Term, add, apply, mul, num, walk
+from axioms.kernel.terms import PI, Term, add, apply, mul, num, walk
 
 Polynomial = Any  # An fmpq_mpoly.
 ATOMS = 64
@@ -26,10 +26,6 @@ _1 = _RING.constant(1)
 # Single calls into FLINT cannot be interrupted, so their inputs are kept small.
 _MOST_TERMS, _MOST_PAIRS, _MOST_DEGREE, _MOST_BITS = 6000, 500_000, 160, 40_000
 _MOST_MULTIPLE = 16  # exp(17u) is not related to exp(u), nor a 17th root to its base.
-
-
-class TooLarge(Exception):
-    """The polynomials have outgrown what FLINT handles promptly."""
 
 
 class Ratio(NamedTuple):
@@ -301,6 +297,12 @@ class Algebra:
 
     def _cos_and_sin(self, r: Ratio) -> tuple[Ratio, Ratio]:
         cos, sin = _1, _1 - 1
+        if PI in self._indices and r.bottom.is_one():
+            pi = GENERATORS[self._indices[PI]]
+            quarters = (2 * r.top[pi.monoms()[0]]).floor()
+            r = Ratio(r.top - pi * quarters / 2)
+            for _ in range(quarters % 4):
+                cos, sin = -sin, cos
         for base, k in self._combination("sin", r):
             s, c = (
                 self._atom((f, str(base)), apply(f, self._argument(base))).top

@@ -14,8 +14,8 @@ from typing import Any
 from flint import arb, fmpq
 
 from axioms.kernel.calculus import derivative
-from axioms.kernel.intervals import BITS, Interval, precision
 from axioms.kernel.clock import tick
+from axioms.kernel.intervals import BITS, Interval, precision
 from axioms.kernel.terms import FUNCTIONS, Term, is_integer, walk
 
 Ball = Any  # An arb.

@@ -6,6 +6,8 @@ from itertools import combinations
 
 from axioms.errors import InvalidCertificate
 from axioms.kernel.clock import tick
+from axioms.kernel.regions import Region
+from axioms.kernel.signs import NEGATIVE, POSITIVE
 from axioms.kernel.terms import HALF, NOUGHT, ONE, PI, Term, add, apply, mul, node, walk
 
 Matrix = tuple[tuple[Term, ...], ...]
@@ -62,7 +64,7 @@ def second_derivatives(term: Term, names: Sequence[str]) -> Matrix:
 
 def determinant(matrix: Matrix, rows: tuple[int, ...]) -> Term:
     """A principal minor, expanded along its rows."""
-    minors = {(): ONE}
+    minors: dict[tuple[int, ...], Term] = {(): ONE}
     for size, row in enumerate(rows, start=1):
         tick()
         minors = {
@@ -87,7 +89,7 @@ def is_affine(term: Term, moving: frozenset[str]) -> bool:
     )
 
 
-def limit(term: Term, name: str, direction: int) -> Term:
+def limit(term: Term, name: str, direction: int, region: Region) -> Term:
     """The finite limit as a variable tends to ±∞, right wherever the result is defined.
 
     Operations are continuous on their domains, so finite limits pass through them. The result is
@@ -103,19 +105,25 @@ def limit(term: Term, name: str, direction: int) -> Term:
         infinite = [end for arg in sub.args if isinstance(end := limits[arg], int)]
         if sub.op in ("if", "call") or (sub.op == "pow" and sub.args[1].op != "num"):
             raise InvalidCertificate("The limit does not follow from continuity.")
-        limits[sub] = _at_infinity(sub, infinite, finite) if infinite else node(sub.op, finite)
+        limits[sub] = (
+            _at_infinity(sub, infinite, finite, region) if infinite else node(sub.op, finite)
+        )
     result = limits[term]
     if isinstance(result, int):
         raise InvalidCertificate("The limit is infinite.")
     return result
 
 
-def _at_infinity(term: Term, infinite: list[int], finite: tuple[Term, ...]) -> Term | int:
+def _at_infinity(
+    term: Term, infinite: list[int], finite: tuple[Term, ...], region: Region
+) -> Term | int:
     sign, op = infinite[0], term.op
-    if op == "add" and len(set(infinite)) == 1 and all(t in term.args for t in finite):
-        return sign
-    if op == "mul" and all(t.op == "num" and t.value for t in finite):
-        return (-1) ** (infinite.count(-1) + sum(t.value < 0 for t in finite))
+    if op in ("add", "mul") and all(t in term.args for t in finite):
+        signs = [region.signs(t) for t in finite]
+        if op == "add" and len(set(infinite)) == 1:
+            return sign
+        if op == "mul" and all(s in (POSITIVE, NEGATIVE) for s in signs):
+            return (-1) ** (infinite.count(-1) + signs.count(NEGATIVE))
     if op == "pow" and (n := term.args[1].value):
         return NOUGHT if n < 0 else sign if n.p % 2 else 1
     if op == "exp":

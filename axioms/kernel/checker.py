@@ -5,8 +5,7 @@ from dataclasses import dataclass
 from typing import Any
 
 from axioms.errors import InvalidCertificate
-from axioms.kernel.algebra import TooLarge
-from axioms.kernel.clock import tick
+from axioms.kernel.clock import TooLarge, tick
 from axioms.kernel.goals import Goal
 from axioms.kernel.rules import RULES
 from axioms.kernel.statements import Statement
@@ -32,8 +31,8 @@ def subgoals(goal: Goal, step: Step) -> list[Goal]:
         )
     try:
         return RULES[name].apply(goal, *arguments)
-    except TooLarge:
-        raise InvalidCertificate("The polynomials are too large.") from None
+    except (TooLarge, RecursionError):
+        raise InvalidCertificate("The terms are too large.") from None
 
 
 def close(goals: Sequence[Goal], steps: Sequence[Step]) -> None:

@@ -1,4 +1,4 @@
-"""Cooperative time limits. They work in any thread, since no signal is involved."""
+"""Cooperative limits on work. They work in any thread, since no signal is involved."""
 
 import math
 import time
@@ -14,6 +14,10 @@ _deadline: ContextVar[float] = ContextVar("deadline", default=math.inf)
 
 class OutOfTime(Exception):
     """The innermost time limit has passed."""
+
+
+class TooLarge(Exception):
+    """A number or a polynomial has outgrown what one call into FLINT handles promptly."""
 
 
 def remaining() -> float:

@@ -1,6 +1,7 @@
 """A proof's steps as JSON. Reading checks every type, so that rules see only what they declare."""
 
 import re
+import reprlib
 from collections.abc import Sequence
 from typing import Any, get_args, get_origin
 
@@ -9,7 +10,7 @@ from flint import fmpq
 from axioms.kernel.checker import Step
 from axioms.kernel.clock import tick
 from axioms.kernel.intervals import Interval
-from axioms.kernel.parser import parse_interval
+from axioms.kernel.ranges import parse_interval
 from axioms.kernel.rules import RULES
 from axioms.kernel.signs import RELATIONS, SYMBOLS, Signs
 from axioms.kernel.terms import FUNCTIONS, Term, node, num, var, walk
@@ -52,7 +53,7 @@ def read(evidence: dict[str, Any]) -> list[Step]:
             return terms[value]
         if get_origin(kind) is tuple and type(value) is list:
             return tuple(typed(item, get_args(kind)[0]) for item in value)
-        if type(value) is kind:
+        if type(value) is kind and (kind is not str or value.isprintable()):
             return value
         if type(value) is str:
             if kind is fmpq and re.fullmatch(r"-?[0-9]{1,7000}(/[1-9][0-9]{0,7000})?", value):
@@ -61,14 +62,14 @@ def read(evidence: dict[str, Any]) -> list[Step]:
                 return RELATIONS[value]
             if kind is Interval:
                 return parse_interval(value)
-        raise Malformed(f"{value!r:.40} is out of place")
+        raise Malformed(f"{reprlib.repr(value)} is out of place")
 
     for row in typed(evidence.get("terms"), tuple[list, ...]):  # type: ignore[type-arg]
         match row:
             case ["num", value]:
                 terms.append(num(typed(value, fmpq)))
-            case ["var", str(name)]:
-                terms.append(var(name))
+            case ["var", name]:
+                terms.append(var(typed(name, str)))
             case ["if", signs, *args] if len(args) == 3:
                 terms.append(node("if", typed(args, tuple[Term, ...]), typed(signs, Signs)))
             case [str(op), *args] if _ARITIES.get(op) == len(args) or (
@@ -76,12 +77,12 @@ def read(evidence: dict[str, Any]) -> list[Step]:
             ):
                 terms.append(node(op, typed(args, tuple[Term, ...])))
             case _:
-                raise Malformed(f"{row!r:.40} is no term")
+                raise Malformed(f"{reprlib.repr(row)} is no term")
     steps = []
     for row in typed(evidence.get("steps"), tuple[list, ...]):  # type: ignore[type-arg]
         match row:
             case [str(name), *args] if name in RULES and len(args) == len(RULES[name].arguments):
                 steps.append((name, *map(typed, args, RULES[name].arguments)))
             case _:
-                raise Malformed(f"{row!r:.40} is no step")
+                raise Malformed(f"{reprlib.repr(row)} is no step")
     return steps

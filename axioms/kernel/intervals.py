@@ -16,7 +16,6 @@ from flint import arb, ctx, fmpq
 
 from axioms.kernel.signs import Signs
 
-
 BITS = 64
 _lock = RLock()
 

@@ -1,4 +1,4 @@
-"""Formulas and intervals as people type them, read with `ast.parse` and never evaluated."""
+"""Formulas as people type them, read with `ast.parse` and never evaluated."""
 
 from __future__ import annotations
 
@@ -14,7 +14,7 @@ from flint import fmpq
 
 from axioms.errors import FormulaError
 from axioms.kernel import spelling
-from axioms.kernel.intervals import INFINITY, MINUS_INFINITY, Interval
+from axioms.kernel.clock import TooLarge
 from axioms.kernel.signs import RELATIONS
 from axioms.kernel.terms import (
     FUNCTIONS,
@@ -115,35 +115,6 @@ def parse(
     return Formula(text, written, reader.simplified(written, tree), reader.spans, expression)
 
 
-def parse_interval(text: str) -> Interval:
-    """Read "[0, 1)", "(0, oo)" or "[1/2, 0.75]". The ends are rational or infinite."""
-    shape = isinstance(text, str) and re.fullmatch(r"([\[(])(.+)([\])])", text.strip(), re.DOTALL)
-    ends = re.split(";" if ";" in text else ",", shape[2]) if shape else []
-    if not shape or len(ends) != 2:
-        raise FormulaError(
-            f"Cannot read the interval {text!r:.60}. Write two ends in brackets, such as "
-            '"[0, 1]", "[0, 0.5)" or "(0, oo)".'
-        )
-    low, high = map(_end, ends)
-    low_open = shape[1] == "(" or low is MINUS_INFINITY
-    interval = Interval(low, high, low_open, shape[3] == ")" or high is INFINITY)
-    if interval.is_empty or low is INFINITY or high is MINUS_INFINITY:
-        raise FormulaError(f"The interval {text.strip():.60} is empty. Put the lower end first.")
-    return interval
-
-
-def _end(text: str) -> object:
-    infinite = re.fullmatch(r"\s*([-−–+]?)\s*(oo|inf|infinity|∞)\s*", text, re.IGNORECASE)
-    if infinite:
-        return INFINITY if infinite[1] in ("", "+") else MINUS_INFINITY
-    if re.search(r"[^\W\deE]", text) or (term := parse(text, ()).term).op != "num":
-        raise FormulaError(
-            f"The end {text.strip():.60} of an interval is not a rational number. Write a "
-            "fraction, a decimal or oo."
-        )
-    return term.value
-
-
 class _Reader:
     def __init__(self, text: str, variables: Collection[str], functions: Collection[str]) -> None:
         self.source = spelling.Source(text)
@@ -160,7 +131,11 @@ class _Reader:
         """Simplify bottom up, refusing a power or a number before it can grow any further."""
         for sub in walk(term, lambda sub: sub not in self._simple):
             if sub not in self._simple:
-                self._simple[sub] = simple = rebuilt(sub, [self._simple[arg] for arg in sub.args])
+                try:
+                    simple = rebuilt(sub, [self._simple[arg] for arg in sub.args])
+                except TooLarge:
+                    simple = num(_LARGEST + 1)
+                self._simple[sub] = simple
                 for part in (simple, *simple.args):
                     self._refuse_large(part, tree)
         return self._simple[term]
@@ -227,15 +202,18 @@ class _Reader:
 
     def _chain(self, tree: ast.expr, kinds: tuple[type, type], depth: int) -> list[Term]:
         """The operands of a − b + c or a/b*c. A long chain is one level deep."""
-        terms = []
+        links = []
         while isinstance(tree, ast.BinOp) and isinstance(tree.op, kinds):
-            term = self.value(tree.right, depth)
-            if isinstance(tree.op, ast.Div):
-                term = node("pow", (term, MINUS_ONE))
-                self.spans.setdefault(term, self.source.span(tree))
-            terms.append(_neg(term) if isinstance(tree.op, ast.Sub) else term)
+            links.append(tree)
             tree = tree.left
-        return [self.value(tree, depth), *reversed(terms)]
+        terms = [self.value(tree, depth)]
+        for link in reversed(links):
+            term = self.value(link.right, depth)
+            if isinstance(link.op, ast.Div):
+                term = node("pow", (term, MINUS_ONE))
+                self.spans.setdefault(term, self.source.span(link))
+            terms.append(_neg(term) if isinstance(link.op, ast.Sub) else term)
+        return terms
 
     def _power(self, tree: ast.BinOp, depth: int) -> Term:
         base, exponent = self.value(tree.left, depth), self.value(tree.right, depth)
@@ -252,7 +230,7 @@ class _Reader:
         return result if exponent is simple else _add(result, _mul(NOUGHT, exponent))
 
     def _number(self, tree: ast.expr) -> Term:
-        text = self.source.segment(tree)
+        text = self.source.python(tree)
         scale = text.lower().partition("e")[2]
         if scale and abs(int(scale)) > 2 * MOST_DIGITS:
             self.fail(tree, "The number is too long.", f"The limit is {MOST_DIGITS:,} digits.")

@@ -127,10 +127,14 @@ class Region:
                 return point(term.value)
             case "var":
                 return self.box[term.value]
-            case "add":
-                return intervals.shortened(reduce(intervals.plus, args))
-            case "mul":
-                return intervals.shortened(reduce(intervals.times, args))
+            case "add" | "mul":
+                result, operation = args[0], intervals.plus if term.op == "add" else intervals.times
+                for index, arg in enumerate(args[1:], start=1):
+                    result = operation(result, arg)
+                    if index % 8 == 0:
+                        tick()
+                        result = intervals.shortened(result)
+                return intervals.shortened(result)
             case "pow" if term.args[1].op == "num":
                 return intervals.shortened(intervals.rational_power(args[0], term.args[1].value))
             case "pow":

@@ -15,7 +15,7 @@ from axioms.kernel.regions import Region
 from axioms.kernel.signs import SYMBOLS, Signs
 from axioms.kernel.terms import Term, walk
 
-_MOST_POWER, _MOST_ROOT = 32, 6
+_MOST_POWER, _MOST_ROOT, _MOST_DEGREE = 32, 6, 200
 _SHORT = 2**20  # The ends of an atom's enclosure are rounded outward to multiples of 1/_SHORT.
 _threads = threading.local()  # A Z3 context serves one thread.
 
@@ -31,10 +31,14 @@ def solve(
 
     facts = [*region.facts, (term, signs)]
     names: dict[Term, str] = {}
+    degrees: dict[Term, int] = {}
     lines: list[str] = []
     for sub in (sub for fact, _ in facts for sub in walk(fact, _interpreted)):
         if sub not in names:
-            names[sub] = f"t{len(names)}"
+            clock.tick()
+            names[sub], degrees[sub] = f"t{len(names)}", _degree(sub, degrees)
+            if degrees[sub] > _MOST_DEGREE:
+                return "unknown", {}  # Z3 does not watch the time while it multiplies out.
             lines += _define(sub, names, region)
     lines += [f"(assert {_has(names[fact], when)})" for fact, when in facts]
     functions = sorted({(sub.value, len(sub.args)) for sub in names if sub.op == "call"})
@@ -48,7 +52,7 @@ def solve(
     solver.set("timeout", int(1000 * max(0, min(clock.remaining(), seconds))) + 1)
     solver.from_string("\n".join(header + lines))
     answer = str(solver.check())
-    if answer != "sat":
+    if answer != "sat" or functions:
         return answer, {}
     model = solver.model()
     values = {declaration.name(): model[declaration] for declaration in model.decls()}
@@ -64,6 +68,15 @@ def _interpreted(term: Term) -> bool:
     if term.op == "pow" and term.args[1].op == "num":
         return abs(term.args[1].value.p) <= _MOST_POWER and term.args[1].value.q <= _MOST_ROOT
     return term.op in ("num", "add", "mul", "abs", "max", "if", "call")
+
+
+def _degree(term: Term, degrees: dict[Term, int]) -> int:
+    if not term.args or not _interpreted(term):
+        return 1
+    if term.op == "pow":
+        return degrees[term.args[0]] * max(1, abs(int(term.args[1].value.p)))
+    inner = [degrees[arg] for arg in term.args]
+    return sum(inner) if term.op == "mul" else max(inner)
 
 
 def _symbol(function: str, arity: int) -> str:

@@ -71,6 +71,9 @@ class Source:
     def tree(self) -> ast.expr:
         if not self._python[1:-1].strip():
             raise FormulaError("The formula is empty. Type one, such as w*(1 - 2*x).")
+        if found := re.search(r"[⁰¹²³⁴-⁹]\s*(\^|\*\*)|[×·⋅∗][×·⋅∗*]|\*[×·⋅∗]", self.text):
+            advice = "Write powers with ** and brackets."
+            raise FormulaError(pointed("This is ambiguous.", self.text, found.span(), advice))
         for pattern, problem, advice in _MISTAKES:
             if found := re.search(pattern, self._python):
                 self._fail(problem, found.start(), found.end(), advice)
@@ -114,3 +117,6 @@ class Source:
     def segment(self, tree: ast.expr) -> str:
         start, end = self.span(tree)
         return self.text[start:end]
+
+    def python(self, tree: ast.expr) -> str:
+        return self._python.encode()[tree.col_offset : tree.end_col_offset].decode()

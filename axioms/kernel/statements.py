@@ -20,7 +20,8 @@ from axioms.kernel.goals import (
     Somewhere,
 )
 from axioms.kernel.intervals import REALS, Interval
-from axioms.kernel.parser import RESERVED, Formula, parse, parse_interval
+from axioms.kernel.parser import RESERVED, Formula, parse
+from axioms.kernel.ranges import parse_interval
 from axioms.kernel.regions import Region
 from axioms.kernel.signs import ANY, POSITIVE
 from axioms.kernel.terms import NOUGHT, ONE, branch, tidy

@@ -14,7 +14,7 @@ from zlib import crc32
 
 from flint import fmpq
 
-from axioms.kernel.clock import tick
+from axioms.kernel.clock import TooLarge, tick
 from axioms.kernel.signs import ANY, SYMBOLS, Signs
 
 FUNCTIONS = ("exp", "log", "erf", "atan", "tanh", "sinh", "cosh", "sin", "cos", "xlogx")
@@ -120,10 +120,17 @@ def _scaled(scale: fmpq, term: Term) -> Term:
     return term if scale == 1 else node("mul", (num(scale), *_flat("mul", [term])))
 
 
+def _bounded(number: fmpq) -> fmpq:
+    tick()
+    if number.height_bits() > 5 * _FOLDING_BITS:
+        raise TooLarge
+    return number
+
+
 def add(*terms: Term) -> Term:
     scales: dict[Term, fmpq] = {}
     for scale, rest in map(coefficient, _flat("add", terms)):
-        scales[rest] = scales[rest] + scale if rest in scales else scale
+        scales[rest] = _bounded(scales[rest] + scale) if rest in scales else scale
     ordered = sorted(scales, key=lambda rest: (rest is ONE, rest.rank))
     return _joined("add", [_scaled(scales[t], t) for t in ordered if scales[t]], NOUGHT)
 
@@ -133,7 +140,7 @@ def mul(*terms: Term) -> Term:
     powers: dict[Term, list[Term]] = {}
     for term in _flat("mul", terms):
         if term.op == "num":
-            scale *= term.value
+            scale = _bounded(scale * term.value)
         else:
             powers.setdefault(base_and_exponent(term)[0], []).append(term)
     if not scale:

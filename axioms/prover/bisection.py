@@ -1,4 +1,4 @@
-"""Signs by cutting the box: enclosures where a claim has room, a move to a face where it is tight."""
+"""Signs by cutting the box: enclosures where a claim has room, faces where it is tight."""
 
 from __future__ import annotations
 
@@ -28,7 +28,7 @@ from axioms.prover.numeric import (
 )
 from axioms.prover.search import Attempt, Point, Proof, Search, Stuck
 
-_MOST_CUTS = 70
+_MOST_CUTS, _FARTHEST = 70, 10**60
 
 
 def refuse_at(goal: Sign, place: Point) -> None:
@@ -166,7 +166,7 @@ def _cover(search: Search, box: _Box, cuts: int, roomy: bool) -> Proof:
             if stuck.false and stuck.near and stuck.near.keys() == region.box.keys():
                 refuse_at(goal, stuck.near)
     if not proof:
-        if cuts > _MOST_CUTS:
+        if cuts > _MOST_CUTS or any(abs(value) > _FARTHEST for value in place.values()):
             raise Stuck(goal, place)
         step = ("split", *box.cut())
         halves = [_Box(half) for half in search.apply(goal, *step) if isinstance(half, Sign)]

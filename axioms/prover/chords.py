@@ -44,7 +44,7 @@ def sampled_gaps(
         grid = samples.floats[row]
         second[row] = second[row].clip(0, len(grid) - 1) if name in moving else first[row]
         start, end = grid[first[row]], grid[second[row]]
-        end = start + part * (end - start)
+        end = (1 - part) * start + part * end if part < 1 else end
         columns[name] = np.concatenate([start, end, start / 2 + end / 2])
     if not columns:
         return samples, first, second, np.zeros(0)

@@ -22,7 +22,9 @@ from axioms.kernel.terms import (
     add,
     apply,
     base_and_exponent,
+    coefficient,
     first_seam,
+    mul,
     node,
     primitive,
     replace,
@@ -36,7 +38,7 @@ from axioms.prover.chords import looks_convex
 from axioms.prover.numeric import Samples
 from axioms.prover.regularity import easy_seams
 from axioms.prover.search import Attempt, Proof, Search, Stuck
-from axioms.prover.signs import in_terms_of, short_range
+from axioms.prover.substitution import in_terms_of, short_range
 
 
 def prove_convex(search: Search, goal: Convex) -> Proof:
@@ -60,6 +62,11 @@ def _attempts(search: Search, goal: Convex) -> Iterator[Attempt]:
     elif term.op == "mul" and len(moving) == 1 and _looks_convex(goal, moving[0]):
         yield partial(search.by, goal, "combine")
     yield from easy_seams(search, goal)
+    for kink in (t for t in walk(term) if t.op == "abs" and t.args[0].op == "mul"):
+        # The seam of |u·v| crosses itself. Those of |u|·|v| are smooth.
+        apart = mul(*(apply("abs", factor) for factor in kink.args[0].args))
+        yield partial(search.by, goal, "rewrite", kink, apart)
+        break
     yield from _of_one_form(search, goal)
     yield from _norms(search, goal)
     if term.branching:
@@ -73,7 +80,7 @@ def _attempts(search: Search, goal: Convex) -> Iterator[Attempt]:
 
 
 def _regrouped(search: Search, goal: Convex) -> Iterator[Attempt]:
-    """Split a sum into groups that share no variable, or take off a kink that the rest can spare."""
+    """Split a sum into groups that share no variable, or take off what the rest can spare."""
     groups: list[tuple[frozenset[str], list[Term]]] = []
     for addend in goal.term.args:
         names = frozenset() if is_affine(addend, goal.moving) else addend.names & goal.moving
@@ -185,19 +192,21 @@ def _squares(quadratic: Term, names: list[str]) -> Term | None:
 def _norms(search: Search, goal: Convex) -> Iterator[Attempt]:
     """A root of even powers is not smooth at 0. As a function of absolute values it is, inside."""
     base, exponent = base_and_exponent(goal.term)
-    if exponent.q == 1 or base.op != "add" or base.branching:
+    if exponent.q == 1 or base.op not in ("add", "mul") or base.branching:
         return
     if goal.region.interior(goal.moving).signs(base) <= POSITIVE:
         return
-    for written in (base, _squares(base, sorted(base.names & goal.moving))):
-        powers = (base_and_exponent(t) for t in walk(written or NOUGHT) if t.names & goal.moving)
+    plain = all(coefficient(addend)[0] > 0 for addend in base.args)
+    for written in (base if plain else None, _squares(base, sorted(base.names & goal.moving))):
+        if written is None:
+            continue
+        powers = (base_and_exponent(t) for t in walk(written) if t.names & goal.moving)
         roots = list(dict.fromkeys(root for root, k in powers if k.q == 1 and k.p % 2 == 0))
         names = forms.fresh(goal.region, len(roots))
-        outer = replace(written or base, dict(zip(roots, map(var, names), strict=True))) ** exponent
+        outer = replace(written, dict(zip(roots, map(var, names), strict=True))) ** exponent
         if not outer.names & goal.moving:
             inners = {name: apply("abs", root) for name, root in zip(names, roots, strict=True)}
             yield partial(_compose, search, goal, outer, inners)
-            return
 
 
 def _by_hessian(search: Search, goal: Convex) -> Proof:
@@ -228,6 +237,8 @@ def _raised_faces(search: Search, goal: Convex) -> Iterator[Attempt]:
                 if goal.region.within(name, point(interval[upper])).pin(seam) is NOUGHT:
                     side = POSITIVE if 1 in goal.region.signs(seam) else NEGATIVE
                     rest = resolve(goal.term, seam, side)
+                    yield partial(search.by, goal, "raised_face", name, upper, rest)
+                    rest = forms.unguarded(rest, goal.region.assume(seam, side))
                     yield partial(search.by, goal, "raised_face", name, upper, rest)
                     return
 

@@ -10,15 +10,15 @@ from flint import fmpq
 
 from axioms.errors import DomainError
 from axioms.kernel import clock
-from axioms.kernel.algebra import TooLarge
+from axioms.kernel.clock import TooLarge
 from axioms.kernel.goals import Defined, Sign
 from axioms.kernel.rules.regularity import conditions
 from axioms.kernel.spelling import pointed
 from axioms.kernel.statements import Function
 from axioms.kernel.terms import UNDEFINED, Term, walk
 from axioms.prover import forms
-from axioms.prover.rounds import new_search
 from axioms.prover.numeric import Samples, contains, signs_at, to_float
+from axioms.prover.rounds import new_search
 from axioms.prover.search import Point, Search, Stuck
 
 _QUICK_SECONDS = 0.7
@@ -27,7 +27,7 @@ _QUICK_SECONDS = 0.7
 def refuse_undefined(function: Function, search: Search | None = None) -> None:
     """Raise `DomainError` if a short search finds such a point. Finding none proves nothing."""
     search = search or new_search()
-    with suppress(clock.OutOfTime, RecursionError), clock.limit(_QUICK_SECONDS):
+    with suppress(clock.OutOfTime, RecursionError, TooLarge), clock.limit(_QUICK_SECONDS):
         for operation, need in conditions(Defined(function.formula.written, function.region)):
             search.begin(0)
             try:

@@ -103,7 +103,7 @@ def _in_roots(algebra: Algebra, p: Polynomial) -> Polynomial:
 
 
 def factored(term: Term, region: Region) -> list[tuple[Term, int]]:
-    """The term as powers of irreducible factors, and of the region's facts where those divide it."""
+    """The term as powers of irreducible factors, and of those of the facts that divide it."""
     algebra = Algebra(region)
     for fact, _ in region.facts:
         algebra.of(fact)

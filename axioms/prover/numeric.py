@@ -69,7 +69,7 @@ def estimate(term: Term, columns: Mapping[str, Floats]) -> Floats:
                     seam = np.broadcast_to(args[0], (2, size))[0]
                     value = np.where(np.isin(np.sign(seam), list(sub.value)), args[1], args[2])
                 case _:
-                    value = _UNARY[sub.op](args[0])
+                    value = _UNARY[sub.op](args[0] * nudges[sub.rank % 16])
             values[sub] = value
     return np.broadcast_to(values[term], (2, size))
 
@@ -105,7 +105,7 @@ def axis(interval: Interval, marks: frozenset[fmpq] = frozenset()) -> tuple[list
         values += [high - d for d in _DISTANCES if high is not INFINITY]
     values = sorted(value for value in [*values, fmpq(0)] if interval.has(value))
     values = [value for i, value in enumerate(values) if not i or value != values[i - 1]]
-    return values, np.array([to_float(value) for value in values])
+    return values, np.array([to_float(value) for value in values]).clip(-1e300, 1e300)
 
 
 class Samples:

@@ -53,8 +53,8 @@ def settle(
                 return Outcome(statement, check(statement, *found))
     except clock.OutOfTime:
         reason = f"The time limit of {seconds:g} s ended the search."
-    except RecursionError:
-        reason = "The search went too deep."
+    except (RecursionError, OverflowError, clock.TooLarge):
+        reason = "The terms grew too large."
     except (InvalidCertificate, Stuck) as error:
         reason = f"The kernel did not accept the prover's evidence. {error}"
     return Outcome(statement, None, rounds.open or search.current, reason)

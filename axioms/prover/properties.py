@@ -9,17 +9,29 @@ from itertools import combinations
 from flint import fmpq
 
 from axioms.errors import InputError, InvalidCertificate
-from axioms.kernel.algebra import TooLarge
 from axioms.kernel.calculus import derivative
+from axioms.kernel.clock import TooLarge
 from axioms.kernel.goals import Has
+from axioms.kernel.intervals import INFINITY
 from axioms.kernel.parser import parse
 from axioms.kernel.regions import Region
 from axioms.kernel.rules.convexity import cells
 from axioms.kernel.rules.properties import gain
 from axioms.kernel.signs import NEGATIVE, NONNEGATIVE, POSITIVE
-from axioms.kernel.terms import HALF, NOUGHT, Term, add, branch, resolve, sides, walk
+from axioms.kernel.terms import (
+    HALF,
+    NOUGHT,
+    Term,
+    add,
+    branch,
+    first_seam,
+    resolve,
+    sides,
+    var,
+    walk,
+)
 from axioms.prover import forms
-from axioms.prover.numeric import PRECISIONS, Samples, centre, ladder, signs_at, value_at
+from axioms.prover.numeric import PRECISIONS, Samples, centre, ladder, signs_at, simplest, value_at
 from axioms.prover.search import Attempt, Point, Proof, Search
 
 
@@ -61,6 +73,18 @@ def _thresholds(search: Search, goal: Has) -> Iterator[Attempt]:
     for level in levels[:6]:
         if {"x"} <= level.names and not level.branching:
             yield partial(search.by, goal, "turning", level)
+    if 0 < len(pieces) <= 8:
+        top = goal.region.box["w"].high
+        room = (var("w") + 1) ** -2 if top is INFINITY else (-var("w") / top + 1) ** 2
+        for gap in (HALF**10, room / 1000):
+            yield partial(search.by, goal, "crossing", _slope_by_pieces(loss), -gap + 1)
+
+
+def _slope_by_pieces(loss: Term) -> Term:
+    if seam := first_seam(loss):
+        above, below = (_slope_by_pieces(resolve(loss, seam, s)) for s in (POSITIVE, NEGATIVE))
+        return branch(seam, POSITIVE, above, below)
+    return derivative(loss, "w")
 
 
 def _pieces(loss: Term, region: Region) -> tuple[list[Term], list[Term]]:
@@ -105,6 +129,27 @@ def _candidates(loss: Term, region: Region) -> Iterator[Term]:
     for level in dict.fromkeys(levels):
         if any(name == "x" for name, _, _ in forms.solutions(level)) and (g := _solved(level)):
             yield g
+    yield from _fitted_line(pieces, region)
+
+
+def _fitted_line(pieces: list[Term], region: Region) -> Iterator[Term]:
+    """The line through two points where ∂L/∂w is 0, should the zero not show in any factor."""
+    interval = region.box["w"]
+    ws = [interval.low + min(interval.high + -interval.low, fmpq(1)) * fmpq(k, 5) for k in (1, 3)]
+    for piece in pieces[:2]:
+        slope, roots = derivative(piece, "w"), []
+        for w in ws:
+            low, high = fmpq(1, 4), fmpq(1)
+            for _ in range(44):
+                x = (low + high) / 2
+                rises = (value_at(slope, centre(region) | {"x": x, "w": w}, 64) or 0) > 0
+                low, high = (x, high) if rises else (low, x)
+            roots.append(low)
+        steepness = (roots[1] - roots[0]) / (ws[1] - ws[0])
+        margin = fmpq(1, 10**10)
+        a, b = (simplest(v - margin, v + margin) for v in (steepness, roots[0] - steepness * ws[0]))
+        if max(a.q, b.q) < 2000:
+            yield var("w") * a + b
 
 
 def _solved(level: Term) -> Term | None:

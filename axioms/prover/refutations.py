@@ -4,7 +4,7 @@ from __future__ import annotations
 
 from collections.abc import Iterator, Sequence
 from functools import partial
-from itertools import islice, pairwise
+from itertools import chain, islice, pairwise
 
 import numpy as np
 from flint import fmpq
@@ -14,8 +14,8 @@ from axioms.kernel.goals import Lacks, Sign, Somewhere
 from axioms.kernel.regions import Region
 from axioms.kernel.rules.properties import below_top, gain
 from axioms.kernel.signs import ANY
-from axioms.kernel.terms import Term, num, substitute, var
-from axioms.prover import chords
+from axioms.kernel.terms import NOUGHT, Term, num, substitute, var
+from axioms.prover import chords, forms
 from axioms.prover.numeric import (
     PRECISIONS,
     Floats,
@@ -161,20 +161,36 @@ def _curves(loss: Term, region: Region, hint: Point | None) -> Iterator[Step]:
             for a, b in ((1, 2), (2, 1), (1, 3), (3, 1), (2, 3), (3, 2))
         ]
         shapes += [(t**3, t), (t, t**3), (t**12, t), (t, t**12)]
-    for distance, height in shapes:
-        for corner in (False, True):
-            along = substitute(
-                difference, {"x": -distance + 1 if corner else distance, "w": height}
-            )
+    candidates = [(corner, *shape) for shape in shapes for corner in (False, True)]
+    for corner, distance, height in chain(candidates, _level_curves(difference, region, hint)):
+        along = substitute(difference, {"x": -distance + 1 if corner else distance, "w": height})
 
-            def fails(at: fmpq, along: Term = along, corner: bool = corner) -> bool:
-                return signs_at(along, {"x": at}, PRECISIONS[1:]) != {-1 if corner else 1}
+        def fails(at: fmpq, along: Term = along, corner: bool = corner) -> bool:
+            return signs_at(along, {"x": at}, PRECISIONS[1:]) != {-1 if corner else 1}
 
-            if fails(fmpq(1, 10**24)):
-                lengths = [s for s in ladder(16)[1:] if s < region.box["w"].high]
-                start = next((i for i, s in enumerate(lengths) if fails(s) and fails(s / 9)), 0)
-                for length in lengths[start : start + 4 : 3]:
-                    yield "curve", corner, distance, height, length
+        if fails(fmpq(1, 10**24)):
+            lengths = [s for s in ladder(16)[1:] if s < region.box["w"].high]
+            start = next((i for i, s in enumerate(lengths) if fails(s) and fails(s / 9)), 0)
+            for length in lengths[start : start + 4 : 3]:
+                yield "curve", corner, distance, height, length
+
+
+def _level_curves(
+    difference: Term, region: Region, hint: Point | None
+) -> Iterator[tuple[bool, Term, Term]]:
+    """Curves into a corner on which a factor of L(x, w) − L(x, 0) is 0."""
+    if hint is None or difference.branching:
+        return
+    for factor, _ in forms.factored(difference, region.interior(region.box)):
+        for name, slope, offset in forms.solutions(factor):
+            for corner in (False, True):
+                root, t = -offset / slope, var("x")
+                if name == "x":
+                    distance, height = substitute(-root + 1 if corner else root, {"w": t}), t
+                else:
+                    distance, height = t, substitute(root, {"x": -t + 1 if corner else t})
+                if all(substitute(c, {"x": 0}) is NOUGHT and c.names for c in (distance, height)):
+                    yield corner, distance, height
 
 
 def _pairs(loss: Term, region: Region, hint: Point | None) -> Iterator[Step]:

@@ -88,10 +88,10 @@ def _across(search: Search, goal: Rising, seam: Term) -> Iterator[Attempt]:
         return
     slope = derivative(seam, goal.variable)
     seen = Samples(goal.region, slope).signs(slope)
-    if len(seen) == 1:
-        yield partial(search.by, goal, "jump", seam, seen == NEGATIVE)
-    elif not slope.names & goal.moving:
+    if len(seen) > 1 and not slope.names & goal.moving:
         yield partial(search.by, goal, "cases", slope, (NEGATIVE, ZERO, POSITIVE))
+    elif len(seen - ZERO) == 1:
+        yield partial(search.by, goal, "jump", seam, -1 in seen)
 
 
 def prove_slope(search: Search, goal: Slope) -> Proof:

@@ -6,8 +6,8 @@ from collections.abc import Iterable
 from contextlib import suppress
 from itertools import count
 
-from axioms.kernel.algebra import TooLarge
 from axioms.kernel.checker import Step
+from axioms.kernel.clock import TooLarge
 from axioms.kernel.goals import (
     Continuous,
     Convex,

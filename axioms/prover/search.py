@@ -9,9 +9,8 @@ from typing import Any
 from flint import fmpq
 
 from axioms.errors import InvalidCertificate
-from axioms.kernel.algebra import TooLarge
 from axioms.kernel.checker import Step, subgoals
-from axioms.kernel.clock import tick
+from axioms.kernel.clock import TooLarge, tick
 from axioms.kernel.goals import Goal
 from axioms.kernel.terms import Term
 
@@ -119,7 +118,7 @@ class Search:
             try:
                 with self.allowing(self.fuel * share):
                     return attempt()
-            except TooLarge:
+            except (TooLarge, ArithmeticError):
                 continue
             except Stuck as stuck:
                 if stuck.false and stuck.goal == goal:

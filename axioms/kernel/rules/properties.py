@@ -113,10 +113,11 @@ def turning(goal: Has, h: Term) -> list[Goal]:
     _about(goal, "p2")
     loss, inner = goal.term, goal.region.interior(W)
     right = inner.within("x", Interval(_HALF, _1))
+    smooth = defined(h, right, X | W)
     curve = right.assume(h, ZERO)
     return [
         Continuous(loss, below_top(goal.region), W),
-        defined(h, right, X | W),
+        smooth,
         Sign(h, inner.within("x", point(_HALF)), NONNEGATIVE),
         Sign(h, inner.within("x", point(_1)), NEGATIVE),
         Sign(derivative(h, "x"), curve, NEGATIVE),
@@ -124,6 +125,31 @@ def turning(goal: Has, h: Term) -> list[Goal]:
         Slope(loss, inner.within("x", Interval(_0, _HALF, False, True)), "w", POSITIVE),
         Slope(loss, right.assume(h, POSITIVE), "w", POSITIVE),
         Slope(loss, right.assume(h, NEGATIVE), "w", NEGATIVE),
+    ]
+
+
+@rule()
+def crossing(goal: Has, h: Term, beyond: Term) -> list[Goal]:
+    """P2 for an h with the sign of L's slope in w that may have kinks and jumps.
+
+    Let g(w) be the infimum of the x with h(x, w) < 0, and g(0) the infimum of g. As h falls in x,
+    it is positive left of g and negative right of it. As h rises in w, g never falls. It is at
+    least 1/2 since h > 0 for x < 1/2, and below 1 since h < 0 at x = `beyond`.
+    """
+    _about(goal, "p2")
+    require("x" not in beyond.names, "The bound depends on x.")
+    loss, inner = goal.term, goal.region.interior(W)
+    needed = [defined(h, inner), defined(beyond, inner)]
+    return [
+        *needed,
+        *inside(beyond, Interval(_0, _1, False, True), inner),
+        Sign(substitute(h, {"x": beyond}), inner, NEGATIVE),
+        Sign(h, inner.within("x", Interval(_0, _HALF, False, True)), POSITIVE),
+        Rising(-h, inner, X, strict=True),
+        Rising(h, inner, W, strict=False),
+        Continuous(loss, below_top(goal.region), W),
+        Slope(loss, inner.assume(h, POSITIVE), "w", POSITIVE),
+        Slope(loss, inner.assume(h, NEGATIVE), "w", NEGATIVE),
     ]
 
 

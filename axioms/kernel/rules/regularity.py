@@ -69,7 +69,9 @@ def evident(goal: Defined) -> list[Goal]:
 def composed(goal: Continuous) -> list[Goal]:
     """Every operation but a Piecewise is continuous on its domain, so only those can jump."""
     tops = walk(goal.term, lambda sub: sub.op != "if")
-    return [goal.on(goal.region, t) for t in tops if t.op == "if" and t.names & goal.moving]
+    return [
+        goal.on(goal.region, t) for t in tops if t.op in ("if", "call") and t.names & goal.moving
+    ]
 
 
 def closed_sides(goal: Along, seam: Term) -> tuple[list[Goal], list[tuple[Signs, Term, Region]]]:
@@ -87,7 +89,7 @@ def closed_sides(goal: Along, seam: Term) -> tuple[list[Goal], list[tuple[Signs,
 
 @rule()
 def paste(goal: Continuous, seam: Term) -> list[Goal]:
-    """A term that equals a continuous one on each of two closed sets is continuous on their union."""
+    """A term that is continuous on each of two closed sets is continuous on their union."""
     goals, pieces = closed_sides(goal, seam)
     on_seam = resolve(goal.term, seam, ZERO)
     for _, piece, region in pieces:

@@ -108,6 +108,7 @@ def lemmas(goal: Sign, terms: tuple[Term, ...], signs: tuple[Signs, ...]) -> lis
 @rule()
 def rewrite(goal: Valued, old: Term, new: Term) -> list[Goal]:
     """Terms that are defined and equal all over the region can stand for each other."""
+    require(old.op != "num", "A number may be an exponent, on whose form the domain depends.")
     terms = [new] if old is goal.term else [old, new]
     return [
         *(defined(term, goal.region) for term in terms),
@@ -132,7 +133,7 @@ def widen(goal: Sign) -> list[Goal]:
 def face(goal: Sign, name: str, upper: bool, strictly: bool) -> list[Goal]:
     """A term that moves away from 0 as a variable leaves one end has the sign it has at that end.
 
-    At an open or infinite end, which is no point of the box, a strict move makes a weak sign strict.
+    An open or infinite end is no point of the box, so there a strict move makes the sign strict.
     """
     region = goal.region
     require(not region.facts and name in region.box, "This is no variable of a box.")
@@ -143,7 +144,7 @@ def face(goal: Sign, name: str, upper: bool, strictly: bool) -> list[Goal]:
     end, is_open = interval[upper], interval[2 + upper]
     signs = NONNEGATIVE if 0 in goal.signs or (strictly and is_open) else POSITIVE
     if isinstance(end, intervals.Infinity):
-        value = limit(term, name, end.sign)
+        value = limit(term, name, end.sign, region)
         needed = defined(value, region)
     else:
         region = Region({**region.box, name: intervals.hull(interval, point(end))})

@@ -1,0 +1,136 @@
+"""Signs from the signs of parts: factors, addends, and what a monotone function is applied to."""
+
+from __future__ import annotations
+
+from functools import partial
+
+from flint import fmpq
+
+from axioms.kernel.goals import Sign
+from axioms.kernel.intervals import (
+    meet,
+    plus,
+    point,
+    with_signs,
+)
+from axioms.kernel.signs import (
+    ANY,
+    NEGATIVE,
+    NONNEGATIVE,
+    NONPOSITIVE,
+    NONZERO,
+    POSITIVE,
+    ZERO,
+    Signs,
+    flipped,
+)
+from axioms.kernel.terms import (
+    NOUGHT,
+    ONE,
+    Term,
+    apply,
+    base_and_exponent,
+    coefficient,
+    mul,
+    var,
+    walk,
+)
+from axioms.prover import forms
+from axioms.prover.bisection import with_lemmas
+from axioms.prover.numeric import Samples
+from axioms.prover.search import Proof, Search, Stuck
+
+_ODD = ("erf", "atan", "tanh", "sinh")
+
+
+def by_parts(search: Search, goal: Sign, samples: Samples) -> Proof:
+    """The sign of a product, a power, an odd function or a sum, from the signs of its parts."""
+    term, region = goal.term, goal.region
+    if term.op == "add":
+        return _by_addends(search, goal, samples)
+    lemmas: dict[Term, Signs] = {}
+    unsettled = []
+    for factor in term.args if term.op == "mul" else (term,):
+        known = region.signs(factor)
+        if len(known - {0}) < 2 and (0 not in known or 0 in goal.signs):
+            continue
+        base = base_and_exponent(factor)[0]
+        while base.op in _ODD:
+            base = base.args[0]
+        if base is term:
+            raise Stuck(goal)
+        seen = samples.signs(base) - {0}
+        if len(seen) == 1:
+            lemmas[base] = seen | (goal.signs & ZERO)
+        else:
+            unsettled.append((base, seen))
+    if unsettled:
+        base, seen = min(unsettled, key=lambda pair: len(walk(pair[0])))
+        if seen:
+            parts = (NEGATIVE, POSITIVE) if 0 not in goal.signs else (NONPOSITIVE, NONNEGATIVE)
+            return search.by(goal, "cases", base, parts)
+        options = (side | (goal.signs & ZERO) for side in (POSITIVE, NEGATIVE))
+        return search.first(goal, (partial(search.by, goal, "cases", base, (s,)) for s in options))
+    return with_lemmas(search, goal, tuple(lemmas), tuple(lemmas.values()))
+
+
+def by_inverse(search: Search, goal: Sign) -> Proof:
+    """c·(exp(u) − 1) has the sign of c·u, and a sum of logarithms that of a product less 1."""
+    addends = [coefficient(t) for t in (goal.term.args if goal.term.op == "add" else (goal.term,))]
+    (scale, first), (offset, last) = addends[0], addends[-1]
+    if len(addends) == 2 and first.op == "exp" and last is ONE and offset == -scale:
+        return with_lemmas(
+            search, goal, first.args, (goal.signs if scale > 0 else flipped(goal.signs),)
+        )
+    multiples = [c / abs(scale or 1) for c, _ in addends]
+    if (
+        goal.signs == NONZERO
+        or any(t.op != "log" for _, t in addends)
+        or any(c.height_bits() > 3 for c in multiples)
+    ):
+        raise Stuck(goal)
+    inner = mul(*(t.args[0] ** c for c, (_, t) in zip(multiples, addends, strict=True)))
+    (name,) = forms.fresh(goal.region)
+    side = meet(plus(with_signs(goal.signs), point(fmpq(1))), with_signs(POSITIVE))
+    return search.by(goal, "generalise", apply("log", var(name)) * abs(scale), name, inner, side)
+
+
+def _by_addends(search: Search, goal: Sign, samples: Samples) -> Proof:
+    weak = goal.signs | ZERO
+    if weak == ANY or not samples.inside.any():
+        raise Stuck(goal)
+    seen = {}
+    for addend in goal.term.args:
+        seen[addend] = samples.signs(addend)
+        if not seen[addend] <= weak:
+            raise Stuck(goal)
+    lemmas = dict.fromkeys(seen, weak)
+    if 0 not in goal.signs:
+        lemmas[min(seen, key=lambda addend: (0 in seen[addend], len(walk(addend))))] = goal.signs
+    return with_lemmas(search, goal, tuple(lemmas), tuple(lemmas.values()))
+
+
+def by_factors(search: Search, goal: Sign, growth: float) -> Proof:
+    parts = forms.factored(goal.term, goal.region)
+    if parts == [(NOUGHT, 1)] and 0 in goal.signs:
+        return [("identity",)]
+    new = forms.product(parts)
+    largest = max((len(walk(f)) for f, _ in parts if {-1, 1} <= goal.region.signs(f)), default=0)
+    search.irreducible.update([new, *(factor for factor, _ in parts)])
+    search.burn(largest / 20, goal)
+    # Expanding tends to loosen the enclosures. It pays where it sets a vanishing factor apart.
+    splits = sum(k > 0 and 0 in goal.region.whole.signs(f) for f, k in parts) > 1 or (
+        any(k > 0 and f.op == "var" for f, k in parts) and len(parts) > 2
+    )
+    allowed = growth * (4 if splits and growth >= 1 else 1)
+    if new is goal.term or largest > allowed * len(walk(goal.term)):
+        raise Stuck(goal)
+
+    def finish(rewritten: Sign) -> Proof:
+        if goal.signs == ZERO or rewritten.region.signs(new) <= goal.signs:
+            return search.by(rewritten, "enclose", 64)
+        if new.op not in ("mul", "pow"):
+            return search.prove(rewritten)
+        return by_parts(search, rewritten, Samples(goal.region, goal.term))
+
+    return search.by(goal, "rewrite", goal.term, new, last=finish)

@@ -1,0 +1,158 @@
+import pickle
+
+import pytest
+import sympy
+
+from axioms import DomainError, FormulaError, InputError, Objective
+
+x, w = sympy.symbols("x w", real=True)
+
+
+@pytest.mark.parametrize(
+    ("typed", "clean"),
+    [
+        ("−w*(2*x − 1)", "-w*(2*x - 1)"),
+        ("–w × (2·x – 1)", "-w*(2*x - 1)"),
+        ("-x^2 + 2*w^3^2", "-(x**2) + 2*(w**9)"),
+        ("x² + (1 + w)⁻¹", "x**2 + 1/(1 + w)"),
+        ("  x +\r\n\tw\u00a0", "x + w"),
+        ("L(x, w) = x*w", "x*w"),
+        ("LOG(1 + Exp(X*W))", "ln(1 + E**(x*w))"),
+        ("e^x + PI*w", "exp(x) + π*w"),
+        ("0.1*x + 1e-3*w + .5", "x/10 + w/1000 + 1/2"),
+        ("max(x, w, 0.5) + abs(x - w)", "Max(x, Max(w, 1/2)) + Abs(x - w)"),
+        ("sigmoid(x) + softplus(w)", "1/(1 + exp(-x)) + log(1 + exp(w))"),
+        ("Phi(x) + erfc(w)", "(1 + erf(x/sqrt(2)))/2 + 1 - erf(w)"),
+        (
+            "Piecewise((x, 0.2 < x ≤ 0.5), (w, True))",
+            "Piecewise((x, (0.2 < x) & (x <= 0.5)), (w, True))",
+        ),
+        (
+            "Piecewise((x, x > 0.5 or w > 0.5), (w, true))",
+            "Piecewise((x, (x > 0.5) | (w > 0.5)), (w, True))",
+        ),
+    ],
+)
+def test_a_formula_as_people_type_it_means_the_same_as_a_clean_one(typed, clean):
+    assert Objective(typed).expr == Objective(clean).expr
+
+
+@pytest.mark.parametrize(
+    ("formula", "value"),
+    [
+        ("xlogx(x) + xlogx(w)", -sympy.log(2) / 2),
+        ("Min(x, w) - Max(x, w)", -sympy.S.Half),
+        ("Piecewise((1, (x > 0) & (w > 0)), (2, ~(w > 1) | (x > 1)), (3, True))", 2),
+        ("Piecewise((1, Eq(x, 0)), (2, True)) + Piecewise((4, w != 1/2), (8, True))", 9),
+        ("2**-1**2*w - w/2/2 - x - 1", sympy.Rational(-7, 8)),
+    ],
+)
+def test_the_value_at_a_point_is_the_mathematical_one(formula, value):
+    assert Objective(formula).expr.subs({x: 0, w: sympy.S.Half}) == value
+
+
+def test_sympy_goes_in_and_comes_out_with_its_derivatives():
+    a, b = sympy.symbols("x w")
+    loss = Objective(0.1 * a**2 * sympy.exp(b))
+    assert loss.expr == x**2 * sympy.exp(w) / 10
+    assert list(loss.gradient()) == [x * sympy.exp(w) / 5, loss.expr]
+    assert loss.hessian()[0, 1] == x * sympy.exp(w) / 5
+    assert pickle.loads(pickle.dumps(loss)) == loss
+
+
+@pytest.mark.parametrize(
+    ("formula", "marked", "advice"),
+    [
+        ("w*(2x - 1)", "2x", "2*x"),
+        ("w + 2(x - 1)", "2(x - 1)", "Write *"),
+        ("x(1 - w)", "x(1 - w)", "x*(...)"),
+        ("x + foo", "foo", "The variables are"),
+        ("1 + xw", "xw", "x*w"),
+        ("λ − lgo(x)", "λ", "needs a range"),
+        ("x − lgo(w)", "lgo", "Did you mean log"),
+        ("np.exp(x)", "np.exp", "Write just exp"),
+        ("X*x", "X", "Write x throughout"),
+        ("phi(x)", "phi", "Write Phi"),
+        ("log(1 + x", "(", "Add a )"),
+        ("x) + (w", ")", "Remove it"),
+        ("log(1,5*x)", "log(1,5*x)", "decimals with a point"),
+        ("x # + w", "#", "Use numbers"),
+        (r"\log(x)", r"\log", "plain text"),
+        ("Piecewise((x, x > 0 & w < 1), (0, True))", "0 & w", "in brackets"),
+        ("x if w > 0 else 1", "x if w > 0 else 1", "Piecewise"),
+        ("x.real", "x.real", "Use numbers"),
+    ],
+)
+def test_a_mistake_is_marked_and_comes_with_the_next_step(formula, marked, advice):
+    with pytest.raises(FormulaError) as error:
+        Objective(formula)
+    _, shown, marks, next_step = str(error.value).splitlines()
+    assert shown[marks.index("^") : len(marks)] == marked
+    assert advice in next_step
+
+
+def test_code_in_a_formula_is_refused_and_never_run(tmp_path):
+    target = tmp_path / "made"
+    with pytest.raises(FormulaError, match="not code"):
+        Objective(f"open({str(target)!r}, 'w')")
+    assert not target.exists()
+
+
+@pytest.mark.parametrize(
+    ("formula", "limit"),
+    [
+        ("9**9**9**9", "1,000"),
+        ("x**1001", "1,000"),
+        ("((1 + x)**1000)**1000", "1,000"),
+        ("(10**999)**999", "1,000 digits"),
+        ("1e999999999*x", "1,000 digits"),
+        ("9" * 5000, "1,000 digits"),
+        ("10**999*" * 900 + "x", "1,000 digits"),
+        ("x+" * 5000 + "x", "10,000"),
+        ("exp(" * 101 + "x" + ")" * 101, "100"),
+        ("(" * 3000 + "x" + ")" * 3000, "100"),
+        ("-" * 9000 + "x", "100"),
+    ],
+    ids=lambda value: value[:16],
+)
+def test_input_past_a_limit_is_refused_with_the_limit(formula, limit):
+    with pytest.raises(FormulaError, match=f"limit is {limit}"):
+        Objective(formula)
+
+
+def test_a_long_sum_is_not_a_deep_one():
+    assert Objective("+".join(["x*w"] * 2000)).expr == 2000 * x * w
+
+
+@pytest.mark.parametrize(
+    ("formula", "message"),
+    [
+        ("log(1 - w)", r'log\(1 - w\) is undefined at w = 1(.|\n)*--ability "\[0, 1\)"'),
+        ("w/w", "at w = 0"),
+        ("x + 0*log(x)", "at x = 0(.|\n)*xlogx"),
+        ("x**(2 + 0/w)", "at w = 0"),
+        ("1/(7*x - 3)", "at x = 3/7"),
+        ("1/(2*x**2 - 1)**2", "at x ≈ 0.707106"),
+        ("1/cos(2*w)", "at w ≈ 0.785398"),
+        ("sqrt(x - w)", "at x = 0, w = 1"),
+        ("x**w", "at x = 0, w = 0"),
+        ("Piecewise((x, w < 1))", "No piece applies at w = 1"),
+        ("Piecewise((log(x - 1/2), x >= 1/2), (0, True))", "at x = 1/2"),
+    ],
+)
+def test_a_point_without_a_value_is_named(formula, message):
+    with pytest.raises(DomainError, match=message):
+        Objective(formula)
+
+
+@pytest.mark.parametrize("typed", ["[0, 1/2)", "[0,0.5)", " [ 0 ; 5e-1 ) "])
+def test_an_ability_range_may_be_typed_in_several_ways(typed):
+    assert Objective("x", typed).ability == "[0, 1/2)"
+
+
+@pytest.mark.parametrize(
+    "ability", ["(0, 1]", "[1, 2]", "[0, 0]", "[1, 0]", "0, 1", "[0, pi]", "[0, 0,5]", 1]
+)
+def test_an_ability_range_starts_at_the_spammer(ability):
+    with pytest.raises(InputError, match=r"interval|range"):
+        Objective("x", ability)

@@ -1,7 +1,6 @@
 """Dawid–Skene EM: a confusion matrix a worker, and the two-coin model for two classes."""
 
 from dataclasses import dataclass
-from numbers import Real
 from typing import Any
 
 import numpy as np
@@ -9,14 +8,16 @@ import pandas as pd
 from numpy.typing import NDArray
 from scipy import sparse
 
+from axioms.crowd.encoding import encode
 from axioms.crowd.gold import match_gold
+from axioms.crowd.graph import Floats
+from axioms.crowd.parameters import require_within
 from axioms.crowd.result import Aggregation, winners
-from axioms.crowd.table import MAX_CELLS, Responses, counted, encode
+from axioms.crowd.rounding import summable
+from axioms.crowd.table import MAX_CELLS, Responses, counted
 from axioms.errors import InputError
 
 __all__ = ["DawidSkene"]
-
-Floats = NDArray[np.float64]
 
 # Imagined labels added to each row of a confusion matrix: right ones, and wrong ones in all.
 # They keep every rate off 0 and 1, and make a worker of whom nothing is known worth hearing.
@@ -70,8 +71,8 @@ def dawid_skene(
     Tasks in `known` are held at their answers. EM then also starts from those tasks alone, since
     they may show the vote to be wrong, and the better of the two fits is kept.
     """
-    if not isinstance(tolerance, Real) or not tolerance >= 0:
-        raise InputError(f"tolerance must be a number of at least 0, not {tolerance!r}.")
+    require_within("tolerance", tolerance, 0, np.inf)
+    table.require_classes("dawid-skene")
     notes: tuple[str, ...] = ()
     held = answers = np.zeros(0, np.intp)
     if known is not None:
@@ -186,7 +187,7 @@ class _Model:
         history: list[float] = []
         converged = False
         while len(history) < iterations and not converged:
-            evidence = posterior
+            evidence = summable(posterior, 32)
             log_priors, log_rates, log_density = self.maximise(evidence)
             posterior, log_likelihood = self.expect(log_priors, log_rates)
             history.append(log_likelihood + log_density)
@@ -218,7 +219,7 @@ class _Model:
 
     def expect(self, log_priors: Floats, log_rates: Floats) -> tuple[Floats, float]:
         """The E-step: each task's posterior, and the log-likelihood of the labels."""
-        joint = np.stack([self.pairs_of_task @ row for row in log_rates])
+        joint = np.stack([self.pairs_of_task @ summable(row, 40) for row in log_rates])
         joint += log_priors[:, None]
         at_answers = joint[self.answers, self.held]
         joint[:, self.held] = -np.inf

@@ -7,7 +7,8 @@ import numpy as np
 import pandas as pd
 from numpy.typing import NDArray
 
-from axioms.crowd.table import Responses, counted, encode, listing
+from axioms.crowd.encoding import encode
+from axioms.crowd.table import Responses, counted, listing
 from axioms.errors import InputError
 
 

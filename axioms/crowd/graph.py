@@ -14,7 +14,10 @@ Floats = NDArray[np.float64]
 
 @dataclass(frozen=True, eq=False)
 class Graph:
-    """Edge e joins task i[e] of m to worker j[e] of n, and carries the answer A[e] = ±1."""
+    """Edge e joins task i[e] of m to worker j[e] of n, and carries the answer A[e] = ±1.
+
+    Edges are in the order of their tasks.
+    """
 
     i: NDArray[np.intp]
     j: NDArray[np.intp]
@@ -50,11 +53,13 @@ class Graph:
         sums -= values
         return sums
 
-    def matrix(self) -> Any:
+    def matrix(self, dtype: type = float) -> Any:
         """A as a sparse matrix, a row a task."""
         from scipy.sparse import csr_array
 
-        return csr_array((self.A.astype(float), (self.i, self.j)), shape=(self.m, self.n))
+        starts = np.append(0, np.bincount(self.i, minlength=self.m).cumsum()).astype(np.int32)
+        columns = self.j.astype(np.int32)
+        return csr_array((self.A.astype(dtype), columns, starts), shape=(self.m, self.n))
 
     @cached_property
     def component(self) -> NDArray[np.intp]:

@@ -17,11 +17,13 @@ from axioms.crowd.table import Responses, counted
 from axioms.crowd.theory import gain
 from axioms.errors import InputError
 
-__all__ = ["KosAggregation", "KosWarning", "kos"]
+__all__ = ["KosAggregation", "KosWarning"]
 
 # An iteration multiplies a message by less than 2⁵², on any graph of under 2²⁷ edges.
 RESCALE_EVERY = 16
 MAX_RECORDED = 20_000_000
+# A degree under 2²⁷ times a residue fits in 64 bits.
+PRIME = 2**35 - 31
 
 
 class KosWarning(UserWarning):
@@ -54,8 +56,8 @@ def kos(
     `start` is y⁽⁰⁾: N(1, 1), all ones, or a number for each response in the table's order.
     `normalise` divides a worker's messages by their degree − 1, so that busy workers do not take
     over. A score is xᵢ scaled into [−1, 1], positive for the last class. A task on which the
-    messages are silent falls back on the vote. A skill is the share of a worker's answers that
-    agree with the task messages, weighted by their size.
+    messages hold nothing, or only the start's noise, falls back on the vote. A skill is the share
+    of a worker's answers that agree with the task messages, weighted by their size.
     """
     check_count("iterations", iterations, least=1)
     if messages and iterations * len(table) > MAX_RECORDED:
@@ -93,14 +95,23 @@ def kos(
             _, shift = np.frexp(graph.peak(graph.by_task(np.abs(y))))
             y, exponent = np.ldexp(y, -shift[graph.i]), exponent + shift
 
+    skills = graph.agreement(x)
+    del x, y
+
     # 4: ŝᵢ = sign(xᵢ). The source leaves sign(0) open, and what rounding leaves of 0 has no sign.
     silent = np.abs(estimate) <= 1e-13 * weight
+    # The start's noise has mean 0. Where xᵢ is 0 without it, it alone would pick the sign.
+    if isinstance(start, str) and not normalise:
+        silent |= _zero_from_ones(graph, iterations)
+    elif isinstance(start, str) and start == "normal":
+        plain = kos(table, iterations=iterations, start="ones", normalise=True, warn=False)
+        silent |= plain.fell_back.to_numpy()
     if unreached := int((silent & (table.task_degrees > 0)).sum()):
         notes.append(f"The messages say nothing on {counted(unreached, 'task')}: the vote decides.")
     return KosAggregation.from_signed(
         table,
         graph.or_vote(estimate, silent),
-        graph.agreement(x),
+        skills,
         method="kos",
         fell_back=silent,
         notes=notes,
@@ -121,6 +132,21 @@ def _start(start: ArrayLike, edges: int, seed: int) -> Floats:
             "one a response."
         )
     return given.astype(float)
+
+
+def _zero_from_ones(graph: Graph, iterations: int) -> NDArray[np.bool_]:
+    """Whether xᵢ is 0 from the all-ones start, in whole numbers modulo a large prime.
+
+    Summing step 2 over each node's edges leaves a recursion on the totals u of the tasks and v of
+    the workers, which takes a fraction of the time that the messages do.
+    """
+    A = graph.matrix(np.int64)
+    l, r = np.diff(A.indptr), np.bincount(graph.j, minlength=graph.n)
+    u, echo = A @ np.ones(graph.n, np.int64), r
+    for _ in range(iterations - 1):
+        v = (A.T @ u - echo) % PRIME
+        u, echo = (A @ v - (l - 1) * u) % PRIME, (r - 1) * v
+    return u == 0
 
 
 def _recorded(

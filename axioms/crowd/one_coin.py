@@ -2,11 +2,9 @@
 
 import numpy as np
 
-from axioms.crowd.methods import check_count
 from axioms.crowd.result import Aggregation, winners
+from axioms.crowd.rounding import summable
 from axioms.crowd.table import Responses
-
-__all__ = ["one_coin"]
 
 # Each worker starts with this many right and as many wrong answers, so that no p is 0 or 1.
 SMOOTHING = 0.01
@@ -19,7 +17,7 @@ def one_coin(table: Responses, *, iterations: int = 50) -> Aggregation:
     when the posteriors settle, or after `iterations`. A score is the probability of the label, a
     skill is p, and the value is the smoothed log-likelihood, which never falls.
     """
-    check_count("iterations", iterations, least=1)
+    table.require_classes("one-coin")
     m, n, classes = len(table.tasks), len(table.workers), len(table.classes)
     wrong_ways = max(classes - 1, 1)
     worker = table.worker.astype(np.intp)
@@ -29,10 +27,10 @@ def one_coin(table: Responses, *, iterations: int = 50) -> Aggregation:
 
     done, settled = 0, False
     while done < iterations and not settled:
-        right = np.bincount(worker, posterior.take(cell), n)
+        right = np.bincount(worker, summable(posterior, 32).take(cell), n)
         p = (right + SMOOTHING) / (table.worker_degrees + 2 * SMOOTHING)
 
-        weight = np.log(p * wrong_ways / (1 - p))
+        weight = summable(np.log(p * wrong_ways / (1 - p)), 40)
         evidence = np.bincount(cell, weight.take(worker), classes * m).reshape(classes, m)
         top = evidence.max(axis=0)
         odds = np.exp(evidence - top)

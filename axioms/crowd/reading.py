@@ -10,9 +10,10 @@ import numpy as np
 import pandas as pd
 
 from axioms.crowd.columns import Role, column, likeness, long_columns, matches, named
+from axioms.crowd.encoding import Codes
 from axioms.crowd.sheet import MAX_LINES, Row, Sheet, fold, open_sheet, trim
 from axioms.crowd.spelling import class_key, merge_ids, merge_labels
-from axioms.crowd.table import Codes, Responses, counted, listing
+from axioms.crowd.table import Responses, counted, listing
 from axioms.errors import InputError
 
 __all__ = ["read_gold", "read_labels"]
@@ -153,12 +154,14 @@ def _read_wide(
             f"Line {sheet.header_line} should name each worker once, and has {twice!r} twice."
         )
     empty, rows = {"", *blank}, 0
+    first = last = ("", 0)  # A task and its line.
 
     def cells() -> Iterator[Cells]:
-        nonlocal rows
-        labels, last = 0, ("", 0)
+        nonlocal rows, first, last
+        labels = 0
         for row in sheet.rows(lone_cells=True):
             last = row[t], sheet.line
+            first = first if rows else last
             if not trim(row[t]):
                 raise InputError(
                     f"Line {sheet.line} has no task in the column {header[t]!r}. If the tasks "
@@ -188,7 +191,13 @@ def _read_wide(
         )
     _refuse_other_columns(table)
     note = f"Read the task from {header[t]!r} and the workers from {listing(workers, 6)}."
-    return replace(table, remarks=(note, *table.remarks))
+    odd = (
+        f"Line {line} was read as the task {name!r}, but is unlike the other rows. If it holds "
+        "units, a second header or a footer, remove it."
+        for name, line in (first, last)
+        if _stands_apart(table, trim(name))
+    )
+    return replace(table, remarks=(note, *odd, *table.remarks))
 
 
 class _Numbering(dict[str, int]):
@@ -241,6 +250,15 @@ def _refuse_data_above(sheet: Sheet, columns: Sequence[int], values: Iterable[st
                 f"Line {line} holds a label, but stands above the header on line "
                 f"{sheet.header_line}. Put the header first."
             )
+
+
+def _stands_apart(table: Responses, task: str) -> bool:
+    """Whether a task shares no class with the others, which do share theirs, or has no label."""
+    own = table.task == table.tasks.get_loc(task)
+    if not own.any():
+        return " " in task and not any(" " in name for name in table.tasks if name != task)
+    others = np.unique(table.label[~own])
+    return 0 < len(others) < len(table.tasks) - 1 and not np.isin(table.label[own], others).any()
 
 
 def _refuse_totals(first_cell: str, line: int) -> None:

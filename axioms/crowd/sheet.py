@@ -3,6 +3,7 @@
 import csv
 import io
 import os
+import re
 import unicodedata
 from collections import Counter
 from collections.abc import Callable, Iterable, Iterator
@@ -20,6 +21,9 @@ MAX_BYTES = 4_000_000_000
 SEPARATORS = ",;\t"
 # The header is looked for in this many lines.
 HEAD = 200
+
+# Not a Markdown fence, a rule, a comment or a row with another separator.
+_LONE_ID = re.compile(rf"\w[^{SEPARATORS}]*")
 
 Row = list[str]
 
@@ -53,7 +57,7 @@ class Sheet:
         """The rows that hold anything, as wide as the header.
 
         The last `optional` columns may be left off without remark. A row of one cell is taken
-        for a footer or a comment, and refused, unless `lone_cells`.
+        for a footer or a comment, and refused, unless `lone_cells` and it could be an id.
         """
         reader, width = self.reader, len(self.header)
         names = {"", *map(fold, self.header), *map(str.lower, self.header)}
@@ -91,7 +95,7 @@ class Sheet:
                 f"{len(self.header)}: {listing(cells)}. Name every column, and put a cell that "
                 f"holds {self.separator!r} in quotation marks."
             )
-        if len(row) == 1 and not (lone_cells and set(SEPARATORS).isdisjoint(row[0])):
+        if len(row) == 1 and not (lone_cells and _LONE_ID.fullmatch(trim(row[0]))):
             raise InputError(
                 f"Line {self.line} has no {self.separator!r} in it, as the header has: "
                 f"{listing(row)}. Mend or remove it."

@@ -13,10 +13,12 @@ from axioms.crowd.methods import check_count
 from axioms.crowd.result import Aggregation
 from axioms.crowd.table import Responses, counted
 
-__all__ = ["SpectralAggregation", "spectral"]
+__all__ = ["SpectralAggregation"]
 
 # Power iteration serves all components at once. Those that are slow to settle go to Lanczos.
 WARM_UP = 30
+# A component of at most this many tasks is solved directly.
+DENSE = 60
 
 
 @dataclass(frozen=True, eq=False, repr=False, kw_only=True)
@@ -38,26 +40,27 @@ def spectral(
     """
     check_count("singular_values", singular_values, least=0)
     steps = WARM_UP if iterations is None else iterations
-    check_count("iterations", steps, least=1)
     graph = Graph.of(table, "spectral")
     A, rng = graph.matrix(), np.random.default_rng(seed)
 
-    u, v = np.zeros(graph.m), rng.normal(1, 1, graph.n)
-    for _ in range(steps):
-        previous, u = u, A @ v
-        u /= graph.peak(u).clip(min=np.finfo(float).tiny)
-        v = A.T @ u
+    u, v = _power(graph, A, rng.normal(1, 1, graph.n), steps)
+    plain, plain_v = _power(graph, A, np.ones(graph.n), steps)
+    vote = graph.by_task(graph.A)
     if iterations is None:
-        slow = np.flatnonzero(graph.peak(u - previous) > 1e-9)
+        # Two starts that end at one vector have both converged.
+        u *= np.copysign(1, _dot(graph, u, plain))
+        slow = np.flatnonzero(graph.peak(u - plain) > 1e-9)
         for places in pd.Series(slow).groupby(graph.component[slow]).indices.values():
             tasks = slow[places]
-            u[tasks] = _leading(A[tasks], u[tasks])
+            u[tasks] = _leading(A[tasks], vote[tasks], plain[tasks])
         v = A.T @ u
 
-    # Where the vote is orthogonal to u, nothing picks a sign, and the vote itself decides.
-    alignment = np.bincount(graph.component, u * graph.by_task(graph.A))[graph.component]
+    # Where the vote is orthogonal to u, nothing picks a sign, and the vote itself decides. So it
+    # does where the answers cancel but for the start's noise.
+    alignment = _dot(graph, u, vote)
     u *= np.sign(alignment)
-    silent = (np.abs(alignment) < 1e-5) | _cancels(graph, v)
+    even = _cancels(graph, plain_v) & (iterations is not None or vote == 0)
+    silent = (np.abs(alignment) < 1e-5) | _cancels(graph, v) | even
     notes = []
     if unreached := int((silent & (table.task_degrees > 0)).sum()):
         notes.append(f"The vector says nothing on {counted(unreached, 'task')}: the vote decides.")
@@ -73,13 +76,39 @@ def spectral(
     )
 
 
-def _leading(A: Any, guess: Floats) -> Floats:
-    """The leading left singular vector, with its largest entry of size 1."""
+def _power(graph: Graph, A: Any, v: Floats, steps: int) -> tuple[Floats, Floats]:
+    """The last u, with the largest entry of each component of size 1, and the v that gave it."""
+    u, transposed = A @ v, A.T
+    for _ in range(steps - 1):
+        # A power of two rounds nothing, so that what cancels from ones does so exactly.
+        v = transposed @ np.ldexp(u, -np.frexp(graph.peak(u))[1])
+        u = A @ v
+    return u / graph.peak(u).clip(min=np.finfo(float).tiny), v
+
+
+def _dot(graph: Graph, a: Floats, b: Floats) -> Floats:
+    """For each task, the inner product over its component."""
+    return np.asarray(np.bincount(graph.component, a * b)[graph.component], float)
+
+
+def _leading(A: Any, vote: Floats, guess: Floats) -> Floats:
+    """The leading left singular vector, with its largest entry of size 1.
+
+    Of several, it is the one nearest the vote. It may be 0 if the vote is orthogonal to them.
+    """
     A = A[:, np.unique(A.indices)]
     transposed = A.T
-    gram = LinearOperator((len(guess),) * 2, lambda u: A @ (transposed @ u), dtype=float)
-    u = eigsh(gram, 1, v0=guess, tol=1e-10)[1][:, 0]
-    return u / np.abs(u).max()
+    if len(vote) <= DENSE:
+        values, vectors = np.linalg.eigh((A @ transposed).toarray())
+        top = vectors[:, values > values[-1] * (1 - 1e-10)]
+        u = top @ (vote @ top)
+    elif guess.any():
+        gram = LinearOperator((len(guess),) * 2, lambda u: A @ (transposed @ u), dtype=float)
+        u = eigsh(gram, 1, v0=guess, tol=1e-10)[1][:, 0]
+    else:
+        u = guess
+    peak = np.abs(u).max()
+    return u / peak if peak > 1e-9 else np.zeros_like(u)
 
 
 def _cancels(graph: Graph, v: Floats) -> NDArray[np.bool_]:

@@ -8,8 +8,9 @@ from collections.abc import Collection, Sequence
 import numpy as np
 import pandas as pd
 
+from axioms.crowd.encoding import Codes, encode
 from axioms.crowd.sheet import fold, trim
-from axioms.crowd.table import Codes, counted, encode, listing
+from axioms.crowd.table import counted, listing
 
 # What programs and people write for "no answer". Each may also be a real class.
 _LIKE_BLANK = {"na", "n/a", "#n/a", "<na>", "nan", "null", "none", "\\n", "{}", "-", "?", "."}

@@ -3,20 +3,23 @@
 from collections.abc import Hashable, Iterable
 from dataclasses import dataclass
 from functools import cached_property
-from typing import Any, Self, cast
+from os import PathLike
+from typing import Any, Self
 
 import numpy as np
 import pandas as pd
 from numpy.typing import NDArray
 
+from axioms.crowd.encoding import Codes, encode
+from axioms.crowd.methods import METHODS
 from axioms.errors import InputError
 
 __all__ = ["Responses"]
 
-Codes = NDArray[np.int32]
-
 # Methods hold a number for each task and class, so free text as labels would exhaust memory.
 MAX_CELLS = 100_000_000
+# Labels times classes, where the labels are free text.
+MAX_FREE_TEXT = 2_000_000
 
 
 @dataclass(frozen=True, eq=False, repr=False)
@@ -50,7 +53,15 @@ class Responses:
             return data
         if isinstance(data, pd.DataFrame):
             return cls.from_frame(data)
-        return cls.from_matrix(data)
+        table = cls.from_matrix(data)
+        if len(table.tasks) == 3 and len(table) == 3 * len(table.workers) > 9:
+            ids, labels = (len(set(table.label[(table.task == 2) == last])) for last in (0, 1))
+            if ids > 2 * labels:
+                raise InputError(
+                    "These look like rows of task, worker and label. Give them as a data frame "
+                    "with those columns or, if a row is a worker, through Responses.from_matrix."
+                )
+        return table
 
     @classmethod
     def from_frame(
@@ -62,17 +73,12 @@ class Responses:
         label: Hashable = "label",
     ) -> Self:
         """Read a row a label. Missing values and empty strings are blanks."""
-        columns: list[Hashable] = list(frame.columns)
-        for name in (task, worker, label):
-            if columns.count(name) != 1:
-                raise InputError(
-                    f"The data frame needs one column named {name!r}, and has "
-                    f"{listing(columns) or 'no columns'}. For other names use "
-                    "Responses.from_frame, and for a row a worker, Responses.from_matrix."
-                )
-        t, tasks = encode(frame[task])
-        w, workers = encode(frame[worker])
-        a, classes = encode(frame[label])
+        if not isinstance(frame, pd.DataFrame):
+            raise InputError(f"Give a pandas data frame. This is a {type(frame).__name__}.")
+        columns = [_column(frame, name) for name in (task, worker, label)]
+        if len({column.name for column in columns}) < 3:
+            raise InputError("The task, the worker and the label must be three different columns.")
+        (t, tasks), (w, workers), (a, classes) = map(encode, columns)
         for codes, name in ((t, task), (w, worker)):
             if codes.min(initial=0) < 0 and (orphans := (codes < 0) & (a >= 0)).any():
                 row = frame.index[int(orphans.argmax())]
@@ -86,6 +92,8 @@ class Responses:
         None, NaN, masked entries, entries that a sparse matrix does not store and entries equal
         to `gap` are gaps.
         """
+        if not pd.api.types.is_scalar(gap):
+            raise InputError(f"gap must be a single value, such as 0, not {gap!r}.")
         if hasattr(matrix, "tocoo"):
             stored = matrix.tocoo()
             shape, rows, columns, values = stored.shape, stored.row, stored.col, stored.data
@@ -185,9 +193,10 @@ class Responses:
     def signs(self, method: str) -> NDArray[np.int8]:
         """The responses as +1 for the last class and −1 for the other, for a binary `method`."""
         if len(self.classes) > 2:
+            advice = " Use dawid-skene or majority." if method in METHODS else ""
             raise InputError(
                 f"{method} takes two classes, and the table has {len(self.classes):,}: "
-                f"{listing(self.classes)}. Use dawid-skene or majority."
+                f"{listing(self.classes)}.{advice}"
             )
         return (self.label == len(self.classes) - 1).astype(np.int8) * np.int8(2) - np.int8(1)
 
@@ -224,7 +233,37 @@ class Responses:
             )
         if len(self.classes) == 1:
             notes.append(f"Only one class was seen: {listing(self.classes)}.")
-        return tuple(notes)
+        if self.is_free_text:
+            notes.append("Most classes are rare: the labels look like free text or measurements.")
+        return (*notes, *self._lookalikes)
+
+    @property
+    def is_free_text(self) -> bool:
+        """Whether there are many classes, with too few labels each to learn from."""
+        return len(self.classes) > max(50, len(self) / 10)
+
+    def require_classes(self, method: str) -> None:
+        """Refuse free text on which a method that weighs every class would take minutes."""
+        if self.is_free_text and len(self) * len(self.classes) > MAX_FREE_TEXT:
+            raise InputError(
+                f"{len(self):,} labels in {len(self.classes):,} classes look like free text, which "
+                f"{method} cannot model. Check the label column, or use the method majority."
+            )
+
+    @cached_property
+    def _lookalikes(self) -> tuple[str, ...]:
+        """Notes on values that were kept apart, though they read alike."""
+        spelled = {"labels": self.classes.astype(object).map(lambda c: str(c).strip().casefold())}
+        for kind, ids in (("tasks", self.tasks), ("workers", self.workers)):
+            if ids.inferred_type.startswith("mixed"):
+                spelled[kind] = ids.map(str)
+        values = {"labels": self.classes, "tasks": self.tasks, "workers": self.workers}
+        return tuple(
+            f"Kept apart {kind} that differ only in type, case or spacing: "
+            f"{listing(values[kind][texts == texts[texts.duplicated()][0]], 3)}."
+            for kind, texts in spelled.items()
+            if texts.has_duplicates
+        )
 
 
 def counted(number: int, one: str, many: str | None = None) -> str:
@@ -242,46 +281,21 @@ def listing(values: Iterable[object], most: int = 12) -> str:
     return ", ".join(shown) + (f" and {len(items) - most:,} more" if len(items) > most else "")
 
 
-def encode(values: "pd.Series[Any] | pd.Index") -> tuple[Codes, pd.Index]:
-    """The position of each value among the sorted distinct values, or −1 for a blank."""
-    if isinstance(values.dtype, np.dtype) and values.dtype.kind == "i" and len(values):
-        numbers = values.to_numpy()
-        low, high = int(numbers.min()), int(numbers.max())
-        if high - low < 4 * len(numbers):  # Dense enough to look up without hashing.
-            offsets = np.subtract(numbers, low, dtype=np.intp)
-            seen = np.zeros(high - low + 1, bool)
-            seen[offsets] = True
-            ids = pd.Index((np.flatnonzero(seen) + low).astype(numbers.dtype))
-            return (np.cumsum(seen, dtype=np.int32) - 1).take(offsets), ids
-    try:
-        if isinstance(values.dtype, pd.StringDtype) and values.dtype.storage == "python":
-            codes, found = pd.factorize(np.asarray(values.array))  # Spares a copy and a scan.
-            distinct = pd.Index(found, dtype=values.dtype)
-        else:
-            codes, distinct = values.factorize()
-            distinct = cast(pd.Index, distinct).to_flat_index()  # A tuple is one id.
-    except TypeError as error:
-        raise InputError(f"Ids and labels must be single values ({error}).") from None
-    order = _sorting(distinct)
-    ranks = np.full(len(distinct) + 1, -1, np.int32)  # The spare entry keeps −1 at −1.
-    ranks[order] = np.arange(len(order))
-    return ranks.take(codes), distinct.take(order)
-
-
-def _sorting(distinct: pd.Index) -> NDArray[np.intp]:
-    """The positions of the values that are not blank, in order of value."""
-    if distinct.dtype.kind != "O" or getattr(distinct, "ordered", False):
-        return distinct.argsort()
-    if isinstance(distinct.dtype, pd.StringDtype) and distinct.dtype.storage != "python":
-        order = distinct.argsort()  # Arrow's own order is Python's, without leaving Arrow.
-        return order[np.asarray(distinct.str.strip() != "", bool)[order]]
-    values = distinct.tolist()
-    kept = [i for i, value in enumerate(values) if not isinstance(value, str) or value.strip()]
-    try:
-        kept = sorted(kept, key=values.__getitem__)
-    except TypeError:
-        kept = sorted(kept, key=lambda i: (type(values[i]).__name__, str(values[i])))
-    return np.array(kept, np.intp)
+def _column(frame: pd.DataFrame, name: Hashable) -> "pd.Series[Any] | pd.Index":
+    """The column or index level of this name, or else of this name in another case."""
+    names: list[Hashable] = [*frame.columns, *frame.index.names]
+    columns = len(frame.columns)
+    exact = [i for i, other in enumerate(names) if other == name]
+    alike = [i for i, other in enumerate(names) if str(other).strip().lower() == str(name).lower()]
+    found = [i for i in exact if i < columns] or exact or alike
+    if len(found) != 1:
+        raise InputError(
+            f"The data frame needs one column named {name!r}, and has "
+            f"{listing(frame.columns) or 'no columns'}. For other names use "
+            "Responses.from_frame, and for a row a worker, Responses.from_matrix."
+        )
+    at = found[0]
+    return frame.iloc[:, at] if at < columns else frame.index.get_level_values(at - columns)
 
 
 def _grid(matrix: Any) -> NDArray[Any]:
@@ -292,6 +306,8 @@ def _grid(matrix: Any) -> NDArray[Any]:
         raise InputError(
             "Give a data frame with the columns task, worker and label, or a matrix with a row "
             f"a worker and a column a task. This {type(matrix).__name__} is neither."
+            + " To read a file, use read_labels."
+            * isinstance(matrix, str | PathLike)
         )
     return np.asarray(grid) if isinstance(grid, np.matrix) else grid
 

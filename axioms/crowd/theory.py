@@ -72,7 +72,9 @@ def rho_squared(l: Value, r: Value, q: Value, mu: Value, k: Value = math.inf) ->
     check_count("k", k, least=1)
     value = first
     for _ in range(k - 1):
-        value = next_rho_squared(value, l, r, q)
+        previous, value = value, next_rho_squared(value, l, r, q)
+        if value == previous:  # Floats settle, or overflow, long before a large k.
+            break
     return value
 
 

@@ -2,9 +2,12 @@
 
 import numpy as np
 import pandas as pd
+from numpy.typing import NDArray
 
 from axioms.crowd.dawid_skene import DawidSkene, dawid_skene
+from axioms.crowd.graph import Floats
 from axioms.crowd.result import Aggregation
+from axioms.errors import InputError
 
 __all__ = ["worker_report"]
 
@@ -22,23 +25,19 @@ def worker_report(result: Aggregation) -> pd.DataFrame:
     The truth is Dawid–Skene's posterior, whatever the method: a spammer's own vote makes them
     agree with the majority. `status` is "ok", "spammer", "contrary" or "too few".
     """
+    if not isinstance(result, Aggregation):
+        raise InputError("worker_report takes the result of aggregate.")
     table = result.table
-    fit = result if isinstance(result, DawidSkene) else dawid_skene(table)
-    posterior = fit.probabilities.to_numpy()
     size, labels = len(table.workers), table.worker_degrees
     chosen = table.classes.get_indexer(pd.Index(result.labels))[table.task]
-    right, chance, purity = np.zeros((3, size))
-    with np.errstate(invalid="ignore", divide="ignore"):  # No labels, no rates.
-        for k in range(len(table.classes)):
-            truth, said = posterior[table.task, k], table.label == k
-            share = np.bincount(table.worker, truth, size) / labels
-            right += np.bincount(table.worker[said], truth[said], size) / labels
-            chance += share * np.bincount(table.worker[said], minlength=size) / labels
-            purity += share**2
-        informedness = np.where(purity < 1, (right - chance) / (1 - purity), np.nan)
+    with np.errstate(invalid="ignore"):  # No labels, no share.
         agreed = np.bincount(table.worker, chosen == table.label, size)
         agreement = agreed / np.bincount(table.worker, chosen >= 0, size)
-    judged = labels * (1 - purity) >= EVIDENCE
+    if table.is_free_text:
+        informedness, judged = np.full(size, np.nan), np.zeros(size, bool)
+    else:
+        fit = result if isinstance(result, DawidSkene) else dawid_skene(table)
+        informedness, judged = _informedness(fit)
     status = np.select(
         [~judged, informedness >= SPAMMER, informedness > -SPAMMER],
         ["too few", "ok", "spammer"],
@@ -52,3 +51,19 @@ def worker_report(result: Aggregation) -> pd.DataFrame:
         "status": status,
     }
     return pd.DataFrame(columns, table.workers)
+
+
+def _informedness(fit: DawidSkene) -> tuple[Floats, NDArray[np.bool_]]:
+    """Each worker's informedness, and whether there is evidence enough to judge them by it."""
+    table, posterior = fit.table, fit.probabilities.to_numpy()
+    size, labels = len(table.workers), table.worker_degrees
+    right, chance, purity = np.zeros((3, size))
+    with np.errstate(invalid="ignore", divide="ignore"):  # No labels, no rates.
+        for k in range(len(table.classes)):
+            truth, said = posterior[table.task, k], table.label == k
+            share = np.bincount(table.worker, truth, size) / labels
+            right += np.bincount(table.worker[said], truth[said], size) / labels
+            chance += share * np.bincount(table.worker[said], minlength=size) / labels
+            purity += share**2
+        informedness = np.where(purity < 1, (right - chance) / (1 - purity), np.nan)
+    return informedness, labels * (1 - purity) >= EVIDENCE

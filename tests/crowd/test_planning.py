@@ -147,7 +147,7 @@ def test_the_command_plans_from_a_label_file_and_never_overwrites_it(tmp_path):
     arguments = "--labels", path, "--worker=who", "--error=0.1", "--tasks=200"
 
     assert f"Estimated q = {estimate_quality(frame).q:.3g}" in run(*arguments).stdout
-    assert "also the input" in run(*arguments, "-o", path).stderr
+    assert "also an input" in run(*arguments, "-o", path).stderr
 
 
 def test_the_command_writes_an_assignment_of_a_chosen_l_with_no_crowd(tmp_path):
@@ -171,3 +171,18 @@ def test_the_command_refuses_bad_input(arguments, cause):
     done = run(*arguments.split())
 
     assert done.exit_code == 2 and cause in done.stderr
+
+
+def test_a_third_class_is_named_without_advice_on_methods(tmp_path):
+    pilot = tmp_path / "pilot.csv"
+    pilot.write_text("task,worker,label\n1,a,x\n1,b,y\n1,c,z\n")
+
+    result = run("--labels", pilot)
+
+    assert result.exit_code == 2 and result.stderr.endswith("has 3: 'x', 'y', 'z'.\n")
+
+
+def test_an_assignment_named_tsv_has_tabs(tmp_path):
+    run("--tasks=1", "--l=1", "-o", tmp_path / "out.tsv")
+
+    assert (tmp_path / "out.tsv").read_text() == "task\tworker\n0\t0\n"

@@ -147,6 +147,8 @@ def test_what_may_be_an_accident_is_reported(saved, rows, note):
         (WIDE, {"wide": True, "label": "ann"}, "no column for --worker or --label"),
         (WIDE, {"wide": True, "skip": ["bob"]}, "no column 'bob' to skip"),
         (WIDE + "Total,2,2\n", {"wide": True}, "Line 4 looks like a row of totals"),
+        ("```csv\n" + WIDE + "```\n", {"wide": True}, "Line 5 has no ','"),
+        (WIDE + "# exported today\n", {"wide": True}, "Line 4 has no ','"),
         ("item,a,a\n1,x,y\n", {"wide": True}, "'a' twice"),
         ("item,,a\n1,x,y\n", {"wide": True}, "Line 2 has the label 'x' but no worker"),
         ("t1,x,y\nt2,y,x\n", {"wide": True}, "Line 1 should name the workers"),
@@ -196,3 +198,22 @@ def test_bad_gold_names_its_cause(saved, text, cause):
 
     with pytest.raises(InputError, match=cause):
         read_gold(saved(text), table)
+
+
+@pytest.mark.parametrize(
+    ("text", "odd"),
+    [
+        (WIDE.replace("\n", "\n(id),(yes/no),(yes/no)\n", 1), "Line 2 was read as the task '(id)'"),
+        (WIDE + "mean,0.5,0.5\n", "Line 5 was read as the task 'mean'"),
+        (WIDE + "Exported on Monday,,\n", "Line 5 was read as the task 'Exported on Monday'"),
+        (WIDE + "8\n", None),
+        (WIDE + "8,no,no\n", None),
+        (WIDE, None),
+    ],
+)
+def test_a_wide_row_unlike_the_rest_is_reported(saved, text, odd):
+    text = text.replace("7,no,no\n", "7,no,no\n6,yes,no\n")
+
+    notes = [note for note in read_labels(saved(text), wide=True).notes if "unlike" in note]
+
+    assert [note.split(", but")[0] for note in notes] == ([odd] if odd else [])

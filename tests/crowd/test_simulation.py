@@ -163,3 +163,17 @@ def test_the_command_refuses_bad_input(arguments, cause):
     done = run(*arguments.split())
 
     assert done.exit_code == 2 and cause in done.stderr
+
+
+def test_a_whole_data_frame_is_no_list_of_tasks():
+    frame = simulate(Crowd.given(0.9), tasks=5, l=2).frame
+
+    with pytest.raises(InputError, match="a list or a column"):
+        assign(frame, l=2)
+
+
+def test_labels_in_another_coding_are_not_scored():
+    trial = simulate(Crowd.given(0.9), tasks=20, l=3)
+
+    with pytest.raises(InputError, match="-1 and 1"):
+        trial.error(aggregate(trial.frame.assign(label=trial.frame["label"] > 0)))

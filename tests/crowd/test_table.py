@@ -8,7 +8,7 @@ from hypothesis import strategies as st
 from scipy import sparse
 
 from axioms import InputError
-from axioms.crowd import METHODS, Responses, aggregate
+from axioms.crowd import METHODS, Responses, aggregate, worker_report
 
 COLUMNS = ["task", "worker", "label"]
 ROWS = st.lists(
@@ -103,7 +103,9 @@ def test_a_tie_does_not_turn_labels_into_floats(yes, no, dtype):
     assert result.to_frame()["agree"].tolist() == [1, 0, 1]
 
 
-@pytest.mark.parametrize("dtype", [object, "str", "string[python]", "category"])
+@pytest.mark.parametrize(
+    "dtype", [object, "str", "string[python]", "category", pd.CategoricalDtype(ordered=True)]
+)
 def test_empty_strings_are_blanks_and_their_task_is_kept(dtype):
     data = frame([("a", "w", "x"), ("b", "w", ""), ("b", "v", "  ")]).astype(dtype)
 
@@ -162,16 +164,61 @@ GOOD = frame([(1, 1, "x"), (1, 2, "y"), (1, 3, "z")])
         (GOOD.assign(label=[[1], [2], [3]]), {}, "single values"),
         (frame([(1, 1, "x"), (1, 1, "y")]), {}, "contradicts"),
         (frame([(i, 0, i) for i in range(10_001)]), {}, "past the limit"),
-        ("labels.csv", {}, "This str is neither"),
+        ("labels.csv", {}, "This str is neither.*read_labels"),
+        ([(t, w, "x") for t in "ab" for w in "cd"], {}, "rows of task, worker and label"),
         (GOOD, {"method": "kos"}, "two classes.*'x', 'y', 'z'"),
         (GOOD, {"method": "glad"}, "no method 'glad'"),
         (GOOD, {"method": "majority", "iterations": 3}, "majority has no option 'iterations'"),
         (GOOD, {"method": "kos", "known": {1: "x"}}, "kos has no option 'known'"),
         (GOOD, {"iterations": 0}, "at least 1"),
         (GOOD, {"seed": 1.5}, "whole number"),
-        (GOOD, {"tolerance": -1}, "at least 0"),
+        (GOOD, {"tolerance": -1}, "tolerance must be a number in"),
     ],
 )
 def test_bad_input_names_its_cause(data, options, cause):
     with pytest.raises(InputError, match=cause):
         aggregate(data, **options)
+
+
+@pytest.mark.parametrize(
+    "data",
+    [
+        GOOD.rename(columns=str.title),
+        GOOD.set_index(["task", "worker"]),
+        GOOD.set_index("task", drop=False),
+    ],
+)
+def test_a_column_may_be_in_another_case_or_in_the_index(data):
+    assert Responses.from_frame(data).to_frame().equals(GOOD)
+
+
+def test_a_column_cannot_play_two_parts_nor_a_list_be_a_gap():
+    with pytest.raises(InputError, match="three different columns"):
+        Responses.from_frame(GOOD, task="worker")
+    with pytest.raises(InputError, match="single value"):
+        Responses.from_matrix([[1, 0]], gap=[0, 9])
+
+
+@pytest.mark.parametrize(
+    ("column", "values", "shown"),
+    [
+        ("label", ["Yes", "yes ", "no"], "'Yes', 'yes '"),
+        ("label", [1, "1", 0], "1, '1'"),
+        ("task", [7, "7", 8], "7, '7'"),
+    ],
+)
+def test_values_that_read_alike_are_kept_apart_with_a_note(column, values, shown):
+    (note,) = Responses.from_frame(GOOD.assign(**{column: values})).notes
+
+    assert note.startswith(f"Kept apart {column}s") and note.endswith(f"{shown}.")
+
+
+def test_free_text_is_left_to_the_vote():
+    data = frame([(task, worker, f"word {task}") for task in range(1500) for worker in "ab"])
+
+    for method in ("dawid-skene", "one-coin"):
+        with pytest.raises(InputError, match=r"free text.*majority"):
+            aggregate(data, method)
+    result = aggregate(data, "majority")
+    assert result.labels[7] == "word 7" and "free text" in result.notes[0]
+    assert worker_report(result)["agreement"].tolist() == [1, 1]

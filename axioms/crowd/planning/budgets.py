@@ -5,6 +5,7 @@ from collections.abc import Callable, Mapping
 from functools import cache
 from typing import Any
 
+import numpy as np
 import pandas as pd
 
 from axioms.crowd import theory
@@ -110,6 +111,8 @@ def cheapest_class(classes: Mapping[str, tuple[float, float]]) -> str:
     """
     if not classes:
         raise InputError("Give at least one class of workers.")
+    if any(np.shape(pair) != (2,) for pair in classes.values()):
+        raise InputError("Give each class as a pair: the cost of a label, and q.")
 
     def price(name: str) -> tuple[float, float]:
         cost, q = classes[name]

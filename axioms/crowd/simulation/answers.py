@@ -9,12 +9,13 @@ import numpy as np
 import pandas as pd
 from numpy.typing import NDArray
 
+from axioms.crowd.encoding import encode
 from axioms.crowd.graph import Graph
 from axioms.crowd.methods import check_count
 from axioms.crowd.result import Aggregation
 from axioms.crowd.simulation.assignments import assign
 from axioms.crowd.simulation.crowds import Crowd
-from axioms.crowd.table import Responses, encode, listing
+from axioms.crowd.table import Responses, listing
 from axioms.errors import InputError
 
 ById = Mapping[Hashable, Any] | pd.Series
@@ -35,6 +36,8 @@ class Simulation:
 
     def error(self, result: Aggregation) -> float:
         """The share of tasks that a result gets wrong. A task with no label counts one half."""
+        if not isinstance(result, Aggregation) or not set(result.table.classes) <= {-1, 1}:
+            raise InputError("Give the result of aggregate on this simulation's labels, -1 and 1.")
         labels = result.labels.reindex(self.truth.index).to_numpy(float, na_value=0)
         return float(np.mean(1 - labels * self.truth.to_numpy()) / 2)
 

@@ -1,6 +1,6 @@
 """Who labels what: random (l, r)-regular bipartite graphs."""
 
-from collections.abc import Collection, Hashable
+from collections.abc import Collection, Hashable, Iterable
 from numbers import Number
 
 import numpy as np
@@ -43,6 +43,8 @@ def task_ids(tasks: int | Collection[Hashable]) -> pd.Index:
         if int(tasks) > MAX_LABELS:
             raise InputError(f"{tasks:,} tasks are past the limit of {MAX_LABELS:,} labels.")
         return pd.RangeIndex(int(tasks), name="task")
+    if isinstance(tasks, pd.DataFrame) or not isinstance(tasks, Iterable):
+        raise InputError("Give the tasks as a number, or as a list or a column of their ids.")
     ids = pd.Index(list(tasks), name="task", tupleize_cols=False)
     if ids.empty or ids.hasnans:
         raise InputError("Give at least one task, and an id for each.")

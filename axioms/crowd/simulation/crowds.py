@@ -52,7 +52,7 @@ class Crowd:
     @classmethod
     def given(cls, reliabilities: Iterable[float]) -> "Crowd":
         """Each worker has one of these reliabilities, all equally likely."""
-        values = list(reliabilities)
+        values = list(reliabilities) if isinstance(reliabilities, Iterable) else [reliabilities]
         if not values:
             raise InputError("Give at least one reliability.")
         for value in values:

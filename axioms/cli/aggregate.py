@@ -2,14 +2,13 @@
 
 import io
 import sys
-import textwrap
-from collections.abc import Iterable
 from contextlib import ExitStack
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
 import click
 
+from axioms.cli.label_files import INPUT, OUTPUT, check_paths, layout_options, say, separator
 from axioms.cli.terminal import print_table, progress
 from axioms.crowd.methods import METHODS, aggregate, options_of
 from axioms.errors import InputError
@@ -21,12 +20,9 @@ if TYPE_CHECKING:
     from axioms.crowd.result import Aggregation
     from axioms.crowd.table import Responses
 
-_INPUT = click.Path(exists=True, dir_okay=False, path_type=Path)
-_OUTPUT = click.Path(dir_okay=False, readable=False, path_type=Path)
-
 
 @click.command("aggregate")
-@click.argument("file", type=_INPUT)
+@click.argument("file", type=INPUT)
 @click.option(
     "--method",
     type=click.Choice(METHODS, case_sensitive=False),
@@ -34,33 +30,11 @@ _OUTPUT = click.Path(dir_okay=False, readable=False, path_type=Path)
     metavar="NAME",
     help=f"One of {', '.join(METHODS)}. The first is the default.",
 )
-@click.option("--task", metavar="COL", help="The column of task ids.")
-@click.option("--worker", metavar="COL", help="The column of worker ids.")
-@click.option("--label", metavar="COL", help="The column of labels.")
-@click.option("--wide", is_flag=True, help="Read a row a task and a column a worker.")
-@click.option(
-    "--skip",
-    metavar="COL",
-    multiple=True,
-    help="With --wide, a column that is not a worker. Repeatable.",
-)
-@click.option(
-    "--blank",
-    metavar="TEXT",
-    multiple=True,
-    help="A label that means no answer, such as NA. Repeatable.",
-)
-@click.option(
-    "--encoding",
-    metavar="NAME",
-    default="utf-8",
-    show_default=True,
-    help="The encoding of the input files.",
-)
-@click.option("--known", type=_INPUT, help="True labels that steer the worker estimates.")
+@layout_options
+@click.option("--known", type=INPUT, help="True labels that steer the worker estimates.")
 @click.option(
     "--gold",
-    type=_INPUT,
+    type=INPUT,
     help="True labels to score on. Prints every method's accuracy and time in place of the labels.",
 )
 @click.option(
@@ -76,9 +50,9 @@ _OUTPUT = click.Path(dir_okay=False, readable=False, path_type=Path)
     metavar="N",
     help="For methods with a random start.",
 )
-@click.option("-o", "--output", type=_OUTPUT, help="Write the labels here.")
+@click.option("-o", "--output", type=OUTPUT, help="Write the labels here.")
 @click.option(
-    "--workers", type=_OUTPUT, help="Write a row a worker here, with likely spammers marked."
+    "--workers", type=OUTPUT, help="Write a row a worker here, with likely spammers marked."
 )
 def command(
     file: Path,
@@ -101,10 +75,11 @@ def command(
     from axioms.crowd.reading import read_gold, read_labels
     from axioms.crowd.workers import worker_report
 
+    layout = {name: value for name, value in layout.items() if value}
     output = None if output == Path("-") else output
     if workers == Path("-"):
         raise InputError("--workers needs a file: standard output is for the labels.")
-    _check_paths([file, known, gold], [output, workers])
+    check_paths([file, known, gold], [output, workers])
     for flag, given in (("known", known), ("iterations", iterations), ("normalise", normalise)):
         if given and flag not in options_of(method):
             others = ", ".join(name for name in METHODS if flag in options_of(name))
@@ -117,36 +92,26 @@ def command(
         )
         with progress("Reading"):
             table = read_labels(file, **layout)
-        shared = {name: layout[name] for name in ("task", "label", "blank", "encoding")}
+        shared = {name: layout[name] for name in layout.keys() - {"worker", "wide", "skip"}}
         answers, truth = (read_gold(p, table, **shared) if p else None for p in (known, gold))
-        _say([f"Read {table.summary()}.", *table.notes])
+        say(f"Read {table.summary()}.", *table.notes)
         options = {"iterations": iterations, "seed": seed, "known": answers}
         if truth is not None:
             _compare(table, truth, options)
             if output is None and workers is None:
                 return
         result = _run(table, method, options | ({"normalise": True} if normalise else {}))
-        _say([*result.notes[len(table.notes) :], f"By {result.summary()}."])
+        say(*result.notes[len(table.notes) :], f"By {result.summary()}.")
         if workers_path is not None:
             report = worker_report(result)
             _write(report, workers_path)
             marked = [(report["status"] == mark).sum() for mark in ("spammer", "contrary")]
-            _say([f"Likely spammers: {marked[0]:,}. Contrary workers: {marked[1]:,}."])
+            say(f"Likely spammers: {marked[0]:,}. Contrary workers: {marked[1]:,}.")
         if labels_path is not None:
             with progress("Writing"):
                 _write(result.to_frame(), labels_path)
     if output is None and gold is None:
         _print(result.to_frame())
-
-
-def _check_paths(inputs: Iterable[Path | None], outputs: Iterable[Path | None]) -> None:
-    taken = {path: "an input" for path in inputs if path is not None}
-    for path in filter(None, outputs):
-        for other, use in taken.items():
-            linked = path.exists() and other.exists() and path.samefile(other)
-            if linked or path.resolve() == other.resolve():
-                raise InputError(f"{path} is also {use}. Write to another file.")
-        taken[path] = "the other output"
 
 
 def _run(table: "Responses", method: str, options: dict[str, Any]) -> "Aggregation":
@@ -179,20 +144,14 @@ def _compare(table: "Responses", truth: "pd.Series[Any]", options: dict[str, Any
             shared = note.removeprefix(f"{method.split(',')[0]} ")
             alike.setdefault(shared, []).append(method)
     notes = (f"{'; '.join(methods)}: {note}" for note, methods in alike.items())
-    _say([*scores.attrs["notes"], *notes])
-
-
-def _say(notes: Iterable[str]) -> None:
-    for note in notes:
-        text = textwrap.fill(note, 80, subsequent_indent="  ", break_on_hyphens=False)
-        click.echo(text, err=True)
+    say(*scores.attrs["notes"], *notes)
 
 
 def _write(frame: "pd.DataFrame", path: Path) -> None:
     from axioms.crowd.writing import write_csv
 
     with path.open("w", encoding="utf-8", newline="") as file:
-        write_csv(frame, file, separator="\t" if path.suffix.lower() == ".tsv" else ",")
+        write_csv(frame, file, separator=separator(path))
 
 
 def _print(frame: "pd.DataFrame") -> None:

@@ -1,14 +1,15 @@
 """`axioms plan`: the labels that a target error takes, and who should give them."""
 
 import re
-import textwrap
 from contextlib import nullcontext
+from functools import partial
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
 import click
 
 from axioms.cli.crowds import chosen_crowd, crowd_options, describe
+from axioms.cli.label_files import INPUT, OUTPUT, check_paths, layout_options, say, separator
 from axioms.cli.terminal import print_table, progress
 from axioms.errors import InputError
 from axioms.files import replacing
@@ -17,6 +18,8 @@ if TYPE_CHECKING:
     import pandas as pd
 
     from axioms.crowd.simulation import Crowd
+
+_say = partial(say, err=False)
 
 _BASES = {
     "lower bound": "Lemma 2.4",
@@ -36,23 +39,18 @@ _BASES = {
     multiple=True,
     help="A class of workers, to plan with the cheapest. Repeatable.",
 )
-@click.option(
-    "--labels",
-    type=click.Path(exists=True, dir_okay=False, path_type=Path),
-    help="Estimate the crowd from a label file of two classes.",
-)
-@click.option("--task", metavar="COL", help="With --labels: the column of task ids.")
-@click.option("--worker", metavar="COL", help="With --labels: the column of worker ids.")
-@click.option("--label", metavar="COL", help="With --labels: the column of labels.")
-@click.option("--wide", is_flag=True, help="With --labels: a column a worker.")
-@click.option("--skip", metavar="COL", multiple=True, help="With --wide: not a worker's column.")
-@click.option("--blank", metavar="TEXT", multiple=True, help="With --labels: means no answer.")
-@click.option("--encoding", metavar="NAME", help="With --labels: the encoding, if not UTF-8.")
+@click.option("--labels", type=INPUT, help="Estimate the crowd from a label file of two classes.")
+@layout_options
 @click.option("--tasks", default=1000, help="The number of tasks to label.")
 @click.option("--r", type=int, help="Tasks a worker.  [default: l]")
-@click.option("--l", type=int, help="With -o: labels a task, in place of the planned number.")
+@click.option(
+    "--l",
+    type=click.IntRange(min=1),
+    metavar="N",
+    help="With -o: labels a task, in place of the planned number.",
+)
 @click.option("--seed", default=0, help="The same seed gives the same output.")
-@click.option("-o", "--output", metavar="FILE", help="Write the assignment here as CSV.")
+@click.option("-o", "--output", type=OUTPUT, help="Write the assignment here as CSV.")
 def command(
     error: float,
     crowd: str | None,
@@ -63,7 +61,7 @@ def command(
     r: int | None,
     l: int | None,
     seed: int,
-    output: str | None,
+    output: Path | None,
     **layout: Any,
 ) -> None:
     """Find how many labels a task a target error takes.
@@ -84,11 +82,13 @@ def command(
         raise InputError(f"--{next(iter(layout))} goes with --labels.")
     if l is not None and output is None:
         raise InputError("--l sets the assignment. Give -o FILE to write it to.")
-    if labels and output and Path(output).exists() and labels.samefile(output):
-        raise InputError(f"{output} is also the input. Write to another file.")
+    if output == Path("-"):
+        raise InputError("-o needs a file: standard output is for the plan.")
+    check_paths([labels], [output])
 
     from axioms.crowd.planning import plan
     from axioms.crowd.simulation import assign
+    from axioms.crowd.table import counted
 
     with replacing(output) if output else nullcontext() as target:
         if sources:
@@ -99,7 +99,7 @@ def command(
                 workers = _estimated(labels, layout, seed) if labels else chosen_crowd(crowd, q)
             with progress("Simulating KOS") as advance:
                 needs = plan(workers, error=error, tasks=tasks, r=r, seed=seed, on_trial=advance)
-            _say(f"{describe(workers)}. Target error {error:g} on {tasks:,} tasks.")
+            _say(f"{describe(workers)}. Target error {error:g} on {counted(tasks, 'task')}.")
             _print_needs(needs, tasks, cost)
             if l is None:
                 l = next(map(int, needs["l"][["kos", "guarantee"]].dropna()), None)
@@ -108,10 +108,11 @@ def command(
         if l is None:
             raise InputError("KOS has no l that meets the target. Choose one with --l.")
         assignment = assign(tasks, l=l, r=min(l, tasks) if r is None else r, seed=seed)
-        assignment.to_csv(target, index=False)
+        assignment.to_csv(target, sep=separator(target), index=False)
     loads = assignment["worker"].value_counts()
     _say(
-        f"Wrote {output}: l = {l:,}, with {len(loads):,} workers of at most {loads.max():,} tasks."
+        f"Wrote {output}: l = {l:,}, with {counted(len(loads), 'worker')} of at most "
+        f"{counted(loads.max(), 'task')}."
     )
 
 
@@ -148,11 +149,11 @@ def _estimated(path: Path, layout: dict[str, Any], seed: int) -> "Crowd":
     from axioms.crowd.planning import estimate_quality
     from axioms.crowd.reading import read_labels
 
-    with progress("Estimating q"):
+    with progress("Reading"):
         table = read_labels(path, **layout)
+    say(f"Read {table.summary()}.", *table.notes)
+    with progress("Estimating q"):
         quality = estimate_quality(table, seed=seed)
-    for note in (f"Read {table.summary()}.", *table.notes):
-        _say(note, err=True)
     spread = "unknown" if math.isnan(quality.standard_error) else f"{quality.standard_error:.2g}"
     _say(
         f"Estimated q = {quality.q:.3g} (standard error {spread}). Mistakes that workers share "
@@ -179,7 +180,3 @@ def _print_needs(needs: "pd.DataFrame", tasks: int, cost: float | None) -> None:
         "l is labels a task, and a standard error is in brackets. The lower bound is for the "
         "hardest crowd with this q. The guarantee holds only as the number of tasks grows."
     )
-
-
-def _say(text: str, *, err: bool = False) -> None:
-    click.echo(textwrap.fill(text, 80, break_on_hyphens=False, break_long_words=False), err=err)

@@ -107,3 +107,12 @@ def test_a_flag_that_the_method_cannot_use_is_refused():
 
     assert result.exit_code == 2
     assert "majority cannot use --normalise, which is for kos" in result.stderr
+
+
+def test_a_workbook_is_not_overwritten_with_csv():
+    Path("book.xlsx").write_text("old")
+
+    result = run("-o", "book.xlsx")
+
+    assert result.exit_code == 2 and "not a workbook" in result.stderr
+    assert Path("book.xlsx").read_text() == "old"

@@ -1,0 +1,67 @@
+"""The options and messages of the commands that read a label file: `aggregate` and `plan`."""
+
+import textwrap
+from collections.abc import Callable, Iterable
+from pathlib import Path
+from typing import Any
+
+import click
+
+from axioms.errors import InputError
+
+INPUT = click.Path(exists=True, dir_okay=False, path_type=Path)
+OUTPUT = click.Path(dir_okay=False, readable=False, path_type=Path)
+
+_LAYOUT = (
+    click.option("--task", metavar="COL", help="The column of task ids."),
+    click.option("--worker", metavar="COL", help="The column of worker ids."),
+    click.option("--label", metavar="COL", help="The column of labels."),
+    click.option("--wide", is_flag=True, help="Read a row a task and a column a worker."),
+    click.option(
+        "--skip",
+        metavar="COL",
+        multiple=True,
+        help="With --wide, a column that is not a worker. Repeatable.",
+    ),
+    click.option(
+        "--blank",
+        metavar="TEXT",
+        multiple=True,
+        help="A label that means no answer, such as NA. Repeatable.",
+    ),
+    click.option("--encoding", metavar="NAME", help="The encoding of the input, if not UTF-8."),
+)
+
+
+def layout_options(command: Callable[..., Any]) -> Callable[..., Any]:
+    """Add the keyword arguments of `read_labels` to a command."""
+    for option in reversed(_LAYOUT):
+        command = option(command)
+    return command
+
+
+def check_paths(inputs: Iterable[Path | None], outputs: Iterable[Path | None]) -> None:
+    """Refuse an output that is, under any name, an input or another output, or a workbook."""
+    taken = {path: "an input" for path in inputs if path is not None}
+    for path in filter(None, outputs):
+        if path.suffix.lower() in (".xlsx", ".xls", ".ods"):
+            raise InputError(f"{path} would hold CSV, not a workbook. End its name in .csv.")
+        for other, use in taken.items():
+            linked = path.exists() and other.exists() and path.samefile(other)
+            if linked or path.resolve() == other.resolve():
+                raise InputError(f"{path} is also {use}. Write to another file.")
+        taken[path] = "the other output"
+
+
+def separator(path: Path) -> str:
+    """The separator that an output's name asks for."""
+    return "\t" if path.suffix.lower() == ".tsv" else ","
+
+
+def say(*notes: str, err: bool = True) -> None:
+    """Print each note within 80 columns."""
+    for note in notes:
+        lines = textwrap.wrap(
+            note, 80, subsequent_indent="  " * err, break_on_hyphens=False, break_long_words=False
+        )
+        click.echo("\n".join(lines), err=err)

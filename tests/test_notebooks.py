@@ -1,0 +1,127 @@
+"""The notebooks run, with their sliders and solutions, and still say what is committed.
+
+Pictures are counted and not compared. Nor is the text of a cell tagged `varies`. An output with
+verdicts is compared by those alone, since the witnesses depend on the time that a search had.
+"""
+
+import copy
+import re
+from pathlib import Path
+
+import nbformat
+import pytest
+from nbclient import NotebookClient
+
+NOTEBOOKS = sorted((Path(__file__).parent.parent / "notebooks").glob("*.ipynb"))
+NUMBER = re.compile(r"-?\d+\.\d+(?:e[-+]?\d+)?")
+SLIDERS = "skip-execution"  # Committed without output: a page has no kernel to drive them.
+
+each_notebook = pytest.mark.parametrize("path", NOTEBOOKS, ids=lambda path: path.stem)
+
+
+def read(path):
+    return nbformat.read(path, as_version=4)
+
+
+def tags(cell):
+    return cell.metadata.get("tags", [])
+
+
+def solutions(notebook):
+    folded = [cell.source for cell in notebook.cells if "<summary>Solution" in cell.source]
+    return [re.search(r"```python\n(.*?)```", source, re.DOTALL)[1] for source in folded]
+
+
+def pictures(outputs):
+    return sum("image/png" in output.get("data", {}) for output in outputs)
+
+
+def said(outputs):
+    """What the outputs say: the verdicts, or else the words and then the decimals."""
+    text = "".join(
+        output.text if output.output_type == "stream" else output.data["text/plain"] + "\n"
+        for output in outputs
+        if output.get("name") != "stderr" and not pictures([output])
+    )
+    if verdicts := re.findall(r"\b(?:proved|refuted|unknown)\b", text.lower()):
+        return verdicts, []
+    return NUMBER.sub("#", text).split(), [float(number) for number in NUMBER.findall(text)]
+
+
+def agree(first, second):
+    (words, numbers), (other_words, other_numbers) = said(first), said(second)
+    return words == other_words and numbers == pytest.approx(other_numbers, rel=0.02, abs=0.011)
+
+
+def test_there_are_six_notebooks():
+    assert len(NOTEBOOKS) == 6
+
+
+@each_notebook
+def test_a_notebook_reruns_to_its_committed_outputs(path, tmp_path, monkeypatch):
+    monkeypatch.delenv("MPLBACKEND", raising=False)
+    committed = read(path)
+    rerun = copy.deepcopy(committed)
+    rerun.cells += map(nbformat.v4.new_code_cell, solutions(committed))
+    NotebookClient(
+        rerun,
+        timeout=600,
+        startup_timeout=300,
+        skip_cells_with_tag="none",
+        resources={"metadata": {"path": tmp_path}},
+    ).execute()
+
+    for old, new in zip(committed.cells, rerun.cells, strict=False):
+        if old.cell_type == "code" and SLIDERS not in tags(old):
+            assert pictures(new.outputs) == pictures(old.outputs), old.source
+            assert "varies" in tags(old) or agree(new.outputs, old.outputs), (
+                f"{old.source}\nsaid {said(old.outputs)}\nand now says {said(new.outputs)}"
+            )
+    # A slider's function runs inside a widget, which would swallow its errors.
+    widgets = rerun.metadata.get("widgets", {}).get("application/vnd.jupyter.widget-state+json", {})
+    drawn = [
+        widget["state"]["outputs"]
+        for widget in widgets.get("state", {}).values()
+        if widget["model_name"] == "OutputModel"
+    ]
+    sliders = sum(SLIDERS in tags(cell) for cell in committed.cells)
+    assert [pictures(outputs) for outputs in drawn] == [1] * sliders
+    assert not list(tmp_path.iterdir())
+
+
+@each_notebook
+def test_a_notebook_is_committed_executed_small_and_clean(path):
+    notebook = read(path)
+    nbformat.validate(notebook)
+    code = [cell for cell in notebook.cells if cell.cell_type == "code"]
+    executed = [cell for cell in code if SLIDERS not in tags(cell)]
+    assert [cell.execution_count for cell in executed] == list(range(1, len(executed) + 1))
+    assert 2 <= len(solutions(notebook)) <= 3
+    assert path.stat().st_size < 450_000
+    assert "widgets" not in notebook.metadata
+    for index, cell in enumerate(code):
+        assert "execution" not in cell.metadata  # Timestamps.
+        if SLIDERS in tags(cell):
+            assert not cell.outputs
+            assert pictures(code[index - 1].outputs)
+        for output in cell.outputs:
+            assert output.output_type != "error" and output.get("name") != "stderr"
+            text = output.get("text") or output.data["text/plain"]
+            assert not re.search(r"(?<!\S)/\w+/\w+|0x[0-9a-f]{6}", text)
+
+
+@each_notebook
+def test_a_notebooks_links_lead_to_files(path):
+    prose = "".join(cell.source for cell in read(path).cells if cell.cell_type == "markdown")
+    links = re.findall(r"\]\(([^)#]+)", prose)
+    assert [link for link in links if not (path.parent / link).is_file()] == []
+
+
+def test_the_comparison_forgives_rounding_and_wording_but_not_results():
+    def printed(text):
+        return [nbformat.v4.new_output("stream", text=text)]
+
+    assert agree(printed("kos  0.050"), printed("kos 0.051"))
+    assert agree(printed("p1 proved at 1/2"), printed("p1 proved, by ε = 1/4"))
+    assert not agree(printed("kos 0.050"), printed("kos 0.170"))
+    assert not agree(printed("p1 proved"), printed("p1 unknown"))

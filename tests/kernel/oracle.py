@@ -92,6 +92,8 @@ def _is_whole(term):
 
 def _power(base, exponent, whole):
     if whole and isinstance(base, Fraction) and (base or exponent >= 0):
+        if max(abs(base.numerator), base.denominator).bit_length() > 2000:
+            raise Unclear
         return base**exponent
     if whole and (exponent >= 0 or sign(base)):
         return _modest(base ** int(exponent))

@@ -3,6 +3,7 @@
 import math
 from contextlib import contextmanager
 from fractions import Fraction
+from itertools import product
 
 import pytest
 import sympy
@@ -81,6 +82,40 @@ def test_an_enclosure_holds_the_value(term, place, bits):
             assert sign(number) in region.signs(sub, bits)
         except NoValue:
             continue
+
+
+SMALL = [
+    parse_interval(f"{left}{low}, {high}{right}")
+    for low, high in [("-oo", 0), (-1, 0), (0, 1), (0, "oo"), (-1, 2), (1, 2), (-2, -1), (-2, 1)]
+    for left, right in product("[(", "])")
+] + [parse_interval("[0, 0]"), parse_interval("(-oo, oo)")]
+
+
+@pytest.mark.parametrize(
+    "formula", ["x*w", "x + w", "Max(x, w)", "Piecewise((x, w > 0), (w, True))"]
+)
+def test_an_operation_on_two_intervals_keeps_every_end_that_is_attained(formula):
+    term = parse(formula, "xw").written
+    members = {i: [n for n in map(Fraction, range(-2, 3)) if contains(i, n)] for i in SMALL}
+    for first, second in product(members, repeat=2):
+        enclosure = Region({"x": first, "w": second}).enclose(term)
+        for x, w in product(members[first], members[second]):
+            assert contains(enclosure, value(term, {"x": x, "w": w})), (first, second)
+
+
+@pytest.mark.parametrize("base", ["x", "abs(x)", "-2*x", "x*(x + 1)"])
+def test_a_power_of_a_power_keeps_its_value_at_a_negative_base(base):
+    exponents, at = ["2", "3", "-1", "-2", "4", "1/2", "3/2", "-1/3"], {"x": Fraction(-3)}
+    region = Region({"x": parse_interval("[-4, 4]")})
+    for inner, outer in product(exponents, repeat=2):
+        formula = parse(f"(({base})**({inner}))**({outer})", "x")
+        try:
+            expected = value(formula.written, at)
+        except NoValue:
+            continue
+        algebra = Algebra(region)
+        top, bottom = map(algebra.expansion, algebra.of(formula.written))
+        assert agrees(formula.term, at, expected) and agrees(top / bottom, at, expected)
 
 
 @examples(200)
@@ -239,6 +274,17 @@ def test_a_limit_is_the_value_at_infinity(term, direction):
     expected = at_infinity(term, direction * mp.inf)
     assume(isinstance(expected, mp.mpf))
     assert mp.almosteq(real(found), expected, 1e-30, 1e-30)
+
+
+@pytest.mark.parametrize(
+    "inner", ["x**3", "x**2", "-2*x", "-w*x", "x*(1 - x)", "sinh(x)", "cosh(x)", "1/x + w", "x + w"]
+)
+@pytest.mark.parametrize("direction", [-1, 1])
+def test_a_limit_is_near_the_value_far_out(inner, direction):
+    term, w = parse(f"atan({inner})", "xw").term, {"w": Fraction(3)}
+    found = limit(term, "x", direction, Region({"w": parse_interval("[2, 4]")}))
+    far = value(term, {"x": Fraction(60 * direction), **w})
+    assert abs(real(value(found, w)) - far) < 0.02
 
 
 @pytest.mark.parametrize(

@@ -29,10 +29,7 @@ def subgoals(goal: Goal, step: Step) -> list[Goal]:
         raise InvalidCertificate(
             f"The rule does not apply to a goal of kind {type(goal).__name__}."
         )
-    try:
-        return RULES[name].apply(goal, *arguments)
-    except (TooLarge, RecursionError):
-        raise InvalidCertificate("The terms are too large.") from None
+    return RULES[name].apply(goal, *arguments)
 
 
 def close(goals: Sequence[Goal], steps: Sequence[Step]) -> None:
@@ -52,6 +49,9 @@ def close(goals: Sequence[Goal], steps: Sequence[Step]) -> None:
 
 def check(statement: Statement, holds: bool, steps: Sequence[Step]) -> Checked:
     """Confirm a proof or a refutation, or raise `InvalidCertificate`."""
-    close(statement.goals(holds), steps)
+    try:
+        close(statement.goals(holds), steps)
+    except (TooLarge, RecursionError):
+        raise InvalidCertificate("The terms are too large.") from None
     trusted = sorted({part for step in steps for part in RULES[step[0]].trusts})
     return Checked(statement, holds, tuple(steps), ("exact rationals", *trusted))

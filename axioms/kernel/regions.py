@@ -119,7 +119,19 @@ class Region:
             if sub not in known:
                 tick()
                 known[sub] = self._operate(sub, [known[arg] for arg in sub.args])
+                if sub.op == "add" and self.facts:
+                    known[sub] = self._clip(sub, known[sub])
         return known[term]
+
+    def _clip(self, term: Term, enclosure: Interval) -> Interval:
+        """Use the facts about any multiple of a sum."""
+        for fact, signs in self.facts:
+            if len(fact.args) == len(term.args) and fact.names == term.names:
+                (a, first), (b, second) = primitive(fact), primitive(term)
+                side = with_signs(signs if a * b > 0 else flipped(signs))
+                if first is second and not meet(enclosure, side).is_empty:
+                    enclosure = meet(enclosure, side)
+        return enclosure
 
     def _operate(self, term: Term, args: list[Interval]) -> Interval:
         match term.op:

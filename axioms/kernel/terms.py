@@ -8,6 +8,7 @@ definedness is always judged on what the user or the certificate wrote.
 from __future__ import annotations
 
 from collections.abc import Callable, Iterable, Mapping, Sequence
+from functools import lru_cache
 from typing import Any
 from weakref import WeakValueDictionary
 from zlib import crc32
@@ -272,6 +273,7 @@ def substitute(term: Term, values: Mapping[str, Term | int | fmpq]) -> Term:
     return replace(term, present) if present else term
 
 
+@lru_cache(maxsize=1024)
 def primitive(term: Term) -> tuple[fmpq, Term]:
     """(c, p) with term = c·p and c ≠ 0, where p is the same for all multiples of a term."""
     scale = coefficient(term.args[0] if term.op == "add" else term)[0]

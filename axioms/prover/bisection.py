@@ -13,7 +13,7 @@ from axioms.kernel.balls import Ball, Expansion
 from axioms.kernel.calculus import derivative
 from axioms.kernel.goals import Sign
 from axioms.kernel.intervals import BITS
-from axioms.kernel.signs import ANY, NEGATIVE, NONNEGATIVE, NONPOSITIVE, POSITIVE, Signs
+from axioms.kernel.signs import ANY, NEGATIVE, NONNEGATIVE, NONPOSITIVE, POSITIVE, ZERO, Signs
 from axioms.kernel.terms import Term, substitute, var, walk
 from axioms.prover import forms
 from axioms.prover.numeric import (
@@ -33,7 +33,10 @@ _MOST_CUTS, _FARTHEST = 70, 10**60
 
 def refuse_at(goal: Sign, place: Point) -> None:
     """Give the goal up if it is false at this point."""
-    if not signs_at(goal.term, place) & goal.signs and contains(goal.region, place):
+    signs = signs_at(goal.term, place)
+    if len(signs) > 1 and 0 not in goal.signs and forms.cancels(substitute(goal.term, place)):
+        signs = ZERO
+    if not signs & goal.signs and contains(goal.region, place):
         raise Stuck(goal, place, false=True)
 
 
@@ -221,6 +224,20 @@ def _deep_faces(search: Search, goal: Sign, samples: Samples) -> Iterator[Attemp
                 end = substitute(goal.term, {name: interval[upper]})
                 strictly = 0 in samples.signs(end)
             yield partial(_deeper, search, goal, name, upper, strictly)
+
+
+def from_vanishing_face(search: Search, goal: Sign, samples: Samples) -> Iterator[Attempt]:
+    """Where the term is 0 on a whole face, its derivative decides, or the next, as in Taylor's."""
+    term, side = goal.term, 1 if 1 in goal.signs else -1
+    if goal.region.facts or goal.signs in (ZERO, ANY - ZERO) or search.depth >= 8:
+        return
+    for name in sorted(term.names):
+        for upper, end in enumerate(goal.region.box[name][:2]):
+            if isinstance(end, fmpq) and samples.signs(substitute(term, {name: end})) == ZERO:
+                inward = -side if upper else side
+                if -inward not in samples.signs(derivative(term, name)):
+                    yield partial(_deeper, search, goal, name, bool(upper), 0 not in goal.signs)
+                    return
 
 
 def _deeper(search: Search, goal: Sign, *face: object) -> Proof:

@@ -80,7 +80,7 @@ def _attempts(search: Search, goal: Convex) -> Iterator[Attempt]:
 
 
 def _regrouped(search: Search, goal: Convex) -> Iterator[Attempt]:
-    """Split a sum into groups that share no variable, or take off what the rest can spare."""
+    """Split a sum by its variables or by degree, or take off what the rest can spare."""
     groups: list[tuple[frozenset[str], list[Term]]] = []
     for addend in goal.term.args:
         names = frozenset() if is_affine(addend, goal.moving) else addend.names & goal.moving
@@ -89,6 +89,13 @@ def _regrouped(search: Search, goal: Convex) -> Iterator[Attempt]:
         merged = names.union(*(group[0] for group in joined))
         groups.append((merged, [addend, *(t for group in joined for t in group[1])]))
     splits = [[add(*terms) for _, terms in groups]] if len(groups) > 1 else []
+    if not splits and len(goal.term.names) > 2:
+        degrees: dict[int, list[Term]] = {}
+        for addend in goal.term.args:
+            degrees.setdefault(_degree(addend), []).append(addend)
+        parts = [add(*terms) for terms in degrees.values()]
+        if len(parts) > 1 and all(_looks_convex(goal, part) for part in parts):
+            splits.append(parts)
     for addend in goal.term.args if not splits else ():
         rest = goal.term - addend
         awkward = addend.branching or len(goal.term.names) > 2 or search.effort
@@ -100,6 +107,11 @@ def _regrouped(search: Search, goal: Convex) -> Iterator[Attempt]:
         yield partial(
             search.by, goal, "rewrite", goal.term, node("add", tuple(parts)), last=combine
         )
+
+
+def _degree(monomial: Term) -> int:
+    powers = map(base_and_exponent, monomial.args if monomial.op == "mul" else (monomial,))
+    return sum(int(k.floor()) for base, k in powers if base.op == "var")
 
 
 def _by_rule(search: Search, goal: Convex, rule: str) -> Proof:
@@ -175,37 +187,24 @@ def _compositions(search: Search, goal: Convex) -> Iterator[Attempt]:
             yield partial(_compose, search, goal, outer, inners)
 
 
-def _squares(quadratic: Term, names: list[str]) -> Term | None:
-    """A quadratic with rational coefficients as a sum of squares, by completing them."""
-    squares, rest = [], quadratic
-    for name in names:
-        slope = derivative(rest, name)
-        curvature = derivative(slope, name)
-        if curvature.op != "num" or not is_affine(slope, frozenset(names)):
-            return None
-        if curvature is not NOUGHT:
-            squares.append(slope**2 / (curvature * 2))
-            rest = substitute(rest, {name: -substitute(slope, {name: 0}) / curvature})
-    return add(*squares, substitute(rest, dict.fromkeys(names, 0)))
-
-
 def _norms(search: Search, goal: Convex) -> Iterator[Attempt]:
     """A root of even powers is not smooth at 0. As a function of absolute values it is, inside."""
     base, exponent = base_and_exponent(goal.term)
-    if exponent.q == 1 or base.op not in ("add", "mul") or base.branching:
+    if exponent.q == 1 or base.op not in ("add", "mul"):
         return
     if goal.region.interior(goal.moving).signs(base) <= POSITIVE:
         return
-    plain = all(coefficient(addend)[0] > 0 for addend in base.args)
-    for written in (base if plain else None, _squares(base, sorted(base.names & goal.moving))):
-        if written is None:
-            continue
+    spellings = [base] if all(coefficient(addend)[0] > 0 for addend in base.args) else []
+    if not base.branching:
+        spellings += filter(None, [forms.squares(base, sorted(base.names & goal.moving))])
+    for written in spellings:
         powers = (base_and_exponent(t) for t in walk(written) if t.names & goal.moving)
         roots = list(dict.fromkeys(root for root, k in powers if k.q == 1 and k.p % 2 == 0))
-        names = forms.fresh(goal.region, len(roots))
-        outer = replace(written, dict(zip(roots, map(var, names), strict=True))) ** exponent
+        named = dict(zip(forms.fresh(goal.region, len(roots)), roots, strict=True))
+        inners = {name: apply("abs", root) for name, root in named.items()}
+        new = {term: var(name) for terms in (named, inners) for name, term in terms.items()}
+        outer = replace(written, new) ** exponent
         if not outer.names & goal.moving:
-            inners = {name: apply("abs", root) for name, root in zip(names, roots, strict=True)}
             yield partial(_compose, search, goal, outer, inners)
 
 

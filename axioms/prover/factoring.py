@@ -122,7 +122,8 @@ def by_factors(search: Search, goal: Sign, growth: float) -> Proof:
     splits = sum(k > 0 and 0 in goal.region.whole.signs(f) for f, k in parts) > 1 or (
         any(k > 0 and f.op == "var" for f, k in parts) and len(parts) > 2
     )
-    allowed = growth * (4 if splits and growth >= 1 else 1)
+    rational = all(forms.is_algebraic(f) for f, _ in parts if {-1, 1} <= goal.region.signs(f))
+    allowed = growth * (4 if (splits or rational) and growth >= 1 else 1)
     if new is goal.term or largest > allowed * len(walk(goal.term)):
         raise Stuck(goal)
 
@@ -134,3 +135,14 @@ def by_factors(search: Search, goal: Sign, growth: float) -> Proof:
         return by_parts(search, rewritten, Samples(goal.region, goal.term))
 
     return search.by(goal, "rewrite", goal.term, new, last=finish)
+
+
+def by_completing_squares(search: Search, goal: Sign) -> Proof:
+    """exp of an expanded quadratic encloses badly, and hides where its peak is."""
+    for exponent in (sub.args[0] for sub in walk(goal.term) if sub.op == "exp"):
+        is_expanded = exponent.op == "add" and all(t.op != "add" for t in walk(exponent)[:-1])
+        if is_expanded and not exponent.branching:
+            completed = forms.squares(exponent, sorted(exponent.names))
+            if completed and any(t.op == "add" for t in walk(completed)[:-1]):
+                return search.by(goal, "rewrite", exponent, completed)
+    raise Stuck(goal)

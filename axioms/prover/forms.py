@@ -5,7 +5,8 @@ from __future__ import annotations
 from collections.abc import Iterator
 
 from axioms.kernel.algebra import GENERATORS, Algebra, Polynomial, Ratio, factors
-from axioms.kernel.calculus import derivative
+from axioms.kernel.calculus import derivative, is_affine
+from axioms.kernel.clock import TooLarge
 from axioms.kernel.regions import Region
 from axioms.kernel.terms import (
     FUNCTIONS,
@@ -40,6 +41,14 @@ def arguments(term: Term) -> list[Term]:
         or (sub.op == "pow" and (sub.args[1].op != "num" or sub.args[1].value.q > 1))
     )
     return [argument for argument in dict.fromkeys(inner) if argument.names]
+
+
+def cancels(constant: Term) -> bool:
+    """Whether a term with no variables is exactly 0, as no enclosure of cos(π/2) shows."""
+    try:
+        return Algebra(Region({})).of(constant).top.is_zero()
+    except TooLarge:
+        return False
 
 
 def product(parts: list[tuple[Term, int]]) -> Term:
@@ -146,6 +155,22 @@ def expanded(term: Term, region: Region) -> Term:
             new[sub] = normal(new[sub])
     algebra = Algebra(region)
     return normal(new[term])
+
+
+def squares(quadratic: Term, names: list[str]) -> Term | None:
+    """A quadratic with rational coefficients as a sum of squares, by completing them."""
+    squares, rest = [], quadratic
+    for name in names:
+        slope = derivative(rest, name)
+        curvature = derivative(slope, name)
+        if curvature.op != "num" or not is_affine(slope, frozenset(names)):
+            return None
+        if curvature is NOUGHT and slope is not NOUGHT:
+            return None
+        if curvature is not NOUGHT:
+            squares.append(slope**2 / (curvature * 2))
+            rest = substitute(rest, {name: -substitute(slope, {name: 0}) / curvature})
+    return add(*squares, substitute(rest, dict.fromkeys(names, 0)))
 
 
 def solutions(term: Term) -> Iterator[tuple[str, Term, Term]]:

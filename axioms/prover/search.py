@@ -100,7 +100,7 @@ class Search:
     def apply(self, goal: Goal, *step: Any) -> list[Goal]:
         try:
             return subgoals(goal, step)
-        except InvalidCertificate:
+        except (InvalidCertificate, TooLarge):
             raise Stuck(goal) from None
 
     def by(self, goal: Goal, *step: Any, last: Callable[[Any], Proof] | None = None) -> Proof:

@@ -25,8 +25,15 @@ from axioms.kernel.terms import (
     walk,
 )
 from axioms.prover import forms
-from axioms.prover.bisection import constant, cover, is_tight, refuse_at, with_lemmas
-from axioms.prover.factoring import by_factors, by_inverse, by_parts
+from axioms.prover.bisection import (
+    constant,
+    cover,
+    from_vanishing_face,
+    is_tight,
+    refuse_at,
+    with_lemmas,
+)
+from axioms.prover.factoring import by_completing_squares, by_factors, by_inverse, by_parts
 from axioms.prover.numeric import Samples, nearby
 from axioms.prover.polynomials import by_classical_bounds, by_z3
 from axioms.prover.search import Attempt, Proof, Search, Stuck
@@ -86,6 +93,7 @@ def _attempts(
         yield 1, partial(with_lemmas, search, goal, (term,), (seen,))
         return
     if goal.signs != ZERO:
+        yield 0.9, partial(by_completing_squares, search, goal)
         yield 0.6, partial(by_parts, search, goal, samples)
         yield 0.6, partial(by_inverse, search, goal)
     bounded = all(region.box[name].is_bounded for name in term.names)
@@ -97,6 +105,8 @@ def _attempts(
         yield 0.4 if roomy else 0.7, partial(by_factors, search, goal, 0.8 if roomy else 1)
     if region.facts and not algebraic:
         yield 0.5, partial(on_level_set, search, goal)
+    if not algebraic and not roomy:
+        yield from ((0.9, attempt) for attempt in from_vanishing_face(search, goal, samples))
     if algebraic and not roomy:
         yield 0.7, partial(by_z3, search, goal, 4)
     elif len(walk(term)) < 40 and (algebraic or not roomy):

@@ -134,6 +134,8 @@ def test_a_long_sum_is_not_a_deep_one():
         ("1/(7*x - 3)", "at x = 3/7"),
         ("1/(2*x**2 - 1)**2", "at x ≈ 0.707106"),
         ("1/cos(2*w)", "at w ≈ 0.785398"),
+        ("log(1 - sin(pi*x/2))", "at x = 1"),
+        ("1/(exp(w) - E)", "at w = 1"),
         ("sqrt(x - w)", "at x = 0, w = 1"),
         ("x**w", "at x = 0, w = 0"),
         ("Piecewise((x, w < 1))", "No piece applies at w = 1"),

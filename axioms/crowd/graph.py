@@ -11,6 +11,9 @@ from axioms.crowd.table import Responses
 
 Floats = NDArray[np.float64]
 
+# Edges taken at a time, so that what is gathered for them stays in the cache.
+BLOCK = 1 << 14
+
 
 @dataclass(frozen=True, eq=False)
 class Graph:
@@ -41,17 +44,13 @@ class Graph:
         """Sum a value an edge over each worker's edges."""
         return np.asarray(np.bincount(self.j, values, self.n), np.float64)
 
-    def others_of_task(self, values: NDArray[Any]) -> Floats:
-        """For each edge (i, j), the sum over ∂i ∖ j."""
-        sums = self.by_task(values).take(self.i)
-        sums -= values
-        return sums
+    def others_of_task(self, values: Floats) -> Floats:
+        """Replace the value of each edge (i, j), in place, by the sum over ∂i ∖ j."""
+        return _less_own(self.by_task(values), self.i, values)
 
-    def others_of_worker(self, values: NDArray[Any]) -> Floats:
-        """For each edge (i, j), the sum over ∂j ∖ i."""
-        sums = self.by_worker(values).take(self.j)
-        sums -= values
-        return sums
+    def others_of_worker(self, values: Floats) -> Floats:
+        """Replace the value of each edge (i, j), in place, by the sum over ∂j ∖ i."""
+        return _less_own(self.by_worker(values), self.j, values)
 
     def matrix(self, dtype: type = float) -> Any:
         """A as a sparse matrix, a row a task."""
@@ -88,3 +87,10 @@ class Graph:
             return scaled
         vote = self.by_task(self.A) / np.bincount(self.i, minlength=self.m).clip(min=1)
         return np.where(silent, vote, scaled)
+
+
+def _less_own(totals: Floats, node: NDArray[np.intp], values: Floats) -> Floats:
+    for low in range(0, len(values), BLOCK):
+        own = values[low : low + BLOCK]
+        np.subtract(totals.take(node[low : low + BLOCK], mode="clip"), own, out=own)
+    return values

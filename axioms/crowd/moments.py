@@ -19,7 +19,7 @@ def moments(graph: Graph, *, exact: bool = True) -> tuple[float, float] | None:
     `exact` takes out the products in which the two others are one worker. That costs a sparse
     matrix product; without it q comes out high where pairs of workers share many tasks.
     """
-    support = graph.others_of_task(graph.A)
+    support = graph.others_of_task(graph.A.astype(float))
     support *= graph.A
     colleagues = (np.bincount(graph.i, minlength=graph.m) - 1).astype(np.float64).take(graph.i)
     if support.sum() <= 0:

@@ -6,15 +6,18 @@ python benchmarks/kos_speed.py
 import argparse
 import json
 
-from measure import hardware, in_child, print_markdown, timed
+from measure import hardware, hide_pyarrow, in_child, print_markdown, timed
 
 ITERATIONS = 10
 DEGREE = 10
 REPEATS = 3
+IDS = ["integer", "text", "text-no-pyarrow"]
 
 
 def run(library: str, labels: int, ids: str) -> None:
     """Time one library in this process, and print its seconds and its error."""
+    if ids == "text-no-pyarrow":
+        hide_pyarrow()
     import pandas as pd
 
     from axioms.crowd import aggregate
@@ -23,7 +26,7 @@ def run(library: str, labels: int, ids: str) -> None:
     trial = simulate(Crowd.spammer_hammer(0.3), tasks=labels // DEGREE, l=DEGREE)
     frame, truth = trial.frame.sample(frac=1, random_state=0, ignore_index=True), trial.truth
     del trial
-    if ids == "text":
+    if ids != "integer":
         names = pd.Index([f"id{number}" for number in range(len(truth))])
         frame = frame.assign(task=names[frame["task"]], worker=names[frame["worker"]])
         truth.index = names
@@ -40,7 +43,7 @@ def run(library: str, labels: int, ids: str) -> None:
 
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
-    parser.add_argument("--ids", choices=["integer", "text"], action="append")
+    parser.add_argument("--ids", choices=IDS, action="append")
     parser.add_argument("--child", nargs=3, help=argparse.SUPPRESS)
     arguments = parser.parse_args()
     if arguments.child:
@@ -48,7 +51,7 @@ def main() -> None:
         run(library, int(labels), ids)
         return
     rows = []
-    for ids in arguments.ids or ["integer", "text"]:
+    for ids in arguments.ids or IDS:
         base = None
         for library, labels in [("axioms", 10**6), ("crowd-kit", 10**6), ("axioms", 10**7)]:
             child = in_child(__file__, "--child", library, str(labels), ids)

@@ -39,7 +39,8 @@ def end_to_end(rows: int) -> bool:
     with tempfile.TemporaryDirectory() as folder:
         source, target = Path(folder, "labels.csv"), Path(folder, "out.csv")
         in_child(__file__, "--rows", str(rows), "--write", str(source))
-        command = "from axioms.cli import main; main()"
+        # As in a plain install, which has no PyArrow.
+        command = "import sys; sys.modules['pyarrow'] = None; from axioms.cli import main; main()"
         run = in_child("-c", command, "aggregate", str(source), "-o", str(target))
         megabytes, tasks = source.stat().st_size / 1e6, target.read_text().count("\n") - 1
     print_markdown(

@@ -13,12 +13,12 @@ T = TypeVar("T")
 
 
 def timed(function: Callable[[], T], *, repeats: int = 1) -> tuple[float, T]:
-    """The least wall time in seconds over `repeats` calls, and what the last call returned."""
+    """The least processor time in seconds over `repeats` calls, and what the last call returned."""
     times = []
     for _ in range(repeats):
-        start = time.perf_counter()
+        start = time.process_time()
         result = function()
-        times.append(time.perf_counter() - start)
+        times.append(time.process_time() - start)
     return min(times), result
 
 
@@ -46,6 +46,11 @@ def in_child(*arguments: str) -> Run:
         raise subprocess.CalledProcessError(child.returncode, child.args, output)
     unit = 1 if sys.platform == "darwin" else 1024
     return Run(time.perf_counter() - start, usage.ru_maxrss * unit / 1e9, output)
+
+
+def hide_pyarrow() -> None:
+    """Have pandas, if it is not yet imported, run as in an install without PyArrow."""
+    sys.modules["pyarrow"] = None
 
 
 def hardware() -> str:

@@ -63,7 +63,7 @@ def fits(expression: Expression) -> bool:
 
 
 def prose(words: str, expressions: Iterable[Expression]) -> Html:
-    """Text in which each of these SymPy objects is typeset, where it follows "=" or "is"."""
+    """Lines of text, in which each of these SymPy objects is typeset after "=" or "is"."""
     compound = (e for e in expressions if e.is_Matrix or e.args)
     known = {plain(e): e for e in compound if plain(e) in words and fits(e)}
     if known:
@@ -72,7 +72,8 @@ def prose(words: str, expressions: Iterable[Expression]) -> Html:
     else:
         pieces = [words]
     marked = (formula(known[p]) if index % 2 else text(p) for index, p in enumerate(pieces))
-    return Html("".join(marked).replace("\n", "<br>"))
+    lines = "".join(marked).splitlines()
+    return element("div", *(element("div", Html(line), style="margin: 4px 0") for line in lines))
 
 
 def plain(expression: Expression) -> str:

@@ -49,7 +49,7 @@ class LeastWeight:
         return "\n".join(textwrap.fill(line, 80) for line in self.explanation.splitlines())
 
     def _repr_html_(self) -> str:
-        parts = [markup.element("p", markup.prose(self.explanation, ()))]
+        parts = [markup.prose(self.explanation, ())]
         if self.report is not None and self.high is not None:
             title = markup.element("summary", f"The loss at the weight {_decimal(self.high)}")
             parts.append(markup.element("details", title, markup.Html(self.report._repr_html_())))

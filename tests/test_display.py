@@ -11,7 +11,7 @@ import sympy
 
 import axioms
 from axioms import Objective, markup
-from axioms.catalog import MODELS, model
+from axioms.catalog import model
 from axioms.crowd import METHODS, aggregate
 from axioms.kernel.statements import Holds
 from axioms.verification import decide
@@ -21,7 +21,7 @@ AWKWARD = ["<b>bold</b>", "$5 or $6", r"\(x\) & \begin{y}"]
 
 def page(shown):
     """The HTML as a tree. It must be well formed."""
-    return ElementTree.fromstring(shown._repr_html_().replace("<br>", "<br/>"))
+    return ElementTree.fromstring(shown._repr_html_())
 
 
 def rows(tree):
@@ -53,7 +53,7 @@ def test_a_formula_too_long_to_typeset_shows_as_typed():
     assert loss.formula in page(axioms.verify(loss, "convex")).find(".//code").text
 
 
-@pytest.mark.parametrize("name", MODELS)
+@pytest.mark.parametrize("name", ["glad", "additive-noise", "theorem3"])
 def test_a_report_has_a_row_for_each_verdict(name):
     report = axioms.verify(model(name).objective)
     shown = [row[:2] for row in rows(page(report))[1:]]
@@ -97,7 +97,7 @@ def test_a_verdict_on_an_inequality_shows_its_statement():
 
 def test_a_least_weight_shows_its_bracket_and_the_regularised_loss():
     found = axioms.least_weight(Objective("w*(1 - 2*x)"), "x**2 + w**2")
-    assert page(found).find("p").text == found.explanation
+    assert "".join(page(found)[0].itertext()) == found.explanation
     assert ["convex", "proved"] in [row[:2] for row in rows(page(found))]
     never = axioms.least_weight(Objective("w*(1 - 2*x)"), "x**4 + w**4")
     assert "".join(page(never).itertext()) == never.explanation

@@ -248,6 +248,15 @@ def test_skills_set_each_worker_beside_their_truth(ax):
     assert len(drawn(ax, "spammer")[0]) == (truth == 0.5).sum()
 
 
+def test_the_legend_clears_long_names():
+    frame = simulate(CROWD, tasks=20, l=3).frame
+    figure = Figure(layout="constrained")
+    result = aggregate(frame.assign(worker="A1B2C3D4E5F6" + frame["worker"].astype(str)))
+    ax = plots.skills(result, ax=figure.add_subplot())
+    figure.draw_without_rendering()
+    assert ax.get_legend().get_window_extent().y1 < ax.xaxis.label.get_window_extent().y0
+
+
 def test_users_text_is_not_read_as_mathematics():
     names = [r"$\nosuch$", "_a $ b"]
     frame = pd.DataFrame({"task": names * 2, "worker": sorted(names * 2), "label": names * 2})

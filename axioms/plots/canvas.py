@@ -46,7 +46,9 @@ def title(ax: Axes, *lines: str) -> None:
 def legend(ax: Axes, extra: Sequence[Artist] = (), *, columns: int = 2) -> None:
     """A legend under the axes, where it hides nothing."""
     if handles := [*extra, *ax.get_legend_handles_labels()[0]]:
-        under = ax.transAxes + ScaledTranslation(0, -0.5, ax.figure.dpi_scale_trans)
+        upright = [tick.get_text() for tick in ax.get_xticklabels() if tick.get_rotation()]
+        inches = 0.5 + 0.085 * max(map(len, upright), default=0)
+        under = ax.transAxes + ScaledTranslation(0, -inches, ax.figure.dpi_scale_trans)
         ax.legend(
             handles=handles,
             loc="upper center",

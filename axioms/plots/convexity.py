@@ -50,11 +50,12 @@ def draw_curvature(view: View, ax: Axes) -> Axes:
     # An eigenvalue that grows without bound at an edge must not bleach the rest.
     reach = float(np.quantile(sizes, 0.9)) if sizes.size else 1.0
     levels = MaxNLocator(12, symmetric=True).tick_values(-reach, reach)
-    # The colours are kept light, for the hatching. A band holds its upper end, so 0 is raised.
+    # An eigenvalue on the edge of a band, such as 0, takes the band above whatever its rounding.
+    # The colours are kept light, for the hatching.
     filled = ax.contourf(
         x,
         w,
-        np.where(least == 0, reach * 1e-9, least),
+        least + reach * 1e-5,
         levels=levels,
         colors=colormaps["RdBu"](np.linspace(0.15, 0.85, len(levels) + 1)),
         extend="both",

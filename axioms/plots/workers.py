@@ -88,7 +88,8 @@ def skills(
     size = 6 if len(report) <= 100 else 3
     many: dict[str, Any] = {"linestyle": "", "markersize": size, "rasterized": len(report) > 5000}
     if truth is not None:
-        ax.plot(ranks, truth, marker="_", color="black", label="true reliability", **many)
+        wider: dict[str, Any] = many | {"markersize": 2 * size}
+        ax.plot(ranks, truth, marker="_", color="black", label="true reliability", **wider)
     for status, (colour, marker) in _STATUSES.items():
         if (chosen := (report["status"] == status).to_numpy()).any():
             label = f"{status} ({chosen.sum():,})"

@@ -17,7 +17,11 @@ lint: $(VENV)/.lint
 	$(BIN)/lint-imports
 
 lab: $(VENV)/.lab
-	PATH="$(abspath $(BIN)):$$PATH" $(BIN)/jupyter lab notebooks
+	PATH="$(abspath $(BIN)):$$PATH" $(BIN)/jupyter lab notebooks/1-why-not-convex.ipynb --ServerApp.root_dir=.
+
+notebooks: $(VENV)/.lab
+	PATH="$(abspath $(BIN)):$$PATH" $(BIN)/jupyter nbconvert --to notebook --execute --inplace \
+		--coalesce-streams --ExecutePreprocessor.record_timing=False notebooks/*.ipynb
 
 $(BIN)/python:
 	@$(PYTHON) -c 'import sys; sys.exit(sys.version_info < (3, 11) and "Python 3.11 or later is needed: make PYTHON=python3.11")'

@@ -2,11 +2,11 @@ from .errors import DomainError as DomainError
 from .errors import FormulaError as FormulaError
 from .errors import InputError as InputError
 from .errors import InvalidCertificate as InvalidCertificate
-from .objective import Objective as Objective
-from .verification import convex as convex
-from .verification import verify as verify
 from .kernel.certificates import check_certificate as check_certificate
+from .objective import Objective as Objective
 from .regularisation import LeastWeight as LeastWeight
 from .regularisation import least_weight as least_weight
 from .verdicts import Report as Report
 from .verdicts import Verdict as Verdict
+from .verification import convex as convex
+from .verification import verify as verify

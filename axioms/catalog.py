@@ -38,7 +38,8 @@ class Model:
         """The slice, as a SymPy expression in x and w, when the worker answers 0 or 1."""
         if answer not in (0, 1):
             raise InputError(f"An answer is 0 or 1, not {answer!r}.")
-        return self.losses[answer].subs(self.substitution, simultaneous=True)
+        sliced = self.losses[answer].subs(self.substitution, simultaneous=True)
+        return sliced.replace(sympy.exp, lambda exponent: sympy.exp(sympy.expand(exponent)))
 
     @cached_property
     def objective(self) -> Objective:
@@ -141,6 +142,6 @@ MODELS = {entry.name: entry for entry in _ALL}
 def model(name: str) -> Model:
     """The catalog's entry of this name, in any letter case."""
     try:
-        return MODELS[name.strip().lower().replace("_", "-")]
+        return MODELS[str(name).strip().lower().replace("_", "-")]
     except KeyError:
         raise InputError(f"Unknown model {name!r}. Choose from {', '.join(MODELS)}.") from None

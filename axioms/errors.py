@@ -1,7 +1,5 @@
 """The errors that a caller is meant to see."""
 
-__all__ = ["DomainError", "FormulaError", "InputError", "InvalidCertificate"]
-
 
 class InputError(ValueError):
     """Input that cannot be used. The message names the cause and the next step."""

@@ -19,9 +19,9 @@ from axioms.kernel.signs import SYMBOLS
 from axioms.kernel.statements import Function, NeverConvex, Satisfies
 from axioms.kernel.terms import NOUGHT, Term, num, substitute, tidy, var
 from axioms.prover import forms
-from axioms.prover.numeric import PRECISIONS, at, to_float
+from axioms.prover.numeric import to_float, value_at
 from axioms.prover.outcomes import Outcome
-from axioms.symbolic import Expression, is_modest, symbol, to_sympy, to_text
+from axioms.symbolic import Expression, hessian, is_modest, symbol, to_sympy, to_text
 
 _LONGEST = 160  # A longer formula is in the witness, not in the text.
 _SECONDS = 0.5  # For each attempt to shorten a formula.
@@ -107,7 +107,8 @@ def _refuted(outcome: Outcome, loss: Term, function: Function) -> Account:
         curve = {"x": to_sympy(x), "w": to_sympy(w)}
         text = (
             f"L(x, w) {'≥' if corner else '≤'} L(x, 0) all along x = {curve['x']}, "
-            f"w = {curve['w']} for 0 < t < {length}. That curve runs into ({int(corner)}, 0), so no ε works"
+            f"w = {curve['w']} for 0 < t < {length}. That curve runs into ({int(corner)}, 0), "
+            "so no ε works"
         )
         text += ", and by Proposition 2 no g." if outcome.steps("proposition_2") else "."
         return Account(text, {"curve": curve, "length": to_sympy(num(length))})
@@ -155,7 +156,7 @@ def _chord(
     curvature = _curvature(loss, function)
     text = (
         f"{lead}: {values}. The second is {weight} of the way from the first to the third, and "
-        f"lies {float(gap):.3g} above their chord.{curvature.text}"
+        f"lies {_digits(gap, 3)} above their chord.{curvature.text}"
     )
     extra = {"weight": to_sympy(num(weight)), "gap": gap}
     return Account(text, {**_points(loss, places), **extra, **curvature.witness})
@@ -178,14 +179,15 @@ def _never_convex(outcome: Outcome, function: Function) -> Account:
 
 def _curvature(loss: Term, function: Function) -> Account:
     """The Hessian and its determinant, as SymPy derives them, if they are small enough."""
-    if loss.branching or len(function.box) > 2 or not is_modest(loss, size=120):
+    loss = function.region.pin(loss)
+    names = [name for name in function.variables if not function.box[name].is_point]
+    if loss.branching or len(names) not in (1, 2) or not is_modest(loss, size=120):
         return Account("")
-    symbols, expression = [symbol(name) for name in function.variables], to_sympy(loss)
-    matrix = sympy.Matrix([[expression.diff(a).diff(b) for b in symbols] for a in symbols])
+    matrix = hessian(to_sympy(loss), names)
     crossed = matrix[0, 0] * matrix[-1, -1] - matrix[0, -1] ** 2
-    determinant = _neater(crossed if len(symbols) == 2 else matrix[0, 0], function)
+    determinant = _neater(crossed if len(names) == 2 else matrix[0, 0], function)
     matrix = matrix.applyfunc(lambda entry: _neater(entry, function))
-    if len(symbols) == 1:
+    if len(names) == 1:
         text = f"\nf''{_equals(determinant)}." * bool(_equals(determinant))
     else:
         text = f"\nThe Hessian is {matrix.tolist()}." * (len(str(matrix.tolist())) < _LONGEST)
@@ -237,9 +239,14 @@ def _neater(expression: Expression, function: Function) -> Expression:
         term = parse(to_text(expression), function.region.box).term
         product = tidy(forms.product(forms.factored(term, function.region.interior(function.box))))
         if not term.branching and is_modest(product):
-            options = (expression, *map(sympy.factor_terms, (expression, to_sympy(product))))
-            return min(options, key=lambda form: len(str(form)))
+            shorter = min(expression, to_sympy(product), key=_length)
+            if _length(shorter) <= 2 * _LONGEST:
+                return min(shorter, sympy.factor_terms(shorter), key=_length)
     return expression
+
+
+def _length(expression: Expression) -> int:
+    return len(str(expression))
 
 
 def _given(**parts: Expression | None) -> dict[str, Expression]:
@@ -266,27 +273,27 @@ def _number(term: Term) -> Expression:
     """A constant: exact if it is rational, and otherwise to 15 digits."""
     if term.op == "num":
         return to_sympy(term)
-    for bits in PRECISIONS:
-        enclosure = at({}).enclose(term, bits)
-        if (
-            enclosure
-            and enclosure.is_bounded
-            and (enclosure.high - enclosure.low) * 10**17 <= abs(enclosure.low)
-        ):
-            return sympy.Float(to_sympy(num(enclosure.low)), 15)
-    return sympy.Float(0 if enclosure and enclosure.is_bounded else "nan")
+    value = value_at(term, {}, 128)
+    return sympy.nan if value is None else sympy.Float(to_sympy(num(value)), 15)
+
+
+def _digits(number: Expression, count: int) -> str:
+    if number is sympy.nan:
+        return "a number too large to show"
+    fits = not number or 1e-300 < abs(number) < 1e300
+    return f"{float(number):.{count}g}" if fits else str(sympy.Float(number, count))
 
 
 def _value(loss: Term, place: Place, letter: str = "L") -> str:
     value = _number(substitute(loss, place))
-    shown = f"= {value}" if value.is_Rational and len(str(value)) < 16 else f"≈ {float(value):.7g}"
+    shown = f"= {value}" if value.is_Rational and len(str(value)) < 16 else f"≈ {_digits(value, 7)}"
     return f"{letter}({', '.join(str(term.value) for term in place.values())}) {shown}"
 
 
 def _pair(loss: Term, places: list[dict[str, Term]]) -> str:
     change = _number(substitute(loss, places[1]) - substitute(loss, places[0]))
     return (
-        f"{_value(loss, places[0])} and {_value(loss, places[1])}, a change of {float(change):.3g}"
+        f"{_value(loss, places[0])} and {_value(loss, places[1])}, a change of {_digits(change, 3)}"
     )
 
 

@@ -8,24 +8,12 @@ from typing import TYPE_CHECKING
 
 from axioms import markup
 from axioms.errors import InputError
+from axioms.inputs import read_function
 from axioms.kernel.statements import Function
 from axioms.prover.domain import refuse_undefined
 
 if TYPE_CHECKING:
     from axioms.symbolic import Expression
-
-
-def formula_text(formula: str | Expression) -> str:
-    """A formula as text, whether it came as text or as a SymPy expression."""
-    if isinstance(formula, str):
-        return formula
-    import sympy
-
-    from axioms.symbolic import to_text
-
-    if not isinstance(formula, sympy.Expr):
-        raise InputError(f"A formula is text or a SymPy expression, not {formula!r:.60}.")
-    return to_text(formula)
 
 
 class Objective:
@@ -44,7 +32,8 @@ class Objective:
         parameters: Mapping[str, str] | None = None,
     ) -> None:
         box = {"x": "[0, 1]", "w": ability}
-        self._function = Function.read(formula_text(formula), box, parameters or {})
+        self._function = read_function(formula, box, parameters)
+        self._symbols = {str(symbol): symbol for symbol in getattr(formula, "free_symbols", ())}
         if not self._function.is_objective:
             raise InputError(
                 f"The ability range {ability} must begin at the spammer's 0 and go beyond it. "
@@ -65,28 +54,40 @@ class Objective:
         return {name: str(interval) for name, interval in self._function.parameters.items()}
 
     @cached_property
-    def expr(self) -> Expression:
-        """The loss as a SymPy expression, in real symbols."""
+    def _real(self) -> Expression:
+        """The loss in real symbols, without which SymPy cannot differentiate Abs."""
         from axioms.symbolic import to_sympy
 
         return to_sympy(self._function.formula.term)
+
+    def _as_given(self, expression: Expression) -> Expression:
+        from axioms.symbolic import symbol
+
+        return expression.xreplace({symbol(name): own for name, own in self._symbols.items()})
+
+    @property
+    def expr(self) -> Expression:
+        """The loss in SymPy: in the symbols that it was given in, or in real ones if as text."""
+        return self._as_given(self._real)
 
     @property
     def variables(self) -> tuple[Expression, Expression]:
         """The SymPy symbols x and w."""
         from axioms.symbolic import symbol
 
-        return symbol("x"), symbol("w")
+        return self._as_given(symbol("x")), self._as_given(symbol("w"))
 
     def gradient(self) -> Expression:
         """The column (∂L/∂x, ∂L/∂w), as SymPy derives it. It says nothing about jumps."""
-        import sympy
+        from axioms.symbolic import gradient
 
-        return sympy.Matrix([self.expr.diff(variable) for variable in self.variables])
+        return self._as_given(gradient(self._real, "xw"))
 
     def hessian(self) -> Expression:
         """The matrix of second derivatives, in the order x, w."""
-        return self.gradient().jacobian(self.variables)
+        from axioms.symbolic import hessian
+
+        return self._as_given(hessian(self._real, "xw"))
 
     def __eq__(self, other: object) -> bool:
         return isinstance(other, Objective) and repr(self) == repr(other)
@@ -95,7 +96,8 @@ class Objective:
         return hash(repr(self))
 
     def __reduce__(self) -> tuple[object, ...]:
-        return _rebuilt, (self.formula, self.ability, self.parameters)
+        arguments = self.formula, self.ability, self.parameters
+        return _rebuilt, arguments, {"_symbols": self._symbols}
 
     def __repr__(self) -> str:
         fixed = f", parameters={self.parameters}" if self.parameters else ""
@@ -113,3 +115,12 @@ def _rebuilt(formula: str, ability: str, parameters: dict[str, str]) -> Objectiv
 def function_of(objective: Objective) -> Function:
     """The kernel's view of an objective."""
     return objective._function
+
+
+def require_objective(given: object) -> Objective:
+    if isinstance(given, Objective):
+        return given
+    raise InputError(
+        f"Give an Objective, not {type(given).__name__}: Objective(formula), or "
+        "axioms.catalog.model(name).objective for one of the paper's."
+    )

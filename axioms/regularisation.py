@@ -6,14 +6,14 @@ import math
 import textwrap
 from collections.abc import Iterator
 from dataclasses import dataclass
+from decimal import Decimal
 from fractions import Fraction
 from typing import TYPE_CHECKING, Literal
 
 from axioms import markup
-from axioms.errors import InputError
 from axioms.kernel import clock
 from axioms.kernel.statements import Function, NeverConvex
-from axioms.objective import Objective, formula_text, function_of
+from axioms.objective import Objective, function_of, require_objective
 from axioms.prover.weights import threshold_guess
 from axioms.verdicts import Report, Verdict
 from axioms.verification import TIMEOUT, decide, verify
@@ -21,7 +21,7 @@ from axioms.verification import TIMEOUT, decide, verify
 if TYPE_CHECKING:
     from axioms.symbolic import Expression
 
-_WIDTH, _GRID, _LARGEST = Fraction(1, 1000), 10_000, 10**9
+_WIDTH, _GRID, _LARGEST = Fraction(1, 1000), 10_000, 10**12
 _AXIOMS = ("axiom1", "axiom2", "p1", "p2")
 
 
@@ -63,12 +63,9 @@ def least_weight(
 
     Each verdict on the way has `timeout` seconds, and the search for the bracket six times that.
     """
-    if not isinstance(objective, Objective):
-        raise InputError(
-            f"Give an Objective, as in least_weight(Objective({objective!r:.60}), ...)."
-        )
+    objective = require_objective(objective)
     ability, parameters = objective.ability, objective.parameters
-    penalty = Objective(formula_text(regulariser), ability, parameters=parameters)
+    penalty = Objective(regulariser, ability, parameters=parameters)
     loss_text, penalty_text = (function_of(o).formula.expression for o in (objective, penalty))
 
     def weighted(weight: object) -> str:
@@ -109,10 +106,12 @@ def least_weight(
             status(weight)
 
     low, high = ends()
+    if high is None and verify(penalty, "convex", timeout=timeout)["convex"].status != "proved":
+        low = None  # Unless more weight never hurts, one that fails says nothing of smaller ones.
     refutation = None if low is None else verdicts[low]
     lines = [f"Refuted at the weight {_decimal(low)}."] if low is not None else []
     if high is None:
-        lines.append("No weight was proved to work, nor was it proved that none does.")
+        lines.append(f"No weight up to {_LARGEST:.0e} was proved to work, nor that none does.")
         return LeastWeight("unknown", low, None, refutation, None, (), " ".join(lines))
     report = verify(Objective(weighted(high), ability, parameters=parameters), timeout=timeout)
     before = verify(objective, _AXIOMS, timeout=timeout)
@@ -132,7 +131,7 @@ def least_weight(
 
 
 def _decimal(weight: Fraction) -> str:
-    return f"{float(weight):.4f}".rstrip("0").rstrip(".")
+    return f"{Decimal(weight.numerator) / weight.denominator:.4f}".rstrip("0").rstrip(".")
 
 
 def _guesses(objective: Objective, penalty: Objective) -> list[Fraction]:
@@ -142,7 +141,7 @@ def _guesses(objective: Objective, penalty: Objective) -> list[Fraction]:
         guess = threshold_guess(loss.formula.term, regulariser.formula.term, loss.region)
     except clock.OutOfTime:
         return []
-    if guess is None or guess > 10**5:
+    if guess is None or guess > _LARGEST:
         return []
     low = Fraction(max(0, math.floor(guess * _GRID) - 1), _GRID)
     return [low, low + _WIDTH]

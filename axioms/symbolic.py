@@ -1,6 +1,6 @@
 """Between the kernel's terms and SymPy. SymPy is the face that users see, and is never trusted."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Iterable, Sequence
 from typing import Any
 
 import sympy
@@ -58,6 +58,14 @@ def to_sympy(term: Term) -> Expression:
     return made[term]
 
 
+def gradient(expression: Expression, names: Iterable[str]) -> Expression:
+    return sympy.Matrix([expression.diff(symbol(name)) for name in names])
+
+
+def hessian(expression: Expression, names: Sequence[str]) -> Expression:
+    return gradient(expression, names).jacobian([symbol(name) for name in names])
+
+
 def _hides_a_power(term: Term) -> bool:
     """Whether SymPy may take an exp or a power apart and meet a number such as 2 to the billion."""
     exponent = walk(term.args[-1])
@@ -86,6 +94,14 @@ class _Printer(StrPrinter):  # type: ignore[misc]
     def _print_Float(self, number: Expression) -> str:
         """A float stands for the shortest decimal that reads back as it: 0.1 is 1/10."""
         return repr(float(number)) if number._prec <= 53 else str(number)
+
+    def _print_Exp1(self, _: Expression) -> str:
+        return "exp(1)"  # A variable may be named E.
+
+    def _print_ITE(self, condition: Expression) -> str:
+        return self._print(condition.to_nnf())
+
+    _print_Xor = _print_Implies = _print_Equivalent = _print_ITE
 
 
 def to_text(expression: Expression) -> str:

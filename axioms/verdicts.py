@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import json
 import os
+import re
 import textwrap
 from collections.abc import Iterator, Mapping
 from functools import cached_property
@@ -18,6 +19,8 @@ from axioms.prover.outcomes import Outcome, Status
 
 if TYPE_CHECKING:
     from axioms.explanations import Account
+
+_GLUE = "\N{NO-BREAK SPACE}"
 
 
 class Verdict:
@@ -159,8 +162,12 @@ def _witnesses(verdict: Verdict) -> Iterator[markup.Html]:
 
 
 def _wrapped(lead: str, text: str) -> str:
+    # A line breaks neither inside a point such as (x, 0) nor next to its "=".
+    text = re.sub(
+        r"\([^(),]{1,12}, [^(),]{1,12}\)( [=≈] )?", lambda p: p[0].replace(" ", _GLUE), text
+    )
     lines = [
-        line
+        line.replace(_GLUE, " ")
         for paragraph in text.splitlines()
         for line in textwrap.wrap(paragraph, 80 - len(lead), break_on_hyphens=False)
     ]

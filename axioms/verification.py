@@ -7,11 +7,12 @@ from dataclasses import replace
 from typing import TYPE_CHECKING
 
 from axioms.errors import InputError
+from axioms.inputs import read_function
 from axioms.kernel import clock
 from axioms.kernel.checker import Step
-from axioms.kernel.statements import PROPERTIES, Function, Satisfies, Statement
+from axioms.kernel.statements import PROPERTIES, Satisfies, Statement
 from axioms.kernel.terms import NOUGHT, num
-from axioms.objective import Objective, formula_text, function_of
+from axioms.objective import Objective, function_of, require_objective
 from axioms.prover.domain import refuse_undefined
 from axioms.prover.numeric import ladder
 from axioms.prover.outcomes import Outcome, settle
@@ -28,9 +29,7 @@ def verify(
     objective: Objective, properties: Iterable[str] | str | None = None, *, timeout: float = TIMEOUT
 ) -> Report:
     """Decide axiom1, axiom2, p1, p2, p3 and convex, or some of them, in `timeout` seconds each."""
-    if not isinstance(objective, Objective):
-        raise InputError(f"Give an Objective, as in verify(Objective({objective!r:.60})).")
-    function, seconds = function_of(objective), clock.seconds(timeout)
+    function, seconds = function_of(require_objective(objective)), clock.seconds(timeout)
     wanted = PROPERTIES if properties is None else property_names(properties)
     search = new_search()
     outcomes: dict[str, Outcome] = {}
@@ -55,7 +54,7 @@ def convex(
 
     With `parameters`, proved means for all their values, and a refutation names one.
     """
-    function, search = Function.read(formula_text(formula), box, parameters or {}), new_search()
+    function, search = read_function(formula, box, parameters), new_search()
     with clock.limit(seconds := clock.seconds(timeout)):
         refuse_undefined(function, search)
         return Verdict(settle(Satisfies(function, "convex"), seconds, search))
@@ -68,7 +67,11 @@ def decide(statement: Statement, *, timeout: float = TIMEOUT) -> Verdict:
 
 def property_names(names: Iterable[str] | str) -> list[str]:
     """Names as people type them: "P1, Axiom 2" is ["p1", "axiom2"]."""
-    listed = names.split(",") if isinstance(names, str) else list(names)
+    listed = (
+        str(names).split(",")
+        if isinstance(names, str) or not isinstance(names, Iterable)
+        else names
+    )
     cleaned = ["".join(filter(str.isalnum, str(name).lower())) for name in listed]
     cleaned = ["convex" if name == "convexity" else name for name in cleaned if name]
     for name in cleaned or [""]:

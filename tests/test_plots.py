@@ -321,7 +321,7 @@ def test_simulate_draws_and_prints_what_it_would_anyway(options, name, start, tm
         ("verify log(w) --plot old.png", "undefined"),
         ("simulate --q 0.3 --l 3 -o labels.csv --plot table", ".png, .svg, .pdf"),
         ("simulate --q 0.3 --sweep 3 --plot missing/rates.png", "folder does not exist"),
-        ("simulate --q 0.3 --l 3 -o old.png --plot old.png", "same file"),
+        ("simulate --q 0.3 --l 3 -o old.png --plot old.png", "also another output"),
         ("simulate --q 0.3 --l 3 --tasks 999999 --plot old.png", "at most"),
     ],
 )

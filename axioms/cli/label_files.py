@@ -1,4 +1,4 @@
-"""The options and messages of the commands that read a label file: `aggregate` and `plan`."""
+"""The options and messages of the commands that read or write label files."""
 
 import textwrap
 from collections.abc import Callable, Iterable
@@ -50,7 +50,7 @@ def check_paths(inputs: Iterable[Path | None], outputs: Iterable[Path | None]) -
             linked = path.exists() and other.exists() and path.samefile(other)
             if linked or path.resolve() == other.resolve():
                 raise InputError(f"{path} is also {use}. Write to another file.")
-        taken[path] = "the other output"
+        taken[path] = "another output"
 
 
 def separator(path: Path) -> str:

@@ -10,6 +10,7 @@ import click
 from click.core import ParameterSource
 
 from axioms.cli.crowds import chosen_crowd, crowd_options, describe
+from axioms.cli.label_files import check_paths, separator
 from axioms.cli.terminal import print_table, progress
 from axioms.errors import InputError
 from axioms.files import replacing
@@ -68,10 +69,7 @@ def command(
     for name in ("truth",) if l is None else ("methods", "trials", "iterations"):
         if source(name) is not ParameterSource.DEFAULT:
             raise InputError(f"--{name} goes with {'--l' if l is None else '--sweep'}.")
-    if truth and output and Path(truth).resolve() == Path(output).resolve():
-        raise InputError("--truth and --output name the same file.")
-    if plot and Path(plot).resolve() in [Path(name).resolve() for name in (truth, output) if name]:
-        raise InputError("--plot names the same file as another option.")
+    check_paths([], (Path(name) for name in (output, truth, plot) if name))
     if plot and tasks * (l or 0) > MAX_DRAWN:
         raise InputError(f"--plot draws a table of at most {MAX_DRAWN:,} labels.")
     workers = chosen_crowd(crowd, q)
@@ -88,9 +86,9 @@ def command(
             answers = files.enter_context(replacing(truth)) if truth else None
             trial = simulate(workers, tasks=tasks, l=l, r=r, seed=seed)
             frame = trial.frame.assign(truth=trial.frame["task"].map(trial.truth))
-            frame.to_csv(target or sys.stdout, index=False)
+            frame.to_csv(target or sys.stdout, index=False, sep=separator(target or Path()))
             if answers:
-                trial.truth.to_csv(answers)
+                trial.truth.to_csv(answers, sep=separator(answers))
             click.echo(f"{describe(workers)}\n{trial.table.summary()}", err=True)
             if plot is not None:
                 sheets.draw_trial(trial, workers, seed, figure)
@@ -109,7 +107,7 @@ def command(
                 on_trial=advance,
             )
         if target:
-            rates.to_csv(target, index=False)
+            rates.to_csv(target, index=False, sep=separator(target))
         if plot is not None:
             figure.set_size_inches(7, 5.5)
             ax = figure.add_subplot()

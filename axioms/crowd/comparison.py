@@ -12,8 +12,6 @@ from axioms.crowd.methods import METHODS, aggregate, check_count, options_of
 from axioms.crowd.table import Responses, counted
 from axioms.errors import InputError
 
-__all__ = ["compare"]
-
 # Past this many labels the linear program takes minutes, and the cut gives the same minimum.
 MOST_FOR_THEOREM3 = 100_000
 

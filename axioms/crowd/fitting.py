@@ -16,7 +16,7 @@ from axioms.crowd.table import Responses, counted
 from axioms.crowd.total import Total
 from axioms.objective import Objective
 
-__all__ = ["Fit", "fit"]
+__all__ = ["Fit"]
 
 _SAME_VALUE = 1e-6
 

@@ -17,7 +17,7 @@ from axioms.crowd.table import listing
 from axioms.errors import DomainError, InputError
 from axioms.kernel.intervals import Interval, point
 from axioms.kernel.regions import Region
-from axioms.kernel.terms import Term, substitute
+from axioms.kernel.terms import Term, substitute, walk
 from axioms.objective import Objective, function_of
 
 Parameters = Mapping[str, float | Fraction]
@@ -49,6 +49,9 @@ class Loss:
         function = function_of(_objective(objective))
         term = substitute(function.formula.term, _values(function.parameters, parameters or {}))
         ability = function.box["w"]
+        numbers = [sub.value for sub in walk(term) if sub.op == "num"]
+        if any(abs(number) > 10**300 for number in numbers + [ability.high] * ability.is_bounded):
+            raise InputError("A number in the loss is too large for floating point. Rescale it.")
         value, with_slopes = in_floats(term)
 
         top = 0.0

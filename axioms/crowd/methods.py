@@ -11,7 +11,6 @@ from axioms.errors import InputError
 if TYPE_CHECKING:
     from axioms.crowd.result import Aggregation
 
-__all__ = ["METHODS", "aggregate"]
 
 # Each is the function of its name, with "_" for "-", in the module of that name.
 METHODS = ("dawid-skene", "majority", "one-coin", "kos", "spectral", "theorem3", "theorem3-cut")

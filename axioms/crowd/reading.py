@@ -16,8 +16,6 @@ from axioms.crowd.spelling import class_key, merge_ids, merge_labels
 from axioms.crowd.table import Responses, counted, listing
 from axioms.errors import InputError
 
-__all__ = ["read_gold", "read_labels"]
-
 MAX_LABELS = MAX_LINES
 
 Cells = tuple[str, str, str | None]  # A task, a worker, and a label or None for no response.

@@ -11,8 +11,6 @@ from numpy.typing import ArrayLike, NDArray
 from axioms import markup
 from axioms.crowd.table import Responses, counted
 
-__all__ = ["Aggregation"]
-
 _ROWS_SHOWN = 8
 
 

@@ -14,8 +14,6 @@ from axioms.crowd.encoding import Codes, encode
 from axioms.crowd.methods import METHODS
 from axioms.errors import InputError
 
-__all__ = ["Responses"]
-
 # Methods hold a number for each task and class, so free text as labels would exhaust memory.
 MAX_CELLS = 100_000_000
 # Labels times classes, where the labels are free text.

@@ -9,8 +9,6 @@ from axioms.crowd.graph import Floats
 from axioms.crowd.result import Aggregation
 from axioms.errors import InputError
 
-__all__ = ["worker_report"]
-
 # A worker whose informedness is this close to 0 is a likely spammer.
 SPAMMER = 0.25
 # No worker is judged on less than eight labels over two even classes would show.

@@ -89,7 +89,7 @@ def _unique(pairs: list[tuple[str, Any]]) -> dict[str, Any]:
 
 def _confirm(data: Any, seconds: float) -> Confirmation:
     if not isinstance(data, Mapping) or type(data.get("format")) is not int:
-        raise evidence.Malformed('it has no "format" number')
+        raise evidence.Malformed('it has no "format" number, as the output of --json has none')
     if data["format"] != FORMAT:
         raise InputError(
             f"The certificate has format {data['format']}, and this release reads format {FORMAT}. "
@@ -98,7 +98,9 @@ def _confirm(data: Any, seconds: float) -> Confirmation:
     for key, kind in (("formula", str), ("box", Mapping), ("results", Mapping)):
         if not isinstance(data.get(key), kind) or not data[key]:
             raise evidence.Malformed(f'it has no "{key}"')
-    function = Function.read(data["formula"], data["box"], data.get("parameters", {}))
+    if not isinstance(parameters := data.get("parameters", {}), Mapping):
+        raise evidence.Malformed('its "parameters" are not ranges by name')
+    function = Function.read(data["formula"], data["box"], parameters)
     statuses, trusted = {}, {}
     for name, entry in data["results"].items():
         if not isinstance(entry, Mapping) or entry.get("status") not in (*_HOLDS, "unknown"):

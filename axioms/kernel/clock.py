@@ -6,6 +6,7 @@ from collections.abc import Iterator
 from contextlib import contextmanager
 from contextvars import ContextVar
 from numbers import Real
+from typing import Any
 
 from axioms.errors import InputError
 
@@ -40,8 +41,9 @@ def limit(seconds: float) -> Iterator[None]:
         _deadline.reset(token)
 
 
-def seconds(timeout: object) -> float:
+def seconds(timeout: Any) -> float:
     """A caller's time limit, checked."""
-    if isinstance(timeout, bool) or not isinstance(timeout, Real) or not float(timeout) > 0:
+    is_number = isinstance(timeout, Real) and not isinstance(timeout, bool)
+    if not (is_number and timeout > 0):
         raise InputError(f"The timeout is a number of seconds above 0, not {timeout!r:.40}.")
-    return float(timeout)
+    return float(min(timeout, 10**9))

@@ -306,14 +306,15 @@ def _wave(f: Callable[[arb], arb], a: Interval, peak: fmpq) -> Interval:
 
 
 def _xlogx(a: Interval) -> Interval:
-    """u·log u falls from 0 to −1/e at 1/e, which lies in (1/3, 2/5), and then rises."""
+    """u·log u falls from 0 to −1/e at 1/e, and then rises."""
     a = meet(a, _NONNEGATIVE)
     if a.is_empty:
         return REALS
     finite = a if a.is_bounded else Interval(a.low, a.low + 1, a.low_open, False)
     result = _at_ends(lambda u: u if u.is_zero() else u * u.log(), finite)
-    if a.low < fmpq(2, 5) and a.high > fmpq(1, 3):
-        result = hull(result, point(_bound(-arb(-1).exp(), -1)))
+    turn = exp(point(-_1))
+    if a.low <= turn.high and a.high >= turn.low:
+        result = hull(result, point(-turn.high))
     high = result.high if a.is_bounded else INFINITY
     return _between(result.low, high, result)
 

@@ -3,7 +3,6 @@
 from __future__ import annotations
 
 import ast
-import difflib
 import re
 from collections.abc import Callable, Collection, Sequence
 from dataclasses import dataclass
@@ -62,14 +61,35 @@ def _max(terms: Sequence[Term]) -> Term:
     return node("max", (_max(terms[:half]), _max(terms[half:]))) if half else terms[0]
 
 
+def _log(u: Term) -> Term:
+    return node("log", (u,))
+
+
+def _over(top: Term, bottom: Term) -> Term:
+    return _mul(top, node("pow", (bottom, MINUS_ONE)))
+
+
+def _step(u: Term, below: Term, at: Term) -> Term:
+    return node("if", (u, ONE, node("if", (u, below, at), RELATIONS["<"])), RELATIONS[">"])
+
+
 _UNARY: dict[str, Callable[[Term], Term]] = {
     **{name: _of(name) for name in (*FUNCTIONS, "abs")},
-    "ln": _of("log"),
-    "arctan": _of("atan"),
+    "ln": _log,
+    "log1p": lambda u: _log(_add(ONE, u)),
+    "log2": lambda u: _over(_log(u), _log(num(2))),
+    "log10": lambda u: _over(_log(u), _log(num(10))),
+    "expm1": lambda u: _add(node("exp", (u,)), MINUS_ONE),
     "sqrt": lambda u: node("pow", (u, HALF)),
+    "tan": lambda u: _over(node("sin", (u,)), node("cos", (u,))),
+    "arctan": _of("atan"),
     "erfc": _erfc,
     "sigmoid": lambda u: node("pow", (_add(ONE, node("exp", (_neg(u),))), MINUS_ONE)),
-    "softplus": lambda u: node("log", (_add(ONE, node("exp", (u,))),)),
+    "softplus": lambda u: _log(_add(ONE, node("exp", (u,)))),
+    "logit": lambda u: _log(_over(u, _add(ONE, _neg(u)))),
+    "relu": lambda u: node("max", (u, NOUGHT)),
+    "sign": lambda u: _step(u, MINUS_ONE, NOUGHT),
+    "heaviside": lambda u: _step(u, NOUGHT, HALF),
     "phi": lambda u: _mul(HALF, _add(ONE, node("erf", (_mul(u, num(2) ** -HALF),)))),
 }
 _E = node("exp", (ONE,))
@@ -94,7 +114,7 @@ class Formula:
     written: Term
     term: Term
     spans: dict[Term, Span]
-    expression: str  # The text without a leading "L =".
+    expression: str  # The text without a leading "L =", and with each name as declared.
 
 
 def parse(
@@ -111,7 +131,8 @@ def parse(
     reader = _Reader(text, variables, functions)
     tree = reader.source.tree()
     written = reader.condition(tree, ONE, NOUGHT, 0) if claim else reader.value(tree, 0)
-    expression = re.sub(spelling.NAMING, "", text).strip()
+    unnamed = re.sub(spelling.NAMING, "", text).strip()
+    expression = re.sub(r"\w+", lambda name: reader.respelled.get(name[0], name[0]), unnamed)
     return Formula(text, written, reader.simplified(written, tree), reader.spans, expression)
 
 
@@ -120,6 +141,7 @@ class _Reader:
         self.source = spelling.Source(text)
         self.variables, self.functions = variables, functions
         self.spans: dict[Term, Span] = {}
+        self.respelled: dict[str, str] = {}
         self._simple: dict[Term, Term] = {}
 
     def fail(self, tree: ast.expr, problem: str, advice: str) -> NoReturn:
@@ -247,13 +269,14 @@ class _Reader:
             if re.search(rf"\b{alike[0]}\b", self.source.text):
                 advice = f"Write {alike[0]} throughout, or give {name} a range of its own."
                 self.fail(tree, f"The formula has both {name} and {alike[0]}.", advice)
+            self.respelled[name] = alike[0]
             return node("var", (), alike[0])
         if name.lower() in RESERVED and name.lower() in _CALLABLE:
             self.fail(tree, f"{name} is a function.", f"Write {name}(...) with brackets.")
         if all(letter in self.variables for letter in name):
             self.fail(tree, f"Unknown name {name}.", f"For a product, write {'*'.join(name)}.")
         known = f"The variables are {', '.join(self.variables)}. " if self.variables else ""
-        self.fail(tree, f"Unknown name {name}.", f"{known}Any other name needs a range.")
+        self.fail(tree, f"Unknown name {name}.", f"{known}Another needs a range, as a parameter.")
 
     def _call(self, tree: ast.Call, depth: int) -> Term:
         name = self.source.segment(tree.func)
@@ -266,7 +289,7 @@ class _Reader:
             advice = "Write Phi for the distribution function, or exp(-u**2/2)/sqrt(2*pi)."
             self.fail(tree.func, "phi may mean the normal density.", advice)
         if lower not in _CALLABLE:
-            close = difflib.get_close_matches(lower, _CALLABLE, 1)
+            close = [known for known in _CALLABLE if sorted(known) == sorted(lower)]
             hint = f"Did you mean {close[0]}? " if close else ""
             names = ", ".join(_CALLABLE).replace("phi", "Phi")
             self.fail(tree.func, f"Unknown function {name}.", f"{hint}The functions are {names}.")
@@ -305,13 +328,14 @@ class _Reader:
                 return then if self.source.segment(tree).lower() == "true" else otherwise
             case ast.UnaryOp(op=ast.Not() | ast.Invert()):
                 return self.condition(tree.operand, otherwise, then, depth)
-            case ast.BinOp(op=ast.BitAnd() | ast.BitOr()) | ast.BoolOp():
-                both = isinstance(tree.op, ast.BitAnd | ast.And)
-                parts = tree.values if isinstance(tree, ast.BoolOp) else [tree.left, tree.right]
-                for part in reversed(parts):
-                    result = self.condition(part, then, otherwise, depth)
-                    then, otherwise = (result, otherwise) if both else (then, result)
-                return result
+            case ast.BoolOp(op=op, values=parts):
+                return self._joined(parts, isinstance(op, ast.And), then, otherwise, depth)
+            case ast.BinOp(op=ast.BitAnd() | ast.BitOr() as op):
+                return self._joined(
+                    [tree.left, tree.right], isinstance(op, ast.BitAnd), then, otherwise, depth
+                )
+            case ast.Call(func=ast.Name(id="And" | "Or" as name), args=[_, *_], keywords=[]):
+                return self._joined(tree.args, name == "And", then, otherwise, depth)
             case ast.Call(func=ast.Name(id="Eq" | "Ne" as name), args=[left, right], keywords=[]):
                 return self._compare(
                     [left, right], ["==" if name == "Eq" else "!="], then, otherwise, depth
@@ -322,6 +346,14 @@ class _Reader:
                     [tree.left, *tree.comparators], symbols, then, otherwise, depth
                 )
         self.fail(tree, "This is not a condition.", "Compare two values, or write True.")
+
+    def _joined(
+        self, parts: list[ast.expr], both: bool, then: Term, otherwise: Term, depth: int
+    ) -> Term:
+        for part in reversed(parts):
+            result = self.condition(part, then, otherwise, depth)
+            then, otherwise = (result, otherwise) if both else (then, result)
+        return result
 
     def _compare(
         self, operands: list[ast.expr], symbols: list[str], then: Term, otherwise: Term, depth: int

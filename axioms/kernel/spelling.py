@@ -3,6 +3,7 @@
 import ast
 import re
 from typing import NoReturn
+from unicodedata import normalize
 
 from axioms.errors import FormulaError
 
@@ -12,6 +13,8 @@ _SYMBOLS = {
     **dict.fromkeys("÷∕⁄", "/"),
     **dict.fromkeys("\u200b\ufeff", " "),
     "^": "**",
+    "√": "sqrt",
+    "½": "(1/2)",
     "≤": "<=",
     "≥": ">=",
     "≠": "!=",
@@ -28,6 +31,7 @@ _MISTAKES = (
         "A product needs its sign.",
         "Write * after the number, as in 2*x.",
     ),
+    (r"\bsqrt(?!\s*\()\w*", "A root needs brackets.", "Write sqrt(...)."),
     (r"\\\w*|[{}]", "This looks like LaTeX.", "Write plain text, such as log(1 + exp(-w))/2."),
     (
         r"[#\"'`$@\x00-\x1f\ud800-\udfff]",
@@ -35,6 +39,11 @@ _MISTAKES = (
         "Use numbers, variables, + - * / ** and functions such as exp and log.",
     ),
 )
+
+
+def _plain(name: str) -> str:
+    """The italic 𝑥 of a typeset page as x."""
+    return re.sub("[\U0001d400-\U0001d7cb]", lambda letter: normalize("NFKC", letter[0]), name)
 
 
 def pointed(problem: str, text: str, span: tuple[int, int], advice: str) -> str:
@@ -116,7 +125,8 @@ class Source:
 
     def segment(self, tree: ast.expr) -> str:
         start, end = self.span(tree)
-        return self.text[start:end]
+        typed = self.text[start:end]
+        return _SYMBOLS.get(typed) or _plain(typed)
 
     def python(self, tree: ast.expr) -> str:
         return self._python.encode()[tree.col_offset : tree.end_col_offset].decode()

@@ -32,10 +32,6 @@ MOST_PARAMETERS = 6
 
 
 def read_box(ranges: Mapping[str, str]) -> dict[str, Interval]:
-    if not isinstance(ranges, Mapping):
-        raise InputError(
-            f'Ranges map names to intervals, as in {{"x": "[0, 1]"}}, not {ranges!r:.60}.'
-        )
     for name in ranges:
         usable = isinstance(name, str) and name.isidentifier() and name.lower() not in RESERVED
         if not usable or (keyword.iskeyword(name) and name != "lambda"):
@@ -55,9 +51,9 @@ class Function:
 
     @classmethod
     def read(cls, text: str, box: Mapping[str, str], parameters: Mapping[str, str]) -> Function:
-        if isinstance(box, Mapping) and not 1 <= len(box) <= MOST_VARIABLES:
+        if not 1 <= len(box) <= MOST_VARIABLES:
             raise InputError(f"The box has {len(box)} variables. Give 1 to {MOST_VARIABLES}.")
-        if isinstance(parameters, Mapping) and len(parameters) > MOST_PARAMETERS:
+        if len(parameters) > MOST_PARAMETERS:
             raise InputError(
                 f"There are {len(parameters)} parameters. The limit is {MOST_PARAMETERS}."
             )

@@ -55,10 +55,7 @@ class View:
         if isinstance(given, Mapping):  # `Loss` refuses anything else.
             ranges = function_of(objective).parameters
             given = {**{name: _ordinary(ranges[name]) for name in ranges}, **given}
-        try:
-            loss = Loss.of(objective, given)
-        except OverflowError:
-            raise InputError("A number in the loss is too large to draw. Rescale it.") from None
+        loss = Loss.of(objective, given)
         values = {name: Fraction(str(value)) for name, value in given.items()}
         if values:
             points = {name: f"[{value}, {value}]" for name, value in values.items()}

@@ -6,7 +6,6 @@ from collections.abc import Iterator
 from contextlib import suppress
 
 import numpy as np
-from flint import fmpq
 
 from axioms.errors import DomainError
 from axioms.kernel import clock
@@ -85,26 +84,29 @@ def _error(
             pointed(f"No piece applies{where}.", formula.text, span, "End with (value, True).")
         )
     return DomainError(
-        pointed(problem, formula.text, span, _advice(function, operation, names, place))
+        pointed(problem, formula.text, span, _advice(function, operation, need, names, place))
     )
 
 
-def _advice(function: Function, operation: Term, names: list[str], place: Point) -> str:
-    guard = "Guard that case with Piecewise"
-    guard += ", or write u*log(u) as xlogx(u)." if operation.op == "log" else "."
+def _advice(function: Function, operation: Term, need: Sign, names: list[str], place: Point) -> str:
+    """Open an end of a range if that is a cure. x = 0, x = 1 and w = 0 cannot be left out."""
     for name in reversed(names):
-        interval = function.region.box[name]
-        value: fmpq = place[name]
+        interval, value = function.region.box[name], place[name]
         opened = interval._replace(
             low_open=interval.low_open or value == interval.low,
             high_open=interval.high_open or value == interval.high,
         )
-        if opened == interval or opened.is_empty:
+        fixed = function.is_objective and (name == "x" or (name == "w" and not value))
+        if fixed or opened == interval or opened.is_empty:
             continue
-        if name in function.parameters:
-            return f'Leave that end open: --parameter "{name}={opened}"'
-        if not function.is_objective:
-            return f'If that end is the only trouble, leave it open: --box "{name}={opened}"'
-        if name == "w" and value:
-            return f'If that end is the only trouble, leave it open: --ability "{opened}"'
-    return f"A formula must be real and finite on its whole domain. Narrow the range.\n{guard}"
+        with suppress(Stuck):
+            new_search().prove(need.on(need.region.within(name, opened)))
+            option = "--parameter" if name in function.parameters else "--box"
+            if name == "w" and function.is_objective:
+                return f'Leave that end open: --ability "{opened}"'
+            return f'Leave that end open: {option} "{name}={opened}"'
+    guard = ", or write u*log(u) as xlogx(u)." if operation.op == "log" else "."
+    return (
+        "A formula needs a value on its whole domain. Change it or a range,\n"
+        f"guard that case with Piecewise{guard}"
+    )

@@ -199,9 +199,21 @@ def at(place: Point) -> Region:
 
 
 def value_at(term: Term, place: Point, bits: int = 256) -> fmpq | None:
-    """A close rational, or None where the term is undefined or too large to hold."""
-    enclosure = at(place).enclose(term, bits)
-    return (enclosure.low + enclosure.high) / 2 if enclosure and enclosure.is_bounded else None
+    """A rational right to nearly `bits` bits, unless cancellation loses thousands of them.
+
+    None where the term is undefined or too large to hold.
+    """
+    region = at(place)
+    for precision in (bits, 4096):
+        enclosure = region.enclose(term, precision)
+        if not enclosure or not enclosure.is_bounded:
+            continue
+        low, high = enclosure[:2]
+        if (high - low) * 2 ** (bits - 40) <= abs(low):
+            break
+    if not enclosure or not enclosure.is_bounded:
+        return None
+    return fmpq(0) if low <= 0 <= high else (low + high) / 2
 
 
 def signs_at(term: Term, place: Point, precisions: Iterable[int] = PRECISIONS[:2]) -> Signs:

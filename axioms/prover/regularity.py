@@ -7,8 +7,8 @@ from functools import partial
 
 from axioms.kernel.calculus import derivative
 from axioms.kernel.goals import Along, Continuous, Defined, Rising, Sign, Slope
-from axioms.kernel.signs import NEGATIVE, NONNEGATIVE, NONPOSITIVE, POSITIVE, ZERO
-from axioms.kernel.terms import NOUGHT, Term, first_seam, resolve, sides, var, walk
+from axioms.kernel.signs import NEGATIVE, NONNEGATIVE, NONPOSITIVE, POSITIVE, ZERO, flipped
+from axioms.kernel.terms import NOUGHT, Term, branch, first_seam, resolve, sides, var, walk
 from axioms.prover import forms
 from axioms.prover.numeric import Samples
 from axioms.prover.search import Attempt, Proof, Search, Stuck
@@ -76,10 +76,21 @@ def prove_rising(search: Search, goal: Rising) -> Proof:
             try:
                 search.prove(Continuous(top, goal.region, goal.moving))
             except Stuck:
+                yield from _at_an_edge(search, goal, top)
                 yield from _across(search, goal, first_seam(top) or NOUGHT)
                 return
 
     return search.first(goal, attempts(), share=1)
+
+
+def _at_an_edge(search: Search, goal: Rising, top: Term) -> Iterator[Attempt]:
+    """Where the region has only one side of a seam, the piece beyond it should not count."""
+    seam = sides(top)[0]
+    for side in (POSITIVE, NEGATIVE):
+        if goal.region.signs(seam) <= side | ZERO:
+            one_sided = branch(seam, side, resolve(top, seam, side), resolve(top, seam, ZERO))
+            if resolve(one_sided, seam, flipped(side)) is not resolve(top, seam, flipped(side)):
+                yield partial(search.by, goal, "rewrite", top, one_sided)
 
 
 def _across(search: Search, goal: Rising, seam: Term) -> Iterator[Attempt]:

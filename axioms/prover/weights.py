@@ -56,12 +56,22 @@ def _hessians(term: Term, names: list[str], columns: dict[str, Floats]) -> list[
 
 
 def _needed(first: list[Floats], second: list[Floats]) -> Floats:
-    """The larger root λ of det(first + λ·second) at each point."""
+    """The least λ ≥ 0 that makes first + λ·second semidefinite at each point.
+
+    It is 0, or a root of a diagonal entry or of the determinant.
+    """
     (a, b, c), (p, q, r) = first, second
     with np.errstate(all="ignore"):
         square, linear, constant = p * r - q * q, a * r + c * p - 2 * b * q, a * c - b * b
         root = np.sqrt(np.maximum(linear**2 - 4 * square * constant, 0))
-        return np.where(square > 0, (root - linear) / (2 * square), -constant / linear)
+        both = [(sign * root - linear) / (2 * square) for sign in (1, -1)]
+        weights = np.array([0 * a, -a / p, -c / r, -constant / linear, *both])
+        u, v, z = (one + weights * other for one, other in zip(first, second, strict=True))
+        slack = 1e-9 * (abs(a) + abs(b) + abs(c))
+        works = (weights >= 0) & (u + z - np.hypot(u - z, 2 * v) >= -slack)
+        return np.where(
+            np.isfinite(constant + square), np.where(works, weights, np.inf).min(axis=0), np.nan
+        )
 
 
 def prove_never_convex(search: Search, goal: Lacks) -> Proof:

@@ -46,11 +46,13 @@ CLAIMS = (
         statement=Experiment(signs_matter),
         expect="measured",
         note="In our copy the algorithm does not depend on its start. Its sign does.",
+        correction=True,
     ),
     Claim(
         Source(KOS, "Start"),
         says="One iteration is majority vote only from an all-ones start.",
         statement=Experiment(one_iteration_is_the_vote),
         expect="measured",
+        correction=True,
     ),
 )

@@ -194,6 +194,7 @@ def test_a_parameter_takes_the_value_given(lam, convex):
         ("w*(1 - 2*x)", {}, r"pass Objective\(formula\)"),
         (len, {}, "Give an Objective"),
         ("glad", {"starts": 0}, "starts must be"),
+        (Objective("10**400*x*w"), {}, "too large for floating point"),
         (Objective("exp(1000*x) + w"), {}, "no finite floating-point value"),
     ],
 )

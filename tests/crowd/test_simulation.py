@@ -156,7 +156,7 @@ def test_the_command_prints_rates_and_standard_errors_in_80_columns(tmp_path):
         ("--q 0.3 --sweep 1-999999999", "at most"),
         ("--q 0.3 --sweep 3.5", "Cannot read"),
         ("--q 0.3 --l 3 --trials 5", "--trials goes with --sweep"),
-        ("--q 0.3 --l 3 -o a.csv --truth a.csv", "same file"),
+        ("--q 0.3 --l 3 -o a.csv --truth a.csv", "also another output"),
     ],
 )
 def test_the_command_refuses_bad_input(arguments, cause):

@@ -21,6 +21,9 @@ x, w = sympy.symbols("x w", real=True)
         ("e^x + PI*w", "exp(x) + π*w"),
         ("0.1*x + 1e-3*w + .5", "x/10 + w/1000 + 1/2"),
         ("max(x, w, 0.5) + abs(x - w)", "Max(x, Max(w, 1/2)) + Abs(x - w)"),
+        ("½·√(𝑥) + relu(𝑤 − x)", "sqrt(x)/2 + Max(0, w - x)"),
+        ("log1p(x) + expm1(w) + log2(2 + x)", "log(1 + x) + exp(w) - 1 + log(2 + x)/log(2)"),
+        ("logit(exp(-1 - x)) + tan(w)", "log(exp(-1 - x)/(1 - exp(-1 - x))) + sin(w)/cos(w)"),
         ("sigmoid(x) + softplus(w)", "1/(1 + exp(-x)) + log(1 + exp(w))"),
         ("Phi(x) + erfc(w)", "(1 + erf(x/sqrt(2)))/2 + 1 - erf(w)"),
         (
@@ -41,6 +44,8 @@ def test_a_formula_as_people_type_it_means_the_same_as_a_clean_one(typed, clean)
     ("formula", "value"),
     [
         ("xlogx(x) + xlogx(w)", -sympy.log(2) / 2),
+        ("sign(x) + 2*sign(-w) + Heaviside(x) + 4*Heaviside(w)", sympy.Rational(5, 2)),
+        ("Piecewise((1, And(x < 1, Or(w > 1, w < 0))), (2, True))", 2),
         ("Min(x, w) - Max(x, w)", -sympy.S.Half),
         ("Piecewise((1, (x > 0) & (w > 0)), (2, ~(w > 1) | (x > 1)), (3, True))", 2),
         ("Piecewise((1, Eq(x, 0)), (2, True)) + Piecewise((4, w != 1/2), (8, True))", 9),
@@ -51,13 +56,33 @@ def test_the_value_at_a_point_is_the_mathematical_one(formula, value):
     assert Objective(formula).expr.subs({x: 0, w: sympy.S.Half}) == value
 
 
-def test_sympy_goes_in_and_comes_out_with_its_derivatives():
+def test_sympy_goes_in_and_comes_out_in_the_same_symbols():
     a, b = sympy.symbols("x w")
-    loss = Objective(0.1 * a**2 * sympy.exp(b))
-    assert loss.expr == x**2 * sympy.exp(w) / 10
-    assert list(loss.gradient()) == [x * sympy.exp(w) / 5, loss.expr]
-    assert loss.hessian()[0, 1] == x * sympy.exp(w) / 5
-    assert pickle.loads(pickle.dumps(loss)) == loss
+    loss = Objective(0.1 * a**2 * sympy.exp(b), sympy.Interval.Ropen(0, 0.5))
+    assert (loss.expr, loss.variables, loss.ability) == (
+        a**2 * sympy.exp(b) / 10,
+        (a, b),
+        "[0, 1/2)",
+    )
+    assert list(loss.gradient()) == [a * sympy.exp(b) / 5, loss.expr]
+    assert loss.hessian()[0, 1] == a * sympy.exp(b) / 5
+    assert pickle.loads(pickle.dumps(loss)).expr == loss.expr
+
+
+@pytest.mark.parametrize("name", ["e", "E", "pi", "x+1"])
+def test_a_symbol_is_never_read_as_a_constant_or_a_formula(name):
+    with pytest.raises(FormulaError, match="has no range"):
+        Objective(sympy.Symbol(name) * w)
+
+
+def test_a_constant_is_never_read_as_a_symbol():
+    assert Objective(sympy.E * x, parameters={sympy.Symbol("E"): "[-1, 1]"}).expr == sympy.E * x
+
+
+def test_a_condition_that_sympy_rewrote_is_read_back():
+    loss = Objective("Piecewise((1, Piecewise((x, x > w), (w, True)) > 1/2), (0, True))")
+    again = Objective(loss.expr).expr
+    assert [again.subs({x: a, w: b}) for a, b in ((0, 0), (1, 0), (0, 1))] == [0, 1, 1]
 
 
 @pytest.mark.parametrize(
@@ -137,6 +162,7 @@ def test_a_long_sum_is_not_a_deep_one():
         ("log(1 - sin(pi*x/2))", "at x = 1"),
         ("1/(exp(w) - E)", "at w = 1"),
         ("sqrt(x - w)", "at x = 0, w = 1"),
+        ("x**(-w)", "whole domain"),
         ("x**w", "at x = 0, w = 0"),
         ("Piecewise((x, w < 1))", "No piece applies at w = 1"),
         ("Piecewise((log(x - 1/2), x >= 1/2), (0, True))", "at x = 1/2"),

@@ -10,6 +10,8 @@ import sympy
 import axioms
 from axioms import InputError, Objective, least_weight, verify
 from axioms.catalog import MODELS
+from axioms.kernel.statements import Holds
+from axioms.verification import decide
 
 x, w = sympy.symbols("x w", real=True)
 ROOT = Path(__file__).parents[2]
@@ -42,7 +44,10 @@ def test_each_corpus_verdict_is_right_explained_and_checks_again(row):
 def test_every_model_is_decided_and_mirrors_for_the_other_answer(name):
     model = MODELS[name]
     assert "unknown" not in {verdict.status for verdict in verify(model.objective).values()}
-    assert sympy.simplify(model.loss(0) - model.loss(1).subs(x, 1 - x)) == 0
+    mirrored = Holds(
+        f"{model.loss(0)} == {model.loss(1).subs(x, 1 - x)}", {"x": "[0, 1]", "w": model.ability}
+    )
+    assert decide(mirrored).status == "proved"
 
 
 def test_a_verdict_explains_itself_in_the_papers_terms():
@@ -60,6 +65,24 @@ def test_a_verdict_explains_itself_in_the_papers_terms():
         assert float(value) == pytest.approx(float(loss.expr.subs({x: point["x"], w: point["w"]})))
     assert sympy.cancel(chord["determinant"] + 4 / (1 - w**2) ** 2) == 0
     assert "Theorem 1" in report["convex"].explanation
+
+
+@pytest.mark.parametrize(
+    "formula", ["-xlogx(x) - xlogx(1 - x) + w*(1 - 2*x)", "-exp(x - 1000) - exp(w - 1001)"]
+)
+def test_a_witness_has_the_functions_own_values(formula):
+    loss = Objective(formula)
+    verdict = verify(loss)["convex"]
+    for point, value in zip(verdict.witness["points"], verdict.witness["values"], strict=True):
+        exact = loss.expr.subs({x: point["x"], w: point["w"]}).evalf(30)
+        assert abs(value - exact) <= abs(exact) / 10**13
+    assert verdict.witness["gap"] > 0
+    assert "lies 0 above" not in verdict.explanation
+
+
+def test_a_pinned_variable_has_no_row_in_the_hessian():
+    verdict = axioms.convex("x**2*w", {x: "[0, 1]", w: "[3, 3]"})
+    assert (verdict.status, verdict.witness["hessian"].tolist()) == ("proved", [[6]])
 
 
 def test_a_verdict_is_neither_true_nor_false():
@@ -109,6 +132,8 @@ def test_a_formula_whose_domain_stays_open_gets_no_verdict():
             "proved",
         ),
         ("Abs((x - 1/2)*(w - 1/2)) + x**2 + w**2", "[0, 1]", "convex", "proved"),
+        ("Piecewise((w/2, x == 1), (1, True))", "[0, 1]", "p1", "proved"),
+        ("-erfc(30 + x)", "[0, 1]", "convex", "refuted"),
         ("Abs(x - sigmoid(w))", "[0, 2]", "p2", "proved"),
         ("exp(x + 10**999*log(2))*w", "[0, 1]", "axiom1", "refuted"),
     ],
@@ -148,7 +173,9 @@ def test_a_bad_argument_is_named(call, message):
 @pytest.mark.parametrize(
     ("formula", "regulariser", "least"),
     [
-        ("w*(1 - 2*x)", RIDGE, 2),
+        ("W*(1 - 2*X)", RIDGE, 2),
+        ("10**9*w*(1 - 2*x)", RIDGE, 2 * 10**9),
+        ("-x**2 + 0.3*w**2", "5*x**2 - w**2", Fraction(1, 5)),
         ("Max(0, 1 - w*(2*x - 1))", "x**2 + w**2", 1),
         ("-x**2 - Abs(w - 1/2)", "x**2/3 + Abs(w - 1/2)", 3),
     ],
@@ -158,7 +185,10 @@ def test_the_least_weight_is_bracketed(formula, regulariser, least):
     low, high = result
     assert low < least <= high <= low + Fraction(1, 1000)
     assert (result.refutation.status, result.report["convex"].status) == ("refuted", "proved")
-    assert "axiom2" in result.breaks or "Abs" in formula
+
+
+def test_the_price_of_convexity_names_what_is_lost():
+    assert least_weight(Objective("w*(1 - 2*x)"), RIDGE).breaks == ("axiom2", "p1", "p2")
 
 
 def test_a_convex_loss_needs_no_weight():

@@ -1,0 +1,83 @@
+import doctest
+import importlib
+import json
+import pkgutil
+import re
+import shlex
+import shutil
+from pathlib import Path
+
+import pytest
+from click.testing import CliRunner
+
+import axioms
+from axioms.cli import main
+from axioms.kernel.rules import RULES
+
+ROOT = Path(__file__).parents[1]
+PAGES = [ROOT / "README.md", *sorted((ROOT / "docs").rglob("*.md"))]
+each_page = pytest.mark.parametrize("page", PAGES, ids=lambda page: str(page.relative_to(ROOT)))
+
+
+def blocks(page):
+    return re.findall(r"^```(\w*)\n(.*?)^```$", page.read_text("utf-8"), re.MULTILINE | re.DOTALL)
+
+
+def run(command):
+    result = CliRunner().invoke(
+        main, shlex.split(command, comments=True)[1:], catch_exceptions=False
+    )
+    assert result.exit_code == 0, f"{command}\n{result.output}"
+    return result.output
+
+
+@each_page
+def test_the_examples_run_and_print_what_the_page_shows(page, tmp_path, monkeypatch):
+    shutil.copytree(ROOT / "tests" / "data" / "cases", tmp_path / "tests" / "data" / "cases")
+    monkeypatch.chdir(tmp_path)
+    names = {}
+    for language, text in blocks(page):
+        if language == "python":
+            exec(text, names)
+            for name in [name for name in names if name.startswith("test_")]:
+                if not names[name].__code__.co_argcount:
+                    names.pop(name)()
+        elif language == "pycon":
+            test = doctest.DocTestParser().get_doctest(text, names, page.name, None, 0)
+            assert not doctest.DocTestRunner().run(test, clear_globs=False).failed
+            names = test.globs
+        elif language == "console":
+            for command, shown in re.findall(
+                r"^\$ (axioms .*)\n((?:(?!\$ ).*\n)*)", text, re.MULTILINE
+            ):
+                assert run(command).split() == shown.split()
+        elif language == "json":
+            assert axioms.check_certificate(json.loads(text)).statuses
+        else:
+            for command in re.findall(r"^axioms .*", text, re.MULTILINE):
+                run(command)
+
+
+@each_page
+def test_links_lead_to_files(page):
+    targets = re.findall(r"\]\((?!https?:)([\w./-]+)(?:#[\w-]+)?\)", page.read_text("utf-8"))
+    assert [target for target in targets if not (page.parent / target).exists()] == []
+
+
+def test_every_rule_has_its_justification_in_the_manual():
+    listed = re.findall(
+        r"^\| `(\w+)` \|", (ROOT / "docs" / "rules.md").read_text("utf-8"), re.MULTILINE
+    )
+    assert sorted(listed) == sorted(RULES)
+
+
+def test_every_public_name_is_on_the_api_page():
+    listed = set(re.findall(r"`([\w.]+)", (ROOT / "docs" / "api.md").read_text("utf-8")))
+    modules = [module.name for module in pkgutil.walk_packages(axioms.__path__, "axioms.")]
+    modules = [name for name in modules if not name.startswith(("axioms.kernel", "axioms.cli"))]
+    public = {
+        name
+        for module in ("axioms", "proofs", *modules)
+        for name in getattr(importlib.import_module(module), "__all__", ())
+    }
+    assert public - listed == set()

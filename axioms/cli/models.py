@@ -7,7 +7,7 @@ from axioms.cli.terminal import print_table
 
 @click.command()
 def command() -> None:
-    """List the paper's objectives, by the names that `verify` takes."""
+    """List the paper's objectives and their names."""
     from axioms.catalog import MODELS
 
     rows = (

@@ -51,7 +51,7 @@ def command(
     seed: int,
     as_json: bool,
 ) -> None:
-    """Search for points that break a property, or attack Theorem 1.
+    """Search for counterexamples, or attack Theorem 1.
 
     \b
       axioms search "w*(1 - 2*x) + x/10" --property axiom2,convex

@@ -55,7 +55,7 @@ def command(
     output: str | None,
     plot: str | None,
 ) -> None:
-    """Simulate a crowd: write its labels, or sweep l and print error rates.
+    """Simulate a crowd's labels, or its error rates over l.
 
     \b
       axioms simulate --q 0.3 --l 10 -o labels.csv --truth truth.csv

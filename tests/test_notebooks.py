@@ -63,29 +63,27 @@ def test_a_notebook_reruns_to_its_committed_outputs(path, tmp_path, monkeypatch)
     committed = read(path)
     rerun = copy.deepcopy(committed)
     rerun.cells += map(nbformat.v4.new_code_cell, solutions(committed))
-    NotebookClient(
+    client = NotebookClient(
         rerun,
-        timeout=600,
+        timeout=300,
         startup_timeout=300,
         skip_cells_with_tag="none",
         resources={"metadata": {"path": tmp_path}},
-    ).execute()
+    )
+    # nbclient's stand-in for an Output widget writes to the kernel while a cell runs, which can
+    # hang both. Without it, what a slider draws or raises lands in its own cell.
+    client.comm_open_handlers.clear()
+    client.execute()
 
     for old, new in zip(committed.cells, rerun.cells, strict=False):
-        if old.cell_type == "code" and SLIDERS not in tags(old):
+        if SLIDERS in tags(old):
+            assert pictures(new.outputs) == 1, old.source
+            assert "error" not in [output.output_type for output in new.outputs], old.source
+        elif old.cell_type == "code":
             assert pictures(new.outputs) == pictures(old.outputs), old.source
             assert "varies" in tags(old) or agree(new.outputs, old.outputs), (
                 f"{old.source}\nsaid {said(old.outputs)}\nand now says {said(new.outputs)}"
             )
-    # A slider's function runs inside a widget, which would swallow its errors.
-    widgets = rerun.metadata.get("widgets", {}).get("application/vnd.jupyter.widget-state+json", {})
-    drawn = [
-        widget["state"]["outputs"]
-        for widget in widgets.get("state", {}).values()
-        if widget["model_name"] == "OutputModel"
-    ]
-    sliders = sum(SLIDERS in tags(cell) for cell in committed.cells)
-    assert [pictures(outputs) for outputs in drawn] == [1] * sliders
     assert not list(tmp_path.iterdir())
 
 

@@ -45,6 +45,7 @@ def settle(
 ) -> Outcome:
     """`witnesses` are refutations to try first."""
     rounds, reason = Rounds(search), "The search ran out of rules to try."
+    search.current = None  # The search may have served another property.
     try:
         with clock.limit(seconds):
             with clock.limit(clock.remaining() * _SEARCH_SHARE):

@@ -7,7 +7,7 @@ import sympy
 from sympy.printing.str import StrPrinter
 
 from axioms.kernel.signs import SYMBOLS
-from axioms.kernel.terms import UNDEFINED, Term, walk
+from axioms.kernel.terms import BRANCHES, UNDEFINED, Term, walk
 
 Expression = Any  # A SymPy expression.
 _MODEST_DEPTH, _MODEST_BRANCHES = 24, 12
@@ -81,7 +81,7 @@ def is_modest(term: Term, size: int = 400) -> bool:
     for sub in walk(term):
         sizes[sub] = 1 + sum(sizes[arg] for arg in sub.args)
         depth[sub] = 1 + max((depth[arg] for arg in sub.args), default=0)
-        branches[sub] = (sub.op in ("if", "max", "abs")) + sum(branches[arg] for arg in sub.args)
+        branches[sub] = (sub.op in BRANCHES) + sum(branches[arg] for arg in sub.args)
         if sub.op == "exp" and not sub.names and any(t.op == "exp" for t in walk(sub.args[0])):
             return False  # A tower such as exp(exp(exp(9))), whose sign SymPy would compute.
         if sub.op in ("exp", "pow") and _hides_a_power(sub):

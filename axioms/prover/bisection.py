@@ -25,6 +25,7 @@ from axioms.prover.numeric import (
     middle,
     signs_at,
     to_float,
+    width,
 )
 from axioms.prover.search import Attempt, Point, Proof, Search, Stuck
 
@@ -70,7 +71,7 @@ class _Box:
         self.goal = goal
         self.terms = [t for t in (goal.term, *(f for f, _ in goal.region.facts)) if t.names]
         box = {name: goal.region.box[name] for t in self.terms for name in sorted(t.names)}
-        self.widths = {name: to_float(i.high + -i.low) for name, i in box.items()}
+        self.widths = {name: to_float(width(i)) for name, i in box.items()}
         self._bounded = {var(name): i for name, i in box.items() if i.is_bounded}
         self._expansions: dict[frozenset[str], Expansion] = {}
 
@@ -123,7 +124,7 @@ class _Box:
             # A slope that is always the steepest must not keep the other sides long for ever.
             name = max(widths, key=lambda n: (widths[n] * 1e4 >= widest, scores[n], widths[n]))
         interval = region.box[name].interior
-        marks = sorted(at for n, at in landmarks(self.goal.term) if n == name and interval.has(at))
+        marks = [at for at in landmarks(self.goal.term, name) if interval.has(at)]
         return name, marks[len(marks) // 2] if marks else middle(interval)
 
 

@@ -9,7 +9,7 @@ import numpy as np
 from flint import fmpq
 from numpy.typing import NDArray
 
-from axioms.kernel.calculus import derivative, is_affine
+from axioms.kernel.calculus import is_affine, second_derivatives
 from axioms.kernel.regions import Region
 from axioms.kernel.terms import Term, first_seam, resolve
 from axioms.prover.numeric import (
@@ -77,6 +77,7 @@ def near(term: Term, region: Region, moving: frozenset[str], hint: Point) -> Ite
     reach = max(
         [fmpq(1), *(abs(hint[n]) for n in names if n in hint and not region.box[n].is_bounded)]
     )
+    start = approaching(region, hint, fmpq(0))
     for size in ladder(16):
         place = approaching(region, hint, size)
         if not all(region.box[name].has(value) for name, value in place.items()):
@@ -85,7 +86,6 @@ def near(term: Term, region: Region, moving: frozenset[str], hint: Point) -> Ite
             for step in (size * reach / 2, size / 2, size / 20, size**2 / 20):
                 yield _moved(place, direction, -step), _moved(place, direction, step)
         for direction in plain[:9] if term.branching else ():
-            start = approaching(region, hint, fmpq(0))
             for origin, back, forth in (
                 (place, -1, 1),
                 (place, -1, 2),
@@ -119,9 +119,9 @@ def _bends_down(term: Term, place: Point, names: list[str]) -> Iterator[Point]:
     while seam := first_seam(term):
         term = resolve(term, seam, frozenset({max(signs_at(seam, place), default=1)}))
     entries = {
-        (a, b): value_at(derivative(derivative(term, min(a, b)), max(a, b)), place)
-        for a in names
-        for b in names
+        (a, b): value_at(entry, place)
+        for a, row in zip(names, second_derivatives(term, names), strict=True)
+        for b, entry in zip(names, row, strict=True)
     }
     if any(entry is None for entry in entries.values()):
         return

@@ -12,10 +12,10 @@ from flint import fmpq
 from numpy.typing import NDArray
 
 from axioms.kernel.clock import tick
-from axioms.kernel.intervals import INFINITY, MINUS_INFINITY, Interval, point
+from axioms.kernel.intervals import INFINITY, MINUS_INFINITY, End, Interval, point
 from axioms.kernel.regions import Region
 from axioms.kernel.signs import ANY, Signs
-from axioms.kernel.terms import Term, primitive, walk
+from axioms.kernel.terms import Term, primitive, var, walk
 from axioms.prover.search import Point
 
 Floats = NDArray[np.float64]
@@ -82,21 +82,24 @@ def denoised(rows: Floats, scale: Floats | float = 0.0) -> Floats:
 
 
 @lru_cache(maxsize=256)
-def landmarks(term: Term) -> frozenset[tuple[str, fmpq]]:
-    """Where a part a·v + b of the term is 0. Narrow features tend to sit there."""
+def landmarks(term: Term, name: str) -> tuple[fmpq, ...]:
+    """Where a part a·v + b of the term is 0, in increasing order. Narrow features sit there."""
     parts = (primitive(sub)[1] for sub in walk(term) if sub.op == "add" and len(sub.args) == 2)
-    return frozenset(
-        (part.args[0].value, -part.args[1].value)
-        for part in parts
-        if part.op == "add" and [arg.op for arg in part.args] == ["var", "num"]
+    shifts = (part.args for part in parts if part.op == "add" and part.args[0] is var(name))
+    return tuple(
+        sorted({-args[1].value for args in shifts if [t.op for t in args] == ["var", "num"]})
     )
 
 
+def width(interval: Interval) -> End:
+    return interval.high + -interval.low  # An infinite end can be added, but not subtracted.
+
+
 @lru_cache(maxsize=256)
-def axis(interval: Interval, marks: frozenset[fmpq] = frozenset()) -> tuple[list[fmpq], Floats]:
+def axis(interval: Interval, marks: tuple[fmpq, ...] = ()) -> tuple[list[fmpq], Floats]:
     """Simple rationals across an interval, closer together at its ends, in increasing order."""
     low, high = interval.low, interval.high
-    values = list(marks)
+    values = list(marks[:12])
     if interval.is_bounded:
         values += [low + (high - low) * f for f in _FRACTIONS]
     if not interval.is_bounded or high - low > 16:
@@ -115,11 +118,7 @@ class Samples:
         tick()
         self.region = region
         self.names = sorted(term.names.union(*(fact.names for fact, _ in region.facts)))
-        marks = landmarks(term)
-        axes = [
-            axis(region.box[name], frozenset(sorted(at for n, at in marks if n == name)[:12]))
-            for name in self.names
-        ]
+        axes = [axis(region.box[name], landmarks(term, name)) for name in self.names]
         self.axes = [exact for exact, _ in axes]
         self.floats = [floats for _, floats in axes]
         self.indices = _indices(tuple(len(exact) for exact in self.axes))
@@ -204,15 +203,16 @@ def value_at(term: Term, place: Point, bits: int = 256) -> fmpq | None:
     None where the term is undefined or too large to hold.
     """
     region = at(place)
-    for precision in (bits, 4096):
-        enclosure = region.enclose(term, precision)
-        if not enclosure or not enclosure.is_bounded:
-            continue
-        low, high = enclosure[:2]
-        if (high - low) * 2 ** (bits - 40) <= abs(low):
-            break
+    enclosure = region.enclose(term, bits)
+    if not (
+        enclosure
+        and enclosure.is_bounded
+        and width(enclosure) * 2 ** (bits - 40) <= abs(enclosure.low)
+    ):
+        enclosure = region.enclose(term, 4096)
     if not enclosure or not enclosure.is_bounded:
         return None
+    low, high = enclosure[:2]
     return fmpq(0) if low <= 0 <= high else (low + high) / 2
 
 
@@ -241,7 +241,7 @@ def approaching(region: Region, hint: Point, margin: fmpq) -> Point:
     place = centre(region)
     for name, interval in region.box.items():
         if name in hint and not interval.is_point:
-            gap = margin * min(interval.high + -interval.low, 2) / 2
+            gap = margin * min(width(interval), 2) / 2
             place[name] = min(max(hint[name], interval.low + gap), interval.high + -gap)
     return place
 

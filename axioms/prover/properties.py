@@ -19,6 +19,7 @@ from axioms.kernel.rules.convexity import cells
 from axioms.kernel.rules.properties import gain
 from axioms.kernel.signs import NEGATIVE, NONNEGATIVE, POSITIVE
 from axioms.kernel.terms import (
+    BRANCHES,
     HALF,
     NOUGHT,
     Term,
@@ -31,7 +32,16 @@ from axioms.kernel.terms import (
     walk,
 )
 from axioms.prover import forms
-from axioms.prover.numeric import PRECISIONS, Samples, centre, ladder, signs_at, simplest, value_at
+from axioms.prover.numeric import (
+    PRECISIONS,
+    Samples,
+    centre,
+    ladder,
+    signs_at,
+    simplest,
+    value_at,
+    width,
+)
 from axioms.prover.search import Attempt, Point, Proof, Search
 
 
@@ -104,7 +114,7 @@ def _explicit(loss: Term, region: Region) -> Term | None:
         if _turns_at(loss, g, region):
             return g
     for top in walk(loss):
-        seam = sides(top)[0] if top.op in ("abs", "max", "if") else NOUGHT
+        seam = sides(top)[0] if top.op in BRANCHES else NOUGHT
         if "w" in seam.names and "x" not in seam.names and not seam.branching:
             halves = [
                 (resolve(loss, seam, s), region.assume(seam, s)) for s in (POSITIVE, NEGATIVE)
@@ -135,7 +145,7 @@ def _candidates(loss: Term, region: Region) -> Iterator[Term]:
 def _fitted_line(pieces: list[Term], region: Region) -> Iterator[Term]:
     """The line through two points where ∂L/∂w is 0, should the zero not show in any factor."""
     interval = region.box["w"]
-    ws = [interval.low + min(interval.high + -interval.low, fmpq(1)) * fmpq(k, 5) for k in (1, 3)]
+    ws = [interval.low + min(width(interval), fmpq(1)) * fmpq(k, 5) for k in (1, 3)]
     for piece in pieces[:2]:
         slope, roots = derivative(piece, "w"), []
         for w in ws:
@@ -169,7 +179,7 @@ def _solved(level: Term) -> Term | None:
 
 def _turns_at(loss: Term, g: Term, region: Region) -> bool:
     interval, place = region.box["w"], centre(region)
-    span = min(interval.high + -interval.low, fmpq(3))
+    span = min(width(interval), fmpq(3))
 
     def rises(point: Point) -> bool | None:
         later = point | {"w": point["w"] + span / 10**24}

@@ -100,11 +100,7 @@ def _chords(goal: Lacks, hints: Sequence[Point]) -> Iterator[Witness]:
 
 def _grid(loss: Term, region: Region) -> tuple[list[fmpq], list[fmpq], Floats]:
     """The x's, the w's, and an estimate of the loss at each pair."""
-    marks = landmarks(loss)
-    (xs, x), (ws, w) = (
-        axis(region.box[name], frozenset(sorted(at for n, at in marks if n == name)[:12]))
-        for name in "xw"
-    )
+    (xs, x), (ws, w) = (axis(region.box[name], landmarks(loss, name)) for name in "xw")
     values = estimate(loss, {"x": np.repeat(x, len(w)), "w": np.tile(w, len(x))})
     return xs, ws, values.reshape(2, len(x), len(w))
 
@@ -145,8 +141,8 @@ def _rises(loss: Term, region: Region, hint: Point | None) -> Iterator[Step]:
 
 def _tilts(loss: Term, region: Region, hint: Point | None) -> Iterator[Step]:
     spammer = substitute(loss, {"w": 0})
+    change = spammer - substitute(spammer, {"x": 0})
     for x in [_1, _HALF, fmpq(1, 3)] if hint is None else [approaching(region, hint, _0)["x"]]:
-        change = spammer - substitute(spammer, {"x": 0})
         if 0 not in signs_at(change, {"x": x}, PRECISIONS[:3]):
             yield "tilt", _0, x
 

@@ -8,7 +8,17 @@ from functools import partial
 from axioms.kernel.calculus import derivative
 from axioms.kernel.goals import Along, Continuous, Defined, Rising, Sign, Slope
 from axioms.kernel.signs import NEGATIVE, NONNEGATIVE, NONPOSITIVE, POSITIVE, ZERO, flipped
-from axioms.kernel.terms import NOUGHT, Term, branch, first_seam, resolve, sides, var, walk
+from axioms.kernel.terms import (
+    BRANCHES,
+    NOUGHT,
+    Term,
+    branch,
+    first_seam,
+    resolve,
+    sides,
+    var,
+    walk,
+)
 from axioms.prover import forms
 from axioms.prover.numeric import Samples
 from axioms.prover.search import Attempt, Proof, Search, Stuck
@@ -30,7 +40,7 @@ def _if_empty(search: Search, goal: Along | Slope) -> Iterator[Attempt]:
 def easy_seams(search: Search, goal: Along) -> Iterator[Attempt]:
     """Remove a seam that does not move, or that keeps one sign, before anything else is tried."""
     for top in walk(goal.term, lambda sub: sub.op != "if"):
-        seam = first_seam(top) if top.op in ("abs", "max", "if") else None
+        seam = first_seam(top) if top.op in BRANCHES else None
         if seam is None:
             continue
         if not seam.names & goal.moving:

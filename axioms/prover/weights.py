@@ -24,6 +24,7 @@ from axioms.prover.numeric import (
     landmarks,
     middle,
     signs_at,
+    width,
 )
 from axioms.prover.search import Proof, Search
 
@@ -80,14 +81,14 @@ def prove_never_convex(search: Search, goal: Lacks) -> Proof:
     return search.first(goal, attempts)
 
 
-def _coordinates(interval: Interval, marks: list[fmpq], small: Term) -> list[Term]:
+def _coordinates(interval: Interval, marks: tuple[fmpq, ...], small: Term) -> list[Term]:
     fixed = [*marks, interval.low, interval.high, middle(interval)]
     found = [num(v) for v in fixed if not isinstance(v, Infinity) and interval.has(v)]
-    width = min(interval.high + -interval.low, 1)
+    span = min(width(interval), 1)
     for end, inward in ((interval.low, 1), (interval.high, -1)):
         for scale in (small, small**2, small**4):
             far = isinstance(end, Infinity)
-            found.append(-(scale**-1) * inward if far else scale * width * inward + end)
+            found.append(-(scale**-1) * inward if far else scale * span * inward + end)
     return list(dict.fromkeys(found))
 
 
@@ -100,7 +101,7 @@ def _witnesses(goal: Lacks) -> Iterator[Step]:
     def always(sign: int, value: Term) -> bool:
         return all(signs_at(value, trial, PRECISIONS[:3]) == {sign} for trial in trials)
 
-    marks = {name: sorted(at for n, at in landmarks(term) if n == name)[:4] for name in names}
+    marks = {name: landmarks(term, name)[:4] for name in names}
     places = list(product(*(_coordinates(box[name], marks[name], small) for name in names)))
     places.sort(key=lambda place: sum(bool(t.names) for t in place))
     moving = [name for name in names if name in term.names]

@@ -1,8 +1,10 @@
 """The `axioms` command. Each command imports what it needs when it runs, to keep `--help` fast."""
 
+import os
+import sys
 from importlib import import_module
 from pkgutil import iter_modules
-from typing import Any
+from typing import Any, NoReturn
 
 import click
 
@@ -25,20 +27,37 @@ class _Commands(click.Group):
         return import_module(f"axioms.cli.commands.{name.replace('-', '_')}").command
 
     def main(self, *args: Any, **options: Any) -> Any:
+        # Python has no stream for a descriptor that the shell closed. Writing to this one fails.
+        sys.stdout = sys.stdout or open(os.open(os.devnull, os.O_RDONLY), "w")  # noqa: SIM115
         speak_utf8()
-        return super().main(*args, **options)
+        try:
+            try:
+                return super().main(*args, **options)
+            finally:
+                sys.stdout.flush()
+        except OSError as error:
+            _fail(error)
 
     def invoke(self, ctx: click.Context) -> Any:
         token = ON_COMMAND_LINE.set(True)
         try:
             return super().invoke(ctx)
-        except BrokenPipeError:
-            raise  # Click ends quietly when a reader such as `head` has had enough.
-        except (InputError, OSError) as error:
+        except InputError as error:
             click.echo(f"Error: {error}", err=True)
             ctx.exit(2)
         finally:
             ON_COMMAND_LINE.reset(token)
+
+
+def _fail(error: OSError) -> NoReturn:
+    """End on a file or stream that cannot be used, quietly if a reader such as `head` has left."""
+    quiet = isinstance(error, BrokenPipeError)
+    for stream, text in ((sys.stdout, ""), (sys.stderr, "" if quiet else f"Error: {error}\n")):
+        try:
+            print(text, end="", file=stream, flush=True)
+        except OSError:  # Or Python would try again as it exits, and report that.
+            os.dup2(os.open(os.devnull, os.O_WRONLY), stream.fileno())
+    sys.exit(1 if quiet else 2)
 
 
 @click.group(cls=_Commands)

@@ -6,10 +6,19 @@ from typing import Any
 
 import click
 
+from axioms.output.files import refuse_folder
 from axioms.output.wrapping import wrapped
 
+
+class _Output(click.Path):
+    def convert(self, value: Any, *context: Any) -> Any:
+        if value:
+            refuse_folder(value)  # While it still has its last slash.
+        return super().convert(value, *context)
+
+
 INPUT = click.Path(exists=True, dir_okay=False, path_type=Path)
-OUTPUT = click.Path(dir_okay=False, readable=False, path_type=Path)
+OUTPUT = _Output(dir_okay=False, readable=False, path_type=Path)
 
 _LAYOUT = (
     click.option("--task", metavar="COL", help="The column of task ids."),

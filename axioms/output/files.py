@@ -45,10 +45,15 @@ def check_paths(inputs: Iterable[Name | None], outputs: Iterable[Name | None]) -
         taken[target] = "another output"
 
 
+def refuse_folder(path: Name) -> None:
+    """Refuse a folder, and a name such as new/ that asks for one, which `Path` reads as new."""
+    if os.path.isdir(path) or os.path.basename(path) in ("", ".", ".."):
+        raise InputError(f"{path} is a folder. Give the name of a file.")
+
+
 def _writable(path: Name) -> Path:
     target = _resolved(path)
-    if target.is_dir():
-        raise InputError(f"{path} is a folder. Give the name of a file.")
+    refuse_folder(path)
     if not _is_stream(path) and not target.parent.is_dir():
         raise InputError(f"Cannot write {path}: its folder does not exist.")
     return target

@@ -32,6 +32,7 @@ class About:
     region: Region
 
     def __post_init__(self) -> None:
+        self.region.require_declared(self.term)
         object.__setattr__(self, "term", self.region.pin(self.term))
 
     def on(self, region: Region, term: Term | None = None) -> Self:

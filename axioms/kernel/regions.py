@@ -7,36 +7,65 @@ from functools import reduce
 
 from flint import fmpq
 
-from axioms.kernel import intervals
+from axioms.errors import InvalidCertificate
+from axioms.kernel import arrays, intervals
 from axioms.kernel.clock import tick
 from axioms.kernel.intervals import BITS, REALS, Interval, meet, point, precision, with_signs
 from axioms.kernel.signs import NONZERO, POSITIVE, Signs, flipped
-from axioms.kernel.terms import FUNCTIONS, NOUGHT, Term, primitive, resolve, substitute, walk
+from axioms.kernel.terms import (
+    FUNCTIONS,
+    INDEXED,
+    NOUGHT,
+    Term,
+    primitive,
+    resolve,
+    substitute,
+    walk,
+)
 
 Fact = tuple[Term, Signs]
+Key = tuple[str, tuple[Fact, ...], frozenset[Term]]
 _FALSE: Fact = (NOUGHT, POSITIVE)
 
 
 class Region:
     """The points of a box at which each fact's term has one of the fact's signs.
 
-    No interval of the box is empty: an empty region has a false fact instead.
+    No interval of the box is empty: an empty region has a false fact instead. A point also gives
+    each of the `symbols` (sizes, indices and arrays) a value that its declaration allows.
     """
 
-    __slots__ = ("_enclosures", "_key", "_points", "box", "facts")
+    __slots__ = ("_enclosures", "_key", "_points", "box", "facts", "symbols")
 
-    def __init__(self, box: Mapping[str, Interval], facts: Iterable[Fact] = ()) -> None:
+    def __init__(
+        self, box: Mapping[str, Interval], facts: Iterable[Fact] = (), symbols: Iterable[Term] = ()
+    ) -> None:
         self.box = dict(box)
         self.facts = tuple(facts)
-        self._key: tuple[str, tuple[Fact, ...]] | None = None
+        self.symbols = frozenset(symbols)
+        for term, _ in self.facts:
+            self.require_declared(term)
+        self._key: Key | None = None
         self._points: dict[str, fmpq] | None = None
         self._enclosures: dict[int, dict[Term, Interval] | None] = {}
 
+    def require_declared(self, term: Term) -> None:
+        """So where a region has no symbols, its facts and its goals are plain scalar terms."""
+        if term.indexed and (term.loose or not self.symbols or not term.symbols <= self.symbols):
+            raise InvalidCertificate(
+                "A term has a size, an index or an array that is not declared."
+            )
+
     @property
-    def key(self) -> tuple[str, tuple[Fact, ...]]:
+    def names(self) -> frozenset[str]:
+        return frozenset(self.box).union(symbol.value.name for symbol in self.symbols)
+
+    @property
+    def key(self) -> Key:
         """Rationals are slow to hash, and their text is not."""
         if self._key is None:
-            self._key = repr([(name, str(range_)) for name, range_ in self.box.items()]), self.facts
+            box = repr([(name, str(range_)) for name, range_ in self.box.items()])
+            self._key = box, self.facts, self.symbols
         return self._key
 
     def __hash__(self) -> int:
@@ -46,19 +75,29 @@ class Region:
         return isinstance(other, Region) and self.key == other.key
 
     def __reduce__(self) -> tuple[object, ...]:
-        return Region, (self.box, self.facts)
+        return Region, (self.box, self.facts, self.symbols)
 
     def __repr__(self) -> str:
         return f"Region{self.key}"
 
+    def with_facts(self, facts: Iterable[Fact]) -> Region:
+        """The same box and symbols, with just these facts."""
+        return Region(self.box, facts, self.symbols)
+
+    def extended(
+        self, box: Mapping[str, Interval] | None = None, symbols: Iterable[Term] = ()
+    ) -> Region:
+        """The region with more variables, or other intervals for some, and more symbols."""
+        return Region({**self.box, **(box or {})}, self.facts, self.symbols.union(symbols))
+
     @property
     def whole(self) -> Region:
         """The box alone."""
-        return Region(self.box) if self.facts else self
+        return self.with_facts(()) if self.facts else self
 
     def uncut(self, moving: frozenset[str]) -> Region:
         """The box with only the facts about parameters."""
-        return Region(self.box, [fact for fact in self.facts if not fact[0].names & moving])
+        return self.with_facts(fact for fact in self.facts if not fact[0].names & moving)
 
     def pin(self, term: Term) -> Term:
         """The term with its value in place of each variable whose interval is one point."""
@@ -69,20 +108,18 @@ class Region:
     def within(self, name: str, interval: Interval) -> Region:
         interval = meet(self.box[name], interval)
         if interval.is_empty:
-            return Region(self.box, [_FALSE])
-        box = {**self.box, name: interval}
-        if not interval.is_point:
-            return Region(box, self.facts)
-        return Region(box).assuming(self.facts)
+            return self.with_facts([_FALSE])
+        narrowed = self.extended({name: interval})
+        return narrowed.whole.assuming(self.facts) if interval.is_point else narrowed
 
     def interior(self, names: Iterable[str]) -> Region:
-        return Region({**self.box, **{n: self.box[n].interior for n in names}}, self.facts)
+        return self.extended({name: self.box[name].interior for name in names})
 
     def assume(self, term: Term, signs: Signs) -> Region:
         """Add a fact. One of the form "a·v + b has these signs" narrows the box instead."""
         term = self.pin(term)
         if term.op == "num":
-            return self if point(term.value).signs <= signs else Region(self.box, [_FALSE])
+            return self if point(term.value).signs <= signs else self.with_facts([_FALSE])
         if len(term.names) == 1 and signs != NONZERO:
             scale, monic = primitive(term)
             head, *rest = monic.args if monic.op == "add" else (monic,)
@@ -90,9 +127,8 @@ class Region:
                 root = point(-sum((t.value for t in rest), fmpq(0)))
                 side = with_signs(signs if scale > 0 else flipped(signs))
                 return self.within(head.value, intervals.plus(root, side))
-        return (
-            self if (term, signs) in self.facts else Region(self.box, [*self.facts, (term, signs)])
-        )
+        known = (term, signs) in self.facts
+        return self if known else self.with_facts([*self.facts, (term, signs)])
 
     def assuming(self, facts: Iterable[Fact]) -> Region:
         return reduce(lambda region, fact: region.assume(*fact), facts, self)
@@ -181,4 +217,6 @@ class Region:
                 return intervals.hull(args[1], args[2])
             case "call":
                 return REALS
+        if term.op in INDEXED:
+            return arrays.enclosure(term, args)
         return FUNCTIONS[term.op].enclosure(args[0])

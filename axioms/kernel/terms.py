@@ -1,4 +1,4 @@
-"""Real-valued terms, shared so that equal terms are one object.
+"""Terms, shared so that equal terms are one object. `arrays` describes those with indices.
 
 `node` builds a term exactly as given. The other constructors simplify: their result has the same
 value wherever the plain node is defined, but may be defined at more points (x/x becomes 1). So
@@ -15,6 +15,7 @@ from zlib import crc32
 
 from flint import fmpq
 
+from axioms.errors import InvalidCertificate
 from axioms.kernel.clock import TooLarge, tick
 from axioms.kernel.signs import ANY, SYMBOLS, Signs
 
@@ -24,8 +25,14 @@ if TYPE_CHECKING:
 # The records are written in terms, so `kernel.functions` fills this in as the kernel is imported.
 FUNCTIONS: dict[str, Primitive] = {}
 BRANCHES = ("abs", "max", "if")
+SYMBOL_KINDS = ("size", "index", "array", "map")
+BINDERS = ("sum", "prod", "sup", "table")
+# The functions of a matrix, with the number of axes of their values.
+OF_A_MATRIX = {"det": 0, "inverse": 2, "eigenvalues": 1, "singular_values": 1}
+INDEXED = frozenset([*SYMBOL_KINDS, *BINDERS, *OF_A_MATRIX, "bound", "entry"])
 _FOLDING_BITS = 20_000  # A power of a number that would be longer stays a power.
 _REMEMBERED = 4096  # A search, and then its check, builds the same terms again and again.
+_NO_SYMBOLS: frozenset[Term] = frozenset()
 
 
 class Term:
@@ -35,18 +42,52 @@ class Term:
     and the signs of "if". ("if", (u, a, b), signs) is a where the sign of u is in signs, else b.
     "add" and "mul" take any number of arguments. "pow" with an exponent that is no integer
     literal needs a base ≥ 0.
+
+    `names` are those of everything free in it, and `symbols` the sizes, indices and arrays among
+    that. `axes` is its sort: 0 for a number, 1 for a vector and 2 for a matrix. `loose` counts the
+    binders that must stand around it, and `indexed` says that it is no plain scalar term.
     """
 
-    __slots__ = ("__weakref__", "args", "branching", "names", "op", "order", "rank", "value")
+    __slots__ = (
+        *("__weakref__", "args", "axes", "branching", "indexed", "loose"),
+        *("names", "op", "order", "rank", "symbols", "value"),
+    )
 
     def __init__(self, op: str, args: tuple[Term, ...], value: Any, label: str) -> None:
         self.op, self.args, self.value = op, args, value
         own = {"var": {value}, "call": {f"{value}()"}}[op] if op in ("var", "call") else ()
         self.names: frozenset[str] = frozenset(own).union(*[a.names for a in args])
         self.branching: bool = op in BRANCHES or True in [a.branching for a in args]
+        self.indexed: bool = op in INDEXED or True in [a.indexed for a in args]
+        self.symbols: frozenset[Term] = _NO_SYMBOLS
+        self.axes = self.loose = 0
+        if self.indexed:
+            self._sort()
         # Orders the arguments of sums and products alike in every process.
         self.rank: int = crc32(f"{op}{label}{[a.rank for a in args]}".encode())
         self.order: list[Term] | None = None
+
+    def _sort(self) -> None:
+        """No term is made whose arguments are of the wrong sorts."""
+        op, axes = self.op, [arg.axes for arg in self.args]
+        self.symbols = _NO_SYMBOLS.union(*[arg.symbols for arg in self.args])
+        self.loose = max([arg.loose for arg in self.args], default=0)
+        wanted = [0] * len(axes)
+        if op in SYMBOL_KINDS:
+            self.symbols, self.names = self.symbols | {self}, self.names | {self.value.name}
+            self.axes = len(axes) if op == "array" else int(op == "map")
+        elif op == "bound":
+            self.loose = self.value + 1
+        elif op in BINDERS:
+            self.loose = max(self.args[0].loose, self.args[1].loose - 1)
+            if op == "table":
+                wanted[1], self.axes = axes[1], axes[1] + 1
+        elif op == "entry":
+            wanted[0] = max(1, len(axes) - 1)
+        elif op in OF_A_MATRIX:
+            wanted, self.axes = [2], OF_A_MATRIX[op]
+        if axes != wanted:
+            raise InvalidCertificate(f"The arguments of {op} are of the wrong sorts.")
 
     def __add__(self, other: Term | int | fmpq) -> Term:
         return add(self, _term(other))
@@ -72,6 +113,8 @@ class Term:
     def __repr__(self) -> str:
         if self.op in ("num", "var"):
             return str(self.value)
+        if self.op in ("bound", *SYMBOL_KINDS):
+            return f"#{self.value}" if self.op == "bound" else self.value.name
         label = SYMBOLS[self.value] if self.op == "if" else self.value or ""
         return f"{self.op}{label}({', '.join(map(repr, self.args))})"
 
@@ -217,6 +260,15 @@ def branch(seam: Term, signs: Signs, then: Term, otherwise: Term) -> Term:
     return otherwise if then is UNDEFINED else node("if", (seam, then, otherwise), signs)
 
 
+def entry(array: Term, *places: Term) -> Term:
+    """An entry or, of a table with fewer places than axes, a row."""
+    while array.op == "table" and places:
+        array, places = instantiate(array.args[1], places[0]), places[1:]
+    if array.op == "array" and array.value.structure:  # Every structure is symmetric.
+        places = tuple(sorted(places, key=lambda place: place.rank))
+    return node("entry", (array, *places)) if places else array
+
+
 def rebuilt(term: Term, args: Sequence[Term]) -> Term:
     """The operation of `term` on new arguments, simplified."""
     match term.op:
@@ -232,9 +284,53 @@ def rebuilt(term: Term, args: Sequence[Term]) -> Term:
             return maximum(*args)
         case "if":
             return branch(args[0], term.value, args[1], args[2])
-        case "call":
-            return node("call", tuple(args), term.value)
+        case "entry":
+            return entry(*args)
+    if term.op == "call" or term.op in INDEXED:
+        return node(term.op, tuple(args), term.value)
     return apply(term.op, args[0])
+
+
+def under_binders(
+    term: Term, change: Callable[[Term, int], Term | None], *, simplify: bool = True
+) -> Term:
+    """Rebuild a term from what `change` makes of its subterms, given how many binders stand around
+    each. Where that is None, it looks at the arguments."""
+    done: dict[tuple[Term, int], Term] = {}
+
+    def changed(sub: Term, depth: int) -> Term:
+        if (sub, depth) not in done:
+            tick()
+            if (new := change(sub, depth)) is None:
+                inner = (depth + (k == 1 and sub.op in BINDERS) for k in range(len(sub.args)))
+                args = tuple(map(changed, sub.args, inner))
+                new = rebuilt(sub, args) if simplify else node(sub.op, args, sub.value)
+            done[sub, depth] = new
+        return done[sub, depth]
+
+    return changed(term, 0)
+
+
+def bound(depth: int) -> Term:
+    """The index of the binder that stands `depth` binders further out (de Bruijn's notation)."""
+    return node("bound", (), depth)
+
+
+def instantiate(body: Term, place: Term, *, simplify: bool = True) -> Term:
+    """The body of a binder, with a term for its index."""
+
+    def lifted(by: int) -> Term:
+        def change(sub: Term, depth: int) -> Term | None:
+            return sub if sub.loose <= depth else None if sub.args else bound(sub.value + by)
+
+        return under_binders(place, change)
+
+    def change(sub: Term, depth: int) -> Term | None:
+        if sub.loose <= depth or sub.args:
+            return sub if sub.loose <= depth else None
+        return lifted(depth) if sub.value == depth else bound(sub.value - 1)
+
+    return under_binders(body, change, simplify=simplify)
 
 
 def walk(term: Term, descend: Callable[[Term], bool] | None = None) -> list[Term]:

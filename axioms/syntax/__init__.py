@@ -1,0 +1,1 @@
+"""From any notation to terms: readers build a `tree`, and `problems` gives it its meaning."""

@@ -1,0 +1,249 @@
+"""The untyped syntax tree that every reader builds.
+
+A reader is a function `read(given, context: Context) -> Reading`. It says what was written, cancels
+nothing and infers no shape. Nodes are compared by identity: a reader that shares one pays for it
+once. Operations on arrays mean what they do in NumPy, but only a number, a missing axis or an axis
+made by `newaxis` or `keepdims` broadcasts. `axioms.syntax.library` derives further functions.
+
+| op | args | value | Meaning |
+|---|---|---|---|
+| name | | str | A variable, a size, or the index of a binder around it |
+| number | | fmpq | |
+| constant | | "pi", "e", "inf", "true", "false" | inf is only the order of a norm. |
+| data | | `Data` | An array with known entries |
+| add, mul | u, v, … | | Entry by entry, like the next three |
+| negative, reciprocal | u | | a − b is add(a, negative(b)), and a/b likewise. |
+| power | u, v | | |
+| apply | u, … | str | A function of numbers, by its name in `axioms.atoms` |
+| call | u, … | str | An uninterpreted function of numbers |
+| compare | u, v, … | ("<", "==", …) | A chain. As a claim or a condition: for every entry. |
+| and, or, not | conditions | | They are tested from the left. |
+| piecewise | u, if, v, if, … | | The first piece that applies. With none it has no value. |
+| matmul | u, v | | NumPy's @ |
+| juxtapose | u, v, … | | A product on paper: by a number, or of matrices, rows and columns |
+| transpose | u | `PAPER` or None | On paper a vector becomes a row. NumPy's .T leaves it. |
+| reduce | u | `Along` | Its kind is sum, prod, max, min or mean. |
+| norm | u [, order] | `Along` | Its kind is "" (as in NumPy), fro, nuc or `PAPER`. |
+| length | u | int or None | The length of that axis, or the number of entries |
+| trace, det, inverse | matrix | | |
+| eigenvalues | matrix | | Ascending, of a symmetric matrix |
+| singular_values | matrix | | Descending, as many as the shorter axis has |
+| diag | u | | The diagonal of a matrix, or the diagonal matrix of a vector |
+| eye | [length] | | With no length, its use gives it one. So too for ones. |
+| ones | lengths | | With none, a vector |
+| stack | u, … | | The list [u, …], whose items have one shape |
+| concatenate | u, … | int | Along that axis |
+| reshape | u | (ints, "C" or "F") | One of the lengths may be −1. |
+| index | u, places | 0, 1 or None | u[places], counted from the value. None: from 1 unless the |
+| | | | problem has a place 0. A place may be an array of labels. |
+| slice | start, stop, step | | A place, as in Python. A part that is left out is `NOTHING`. |
+| newaxis | | | A place |
+| subscript | name, places | str | x_1 or x_i: an entry or a row, counted as for None, where x is |
+| | | | an array or a place is bound. Otherwise the name in the value. |
+| binder | body, low, high, guard | (kind, index) | Its kind is sum, prod, max, min or table. |
+
+A binder's limits are included. Both are `NOTHING` if the index runs over the axes that it indexes,
+and the guard, as in j ≠ i, may be `NOTHING` too. A table is the array of the body's values. An
+index that nothing binds, in a claim or a condition, means "for every". A norm of the kind `PAPER`
+with no order is ‖u‖, which for a matrix has two readings and is refused.
+"""
+
+from __future__ import annotations
+
+from collections.abc import Iterator, Mapping
+from dataclasses import dataclass, field
+from typing import Any, NamedTuple, NoReturn
+
+from flint import fmpq
+
+from axioms.errors import FormulaError
+from axioms.kernel.clock import tick
+from axioms.kernel.intervals import Interval
+
+MOST_CHARACTERS, MOST_DEPTH, MOST_EXPONENT, MOST_DIGITS = 10_000, 100, 1000, 1000
+PAPER = "paper"
+
+
+class Span(NamedTuple):
+    """A part of a text."""
+
+    text: str
+    start: int
+    end: int
+
+    def __str__(self) -> str:
+        return " ".join(self.text[self.start : self.end].split())
+
+
+@dataclass(frozen=True, eq=False, slots=True, repr=False)
+class Node:
+    op: str
+    args: tuple[Node, ...] = ()
+    value: Any = None
+    span: Span | None = None
+
+    def at(self, span: Span | None) -> Node:
+        return Node(self.op, self.args, self.value, span)
+
+    def __add__(self, other: Node | int) -> Node:
+        return Node("add", (self, _node(other)))
+
+    def __sub__(self, other: Node | int) -> Node:
+        return self + -_node(other)
+
+    def __mul__(self, other: Node | int) -> Node:
+        return Node("mul", (self, _node(other)))
+
+    def __truediv__(self, other: Node | int) -> Node:
+        return self * Node("reciprocal", (_node(other),))
+
+    def __pow__(self, other: Node | int) -> Node:
+        return Node("power", (self, _node(other)))
+
+    def __matmul__(self, other: Node) -> Node:
+        return Node("matmul", (self, other))
+
+    def __neg__(self) -> Node:
+        return Node("negative", (self,))
+
+    def __repr__(self) -> str:
+        if self.op in ("name", "number", "constant"):
+            return str(self.value)
+        label = "" if self.value is None else f"[{self.value}]"
+        return f"{self.op}{label}({', '.join(map(repr, self.args))})"
+
+
+class Along(NamedTuple):
+    """A reduction's kind, and its axis or axes. None is all of them."""
+
+    kind: str
+    axis: int | tuple[int, ...] | None = None
+    keepdims: bool = False
+
+
+@dataclass(frozen=True, eq=False)
+class Data:
+    """A NumPy array of floats or integers, or of `fmpq` objects, and its name if it has one."""
+
+    array: Any
+    name: str = ""
+
+
+@dataclass(frozen=True)
+class Declared:
+    """What a notation itself says of a name.
+
+    `shape` has, for each axis, a number, the name of a size, or None for any length: () is a
+    number. Without one, `likely` may give the number of axes that its font suggests. `range` is
+    each entry's. The caller's range is cut down to it or, if it is `assumed`, must lie inside it.
+    `structure` is "", "symmetric", "psd" or "pd". A `parameter` stays fixed unless the box has it.
+    """
+
+    shape: tuple[int | str | None, ...] | None = None
+    likely: int | None = None
+    range: Interval | None = None
+    assumed: bool = False
+    structure: str = ""
+    parameter: bool = False
+
+
+@dataclass(frozen=True)
+class Reading:
+    """A formula or a claim, with the conditions that its notation puts on the domain.
+
+    It is `rounded` if it holds floats that were computed, and so may differ from what was meant.
+    """
+
+    tree: Node
+    conditions: tuple[Node, ...] = ()
+    declared: Mapping[str, Declared] = field(default_factory=dict)
+    rounded: bool = False
+
+
+@dataclass(frozen=True)
+class Context:
+    """What a reader is told: whether a `claim` is wanted, and the `names` that the caller gave.
+
+    Each name has its number of axes if its key shows them, as "A[i,j]" does, and otherwise None.
+    """
+
+    names: Mapping[str, int | None] = field(default_factory=dict)
+    claim: bool = False
+
+
+class Range(NamedTuple):
+    """An interval as it was written. An infinite end is `INF` or its negative."""
+
+    low: Node
+    high: Node
+    low_open: bool
+    high_open: bool
+
+
+NOTHING, NEWAXIS = Node("nothing"), Node("newaxis")
+PI, E, INF, TRUE, FALSE = (Node("constant", (), c) for c in ("pi", "e", "inf", "true", "false"))
+
+
+def name(text: str, span: Span | None = None) -> Node:
+    return Node("name", (), text, span)
+
+
+def number(value: int | fmpq, span: Span | None = None) -> Node:
+    return Node("number", (), fmpq(value), span)
+
+
+def _node(value: Node | int) -> Node:
+    return value if isinstance(value, Node) else number(value)
+
+
+def apply(function: str, *args: Node) -> Node:
+    return Node("apply", args, function)
+
+
+def compare(left: Node | int, relation: str, right: Node | int) -> Node:
+    return Node("compare", (_node(left), _node(right)), (relation,))
+
+
+def reduce(kind: str, array: Node, axis: Any = None, keepdims: bool = False) -> Node:
+    return Node("reduce", (array,), Along(kind, axis, keepdims))
+
+
+def binder(
+    kind: str,
+    index: str,
+    body: Node,
+    low: Node = NOTHING,
+    high: Node = NOTHING,
+    guard: Node = NOTHING,
+) -> Node:
+    return Node("binder", (body, low, high, guard), (kind, index))
+
+
+def nodes(*roots: Node) -> Iterator[Node]:
+    """Each distinct node once, arguments first and from the left."""
+    seen: set[Node] = set()
+    stack = [(root, False) for root in reversed(roots)]
+    while stack:
+        top, expanded = stack.pop()
+        if expanded:
+            yield top
+        elif top not in seen:
+            tick()
+            seen.add(top)
+            stack += [(top, True), *((arg, False) for arg in reversed(top.args))]
+
+
+def pointed(problem: str, span: Span | None, advice: str) -> str:
+    """A message that shows the input, marks the place and gives the next step."""
+    if span is None:
+        return f"{problem} {advice}".strip()
+    text, start, end = span
+    first = max(0, min(start - 20, len(text) - 68))
+    shown = "".join(c if c.isprintable() else " " for c in text[first : first + 68])
+    before, after = "..." * (first > 0), "..." * (first + 68 < len(text))
+    marks = " " * (len(before) + start - first) + "^" * max(1, min(end, first + 68) - start)
+    return f"{problem}\n    {before}{shown}{after}\n    {marks}\n{advice}"
+
+
+def refuse(problem: str, span: Span | None, advice: str = "") -> NoReturn:
+    raise FormulaError(pointed(problem, span, advice)) from None

@@ -10,6 +10,7 @@ from axioms.errors import InputError
 
 if TYPE_CHECKING:
     from axioms.crowd.results.aggregation import Aggregation
+    from axioms.crowd.tables.table import Responses
 
 
 @dataclass(frozen=True)
@@ -140,12 +141,27 @@ def aggregate(
     if "seed" in takes:
         options["seed"] = seed
     record, table = RECORDS[method], Responses.of(data)
+    if method not in ("majority", "auto"):
+        table.require_workers(f"The method {method}")
+    if table.ticks:
+        return _by_option(table, method, options)
     if record.two_classes and len(table.classes) > 2:
         try:
             table.signs(method)
         except InputError as error:
             raise InputError(f"{error} Use dawid-skene or majority.") from None
     return record.load()(table, **options)
+
+
+def _by_option(table: "Responses", method: str, options: dict[str, Any]) -> "Aggregation":
+    """Run a method once, on a yes or a no for every task and option."""
+    from axioms.crowd.results.ticked import Ticked
+    from axioms.crowd.tables.ticks import by_option, gold_by_option
+
+    notes: list[str] = []
+    if "known" in options:
+        options["known"], notes = gold_by_option(options["known"], table)
+    return Ticked.gathered(table, aggregate(by_option(table), method, **options), notes)
 
 
 def options_of(method: str) -> tuple[str, ...]:

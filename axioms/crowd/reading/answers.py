@@ -7,6 +7,7 @@ from enum import IntEnum
 from typing import Any, NamedTuple
 
 from axioms.crowd.reading.text import JSON, JSON_ERRORS, cell_text, json_fault
+from axioms.crowd.tables.ticks import NOTHING
 from axioms.errors import InputError
 
 SPANS, BOXES, FREE_TEXT = "spans", "boxes or other regions", "free text"
@@ -125,12 +126,13 @@ def _answers(value: Any, name: str, kind: Kind, top: bool) -> Iterator[Answer]:
         boxes = {key: inner for key, inner in fields.items() if isinstance(inner, bool)}
         if len(boxes) > 1:
             ticked = [key for key, on in boxes.items() if on]
-            yield Answer(name, joined(ticked))
-            # Boxes that no question gathers are one only while they behave as radio buttons.
-            alone = Kind.CHOICE if top and len(ticked) != 1 else Kind.OPTION
-            yield from (Answer(f"{name}.{key}", str(fields.pop(key)), alone) for key in boxes)
+            # Boxes that no question gathers may each be one, so no tick is an answer too.
+            yield Answer(name, joined(ticked) or NOTHING * top)
+            yield from (Answer(f"{name}.{key}", str(fields.pop(key)), Kind.OPTION) for key in boxes)
         for key, inner in fields.items():
             yield from _answers(inner, f"{name}.{key}", kind, False)
+    elif value == []:
+        yield Answer(name, NOTHING, kind)
     elif label := (joined(value) if isinstance(value, list) else cell_text(value)).strip():
         long = not top and isinstance(value, str) and len(label) > LONGEST
         yield Answer(name, label[:LONGEST] if long else label, kind, FREE_TEXT * long)

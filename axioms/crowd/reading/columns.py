@@ -1,7 +1,7 @@
 """Which columns of a header hold the task, the worker and the label."""
 
 from collections import Counter
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from typing import Literal
 
 from axioms.crowd.reading.request import Request, option
@@ -13,8 +13,8 @@ Row = list[str]
 Role = Literal["task", "worker", "label", "gold", "row", "entry"]
 
 # In order of preference, and compared as by `key`. A final * stands for anything. The dotted
-# names and HITId are Mechanical Turk's, and those with a colon are Toloka's.
-_TASK = ("task", "taskid", "hitid", "input:*", "assignment:taskid", "item", "itemid")
+# names and HITId are Mechanical Turk's, those with a colon Toloka's, and _unit_id CrowdFlower's.
+_TASK = ("task", "taskid", "hitid", "input:*", "assignment:taskid", "unitid", "item", "itemid")
 NAMES: dict[Role, tuple[str, ...]] = {
     "task": _TASK,
     "worker": (
@@ -22,7 +22,16 @@ NAMES: dict[Role, tuple[str, ...]] = {
         *("annotator", "annotatorid", "rater", "raterid"),
     ),
     "label": ("label", "answer.*", "output:*"),
-    "gold": ("gold", "goldlabel", "truth", "truelabel", "label", "answer.*", "output:*"),
+    "gold": (
+        "gold",
+        "goldlabel",
+        "truth",
+        "truelabel",
+        "label",
+        "answer.*",
+        "output:*",
+        "golden:*",
+    ),
     # The task in a wide file, and in a list without workers. Beside a worker, an id is more often
     # that of the row.
     "row": ("task", "taskid", "hitid", "item", "itemid", "id"),
@@ -43,11 +52,24 @@ def column(header: Row, role: Role, name: str | None) -> int:
             f"The {flag} could be any of {listing(names, 40)}. Choose one, as in "
             f"{option(flag, names[0])}."
         )
-    hint = f", or give {option('wide', True)} if each worker has a column"
-    raise InputError(
-        f"There is no column {name or flag!r}. The columns are {listing(header, 40)}. "
-        f"Name the {flag} column with {option(flag)}{'' if flag == 'task' and name else hint}."
+    raise missing(header, {flag: name})
+
+
+def missing(header: Row, names: Mapping[str, str | None]) -> InputError:
+    """Ask for every column that is not there. `names` has what was given for each, by option."""
+    absent = _series([repr(name or flag) for flag, name in names.items()], "or")
+    flags = _series([option(flag) for flag in names], "and")
+    wide = f", or give {option('wide', True)} if each worker has a column"
+    spare = " The worker can be left out for a plain vote, or if each has their own file."
+    return InputError(
+        f"There is no column {absent}. The columns are {listing(header, 40)}. Name the "
+        f"{_series(list(names), 'and')} column{'s' * (len(names) > 1)} with {flags}"
+        f"{'' if names.get('task') else wide}.{spare * ('worker' in names and len(names) > 1)}"
     )
+
+
+def _series(words: list[str], last: str) -> str:
+    return f" {last} ".join(filter(None, [", ".join(words[:-1]), words[-1]]))
 
 
 def refuse_twins(names: Sequence[str]) -> None:
@@ -58,10 +80,10 @@ def refuse_twins(names: Sequence[str]) -> None:
 
 def matches(header: Row, role: Role, name: str | None) -> list[int]:
     """The columns with the given name or, if none is given, with the role's best usual name."""
-    if name is not None:
+    if name is not None and (named(header, name) or not name.endswith("*")):
         return named(header, name)
     keys = [key(cell) for cell in header]
-    for usual in NAMES[role]:
+    for usual in NAMES[role] if name is None else [key(name)]:
         stem, any_end, _ = usual.partition("*")
         if found := [
             i for i, k in enumerate(keys) if k == stem or (any_end and k.startswith(stem))

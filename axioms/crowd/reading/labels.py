@@ -5,12 +5,13 @@ from typing import Any
 
 import pandas as pd
 
-from axioms.crowd.reading.merging import class_key, merge_ids, merge_labels
+from axioms.crowd.reading.merging import class_key, has_ticks, merge_ids, merge_labels
 from axioms.crowd.reading.request import Names, Paths, Request
 from axioms.crowd.reading.sources import blamed
 from axioms.crowd.reading.tally import Tally
 from axioms.crowd.reading.text import trim
 from axioms.crowd.tables.table import Responses
+from axioms.crowd.tables.ticks import NOTHING
 from axioms.errors import InputError
 
 
@@ -57,11 +58,20 @@ def read_labels(
                     ["No row below the header has a label that can be used.", *tally.dropped()]
                 )
             )
-        a, classes, label_notes = merge_labels(tally.labels(), rows[:, 2], request.blank, wide=wide)
-        t, tasks, task_notes = merge_ids(tally.tasks, rows[:, 0], "task")
-        w, workers, worker_notes = merge_ids(tally.workers(), rows[:, 1], "worker")
+        texts = tally.labels()
+        ticks = has_ticks(texts, rows[:, 2], request.blank)
+        if ticks and tally.submitted:
+            texts = [text or NOTHING for text in texts]
+        a, classes, label_notes = merge_labels(
+            texts, rows[:, 2], request.blank, wide=wide, ticks=ticks
+        )
+        t, tasks, task_notes = merge_ids(tally.joined_tasks(), rows[:, 0], "task")
+        w, workers, worker_notes = tally.workers(t, a)
+        a[(t < 0) | (w < 0)] = -1  # A row without either has no answer, not even "none".
+        tally.check_ids(t, w, a)
         table = Responses.from_codes(t, w, a, tasks=tasks, workers=workers, classes=classes)
-    return replace(table, remarks=(*tally.checked(table), *task_notes, *worker_notes, *label_notes))
+    remarks = (*tally.checked(table), *task_notes, *worker_notes, *label_notes)
+    return replace(table, remarks=remarks, ticks=ticks, anonymous=tally.anonymous)
 
 
 def read_gold(
@@ -90,7 +100,7 @@ def read_gold(
     )
     classes = {class_key(str(value)): value for value in table.classes}
     tasks = {str(value): value for value in table.tasks.tolist()}
-    empty = {"", *map(class_key, request.blank)}
+    empty = {"", *map(class_key, request.blank), *[NOTHING] * (not table.ticks)}
     tally = Tally(request)
     with blamed(tally.files):
         texts = tally.labels(classes)
@@ -99,6 +109,8 @@ def read_gold(
     answers: dict[str, int] = {}
     for (t, _, a), (origin, place) in zip(tally.codes.tolist(), tally.places, strict=True):
         name = trim(tally.tasks[t])
+        if name not in tasks and name in tally.inputs:
+            name = tally.inputs[name][0]
         if keys[a] not in empty and keys[answers.setdefault(name, a)] != keys[a]:
             raise InputError(f"{origin}: {place} gives task {name!r} a second true label.")
     if not answers:

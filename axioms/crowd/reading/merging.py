@@ -11,6 +11,7 @@ import pandas as pd
 from axioms.crowd.reading.request import option
 from axioms.crowd.reading.text import fold, trim
 from axioms.crowd.tables.encoding import Codes, encode
+from axioms.crowd.tables.ticks import NOTHING, options_in
 from axioms.errors import InputError
 from axioms.output.phrases import counted, listing
 
@@ -55,21 +56,32 @@ def merge_ids(cells: Sequence[str], codes: Codes, role: str) -> tuple[Codes, pd.
     return ranks[codes], pd.Index(names), notes
 
 
+def has_ticks(cells: Sequence[str], codes: Codes, blanks: Collection[str]) -> bool:
+    """Whether workers could tick several options or none. A stray a|b does not make it so."""
+    sets = [bool(_options(cell)) or cell == NOTHING for cell in cells]
+    given = [trim(cell) not in ("", *blanks) for cell in cells]
+    uses = np.bincount(codes, minlength=len(cells)) * given
+    return bool(0 < uses[sets].sum() >= uses.sum() / 100)
+
+
 def merge_labels(
-    cells: Sequence[str], codes: Codes, blanks: Collection[str], *, wide: bool
+    cells: Sequence[str], codes: Codes, blanks: Collection[str], *, wide: bool, ticks: bool
 ) -> tuple[Codes, pd.Index, list[str]]:
-    """As `merge_ids`, for labels. A class takes its commonest spelling."""
+    """As `merge_ids`, for labels. A class, or an option, takes its commonest spelling."""
     _refuse_half_characters(cells)
-    empty = {"", *map(class_key, blanks)}
+    empty = {"", *map(class_key, blanks), *[NOTHING] * (not ticks)}
     uses: dict[str, dict[str, int]] = defaultdict(lambda: defaultdict(int))
-    keys = [class_key(cell) for cell in cells]
-    for cell, key, times in zip(
-        cells, keys, np.bincount(codes, minlength=len(cells)).tolist(), strict=True
-    ):
-        if key not in empty:
-            uses[key][_in_order(cell)] += times
+    sets = []
+    for cell, times in zip(cells, np.bincount(codes, minlength=len(cells)).tolist(), strict=True):
+        given = [] if class_key(cell) in empty else options_in(trim(cell))
+        options = {key: text for text in given if (key := class_key(text)) not in empty}
+        sets.append(sorted(options))
+        for key, text in options.items():
+            uses[key][text] += times
     spelling = {key: _spelling(key, seen) for key, seen in uses.items()}
-    ranks, classes = encode(pd.Index([spelling.get(key, "") for key in keys], dtype=object))
+    names = ["|".join(map(spelling.__getitem__, keys)) for keys in sets]
+    ranks, classes = encode(pd.Index(names, dtype=object))
+    uses.pop(NOTHING, None)
 
     notes = []
     if merged := sorted({s for key, seen in uses.items() for s in seen if s != spelling[key]}):
@@ -81,10 +93,12 @@ def merge_labels(
             f"Took {spelling[key]!r} ({counted(totals[key], 'label')}) as a class. If it means "
             f"no answer, give {option('blank', -1 if key == '-1' else spelling[key])}."
         )
-    if sets := sorted(spelling[key] for key in uses if _options(key)):
+    if ticks:
         notes.append(
-            f"Took each set of options, in any order, as a class of its own: {listing(sets, 6)}."
+            f"Answers are sets, so each option has its own vote. {NOTHING!r} is a vote for none."
         )
+    elif strays := sorted(filter(_options, classes)):
+        notes.append(f"Few answers have several options, so each is a class: {listing(strays, 6)}.")
     if twins := _twins(spelling.values()):
         notes.append(
             f"Kept apart {listing(twins, 2)}, which differ only in punctuation or order. To make "
@@ -106,13 +120,8 @@ def _spelling(key: str, uses: dict[str, int]) -> str:
 
 def _options(cell: str) -> list[str]:
     """The options of a label such as fern|moss, or none if it is a single one."""
-    options = [trim(option) for option in cell.split("|")] if "|" in cell else []
-    return options if all(options) else []
-
-
-def _in_order(cell: str) -> str:
-    options = {class_key(option): option for option in _options(cell)}
-    return "|".join(options[key] for key in sorted(options)) or trim(cell)
+    options = options_in(cell) if "|" in cell else []
+    return options if len(options) > 1 else []
 
 
 def _twins(classes: Iterable[str]) -> list[str]:

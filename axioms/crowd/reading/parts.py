@@ -19,12 +19,26 @@ Record = dict[str, Any]
 Column = tuple[Codes, list[str]]  # Each row's position among some texts, and those texts.
 
 
+def flattened(record: Record, *, dotted: bool = False) -> Record:
+    """A record with the fields that tools keep inside it, and if asked as `data.text` too."""
+    fields = dict(record)
+    for name in ("data", "meta", "data_row"):
+        if isinstance(inner := record.get(name), dict):
+            fields |= inner | ({f"{name}.{k}": v for k, v in inner.items()} if dotted else {})
+    return fields
+
+
 class Part(ABC):
     """An open table, which can be read once: as rows of text, or as records of values.
 
     `line` is where the current row starts, counted in `unit`s. A format leaves here what the
     user should hear: `notes`, the answers that were `dropped` as no votes, counted by a noun for
     them, and `checks`, which look at the finished table and give more notes.
+
+    It also says what it knows of the tool. Answers were `submitted` if an empty one means that
+    the worker ticked nothing, and not that they never came to it. With `local_ids`, each
+    installation numbers its tasks and users from 1. `inputs` gives, for a task id, the id of its
+    input and a hash of its question, where ids that agree in both are one task.
     """
 
     def __init__(self, header: Row, unit: str) -> None:
@@ -37,6 +51,8 @@ class Part(ABC):
         self.notes: list[str] = []
         self.dropped: Counter[str] = Counter()
         self.checks: list[Callable[[Responses], Iterable[str]]] = []
+        self.submitted = self.local_ids = False
+        self.inputs: dict[str, tuple[str, int]] = {}
 
     @property
     def place(self) -> str:
@@ -53,6 +69,10 @@ class Part(ABC):
         without remark. A line of one cell is taken for a footer or a comment, and refused,
         unless `lone_cells` and it could be an id.
         """
+
+    @abstractmethod
+    def current(self) -> Record:
+        """The current row, with every column."""
 
     def records(self) -> Iterator[Record]:
         """The rows by the names of their columns, with nested values if the container has them."""
@@ -78,11 +98,15 @@ class Records(Part):
         self.head, self._numbered = [record for _, record in head], chain(head, objects)
         self._keys = dict.fromkeys(chain.from_iterable(self.head))
         self.header += map(trim, self._keys)
+        self._record: Record = {}
 
     def records(self) -> Iterator[Record]:
         for line, record in self._numbered:
-            self.line = line
+            self.line, self._record = line, record
             yield record
+
+    def current(self) -> Record:
+        return self._record
 
     def rows(
         self, wanted: Sequence[int] | None = None, *, optional: int = 0, lone_cells: bool = False

@@ -14,6 +14,7 @@ from axioms.crowd.reading.merging import class_key
 from axioms.crowd.reading.request import Request, option
 from axioms.crowd.reading.text import fold
 from axioms.crowd.tables.encoding import Codes
+from axioms.crowd.tables.ticks import NOTHING
 from axioms.errors import InputError
 from axioms.output.phrases import listing
 
@@ -59,6 +60,8 @@ def choose(
             question.kind, question.fault = max(question.kind, kind), question.fault or fault
             earlier = question.labels.get(number)
             question.labels[number] = f"{earlier}|{label}" if earlier else label
+    # Such as a list of regions that nobody drew.
+    found = {n: q for n, q in found.items() if q.fault or {*q.labels.values()} != {NOTHING}}
     if not found:
         return {}, []
     uses = np.bincount(cell, minlength=max(forms) + 1).astype(np.int32)

@@ -1,6 +1,7 @@
 """Cells as text, and text without the differences that its writer did not mean."""
 
 import json
+import re
 import unicodedata
 from datetime import datetime, time
 from decimal import Decimal
@@ -9,6 +10,7 @@ from typing import Any
 from axioms.errors import InputError
 
 _FULL_WIDTH = {code + 0xFEE0: code for code in range(ord("!"), ord("~") + 1)}
+_UPLOAD = re.compile(r"(\S*/)?upload/\d+/[0-9a-f]{8}-")
 
 
 def fold(text: str) -> str:
@@ -23,6 +25,12 @@ def trim(text: str) -> str:
     if text.isascii():
         return text.strip()
     return unicodedata.normalize("NFC", text).strip().strip("\ufeff\u200b").strip()
+
+
+def as_uploaded(text: str) -> str:
+    """The name of a file without the folder and random prefix that Label Studio gave it."""
+    prefix = "upload/" in text and _UPLOAD.match(text)
+    return text[prefix.end() :] if prefix else text
 
 
 def cell_text(value: Any) -> str:

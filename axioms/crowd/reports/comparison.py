@@ -11,6 +11,7 @@ from axioms.crowd.checks import check_count, check_function
 from axioms.crowd.methods.registry import METHODS, aggregate, options_of
 from axioms.crowd.tables.gold import match_gold
 from axioms.crowd.tables.table import Responses
+from axioms.crowd.tables.ticks import by_option, gold_by_option
 from axioms.errors import InputError
 from axioms.output.phrases import counted
 
@@ -37,6 +38,11 @@ def compare(
     check_count("seed", seed, least=0)
     check_count("iterations", 1 if iterations is None else iterations, least=1)
     table = Responses.of(data)
+    sets: list[str] = []
+    if table.ticks:
+        gold, sets = gold_by_option(gold, table)
+        known = None if known is None else gold_by_option(known, table)[0]
+        table, sets = by_option(table), [*sets, "Each option of a task is scored as a task."]
     tasks, truth, notes = match_gold(gold, table, strict=False)
     if known is not None:
         unseen = ~np.isin(tasks, match_gold(known, table)[0])
@@ -72,6 +78,7 @@ def compare(
     scores = pd.DataFrame(list(rows.values()), pd.Index(list(rows), name="method"), columns)
     scores = scores.astype({"undecided": "Int64"})
     scores.attrs["notes"] = (
+        *sets,
         *notes,
         f"Scored on {counted(len(tasks), 'task')}. An undecided task counts as a guess.",
     )

@@ -6,6 +6,7 @@ from numpy.typing import NDArray
 
 from axioms.crowd.methods.dawid_skene import DawidSkene, dawid_skene
 from axioms.crowd.results.aggregation import Aggregation
+from axioms.crowd.results.ticked import Ticked
 from axioms.crowd.tables.graph import Floats
 from axioms.errors import InputError
 
@@ -26,6 +27,9 @@ def worker_report(result: Aggregation) -> pd.DataFrame:
     if not isinstance(result, Aggregation):
         raise InputError("worker_report takes the result of aggregate.")
     table = result.table
+    table.require_workers("A report on workers")
+    if isinstance(result, Ticked):
+        return worker_report(result.by_option).assign(labels=table.worker_degrees)
     size, labels = len(table.workers), table.worker_degrees
     chosen = table.classes.get_indexer(pd.Index(result.labels))[table.task]
     with np.errstate(invalid="ignore"):  # No labels, no share.

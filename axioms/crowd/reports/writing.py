@@ -26,6 +26,8 @@ _FORMULA = r"(?=[ \"]*[-+=@])(?![ \"]*[+-]?(\d+\.?\d*|\.\d+)([eE][+-]?\d+)?([,;\
 _STARTS_FORMULA = re.compile(rf"{_FORMULA}|[\t\n]")
 _NEEDS_QUOTES = re.compile(r'[,;\t\n"]')
 _NOT_IN_EXCEL = re.compile("[\x00-\x08\x0b\x0c\x0e-\x1f\ufffe\uffff]")
+# Excel reads _x0020_ as a space. Programs differ on how that is escaped, but all join runs of text.
+_IN_ESCAPE = re.compile("(?<=_)(?=x[0-9A-Fa-f]{4}_)")
 _NOT_WRITTEN = (".xls", ".xlsm", ".xlsb", ".ods", ".zst", ".tar")
 
 Writer = Callable[[pd.DataFrame, Path], None]
@@ -106,7 +108,9 @@ def _write_excel(frame: pd.DataFrame, path: Path) -> None:
     sheet = book.create_sheet()
 
     def as_text(value: str) -> Any:
-        cell = openpyxl.cell.WriteOnlyCell(sheet, value)
+        runs = _IN_ESCAPE.split(value)
+        text = openpyxl.cell.rich_text.CellRichText(runs) if len(runs) > 1 else value
+        cell = openpyxl.cell.WriteOnlyCell(sheet, text)
         cell.data_type, cell.number_format = "s", "@"  # Text now, and after it is edited.
         return cell
 

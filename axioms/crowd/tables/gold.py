@@ -40,7 +40,23 @@ def match_gold(
 
     A class that no worker gave is an error. Unless `strict`, it is −1 while some class matches.
     """
-    series = gold_series(gold)
+    tasks, series, notes = match_tasks(gold_series(gold), table)
+    classes = _positions(pd.Index(series), table.classes)
+    if (classes < 0).any():
+        unseen = (
+            f"No worker gave the true label {listing(series[classes < 0].unique(), 5)}. "
+            f"The table's classes are {listing(table.classes)}."
+        )
+        if strict or (classes < 0).all():
+            raise InputError(unseen)
+        notes.append(unseen)
+    return tasks, classes, tuple(notes)
+
+
+def match_tasks(
+    series: "pd.Series[Any]", table: Responses
+) -> "tuple[NDArray[np.intp], pd.Series[Any], list[str]]":
+    """The positions of the gold tasks that the table has, their labels, and a note on the rest."""
     tasks = _positions(series.index, table.tasks)
     present = tasks >= 0
     if not present.any():
@@ -48,22 +64,13 @@ def match_gold(
             f"No true label is for a task in the table. Their tasks are "
             f"{listing(series.index, 3) or 'none'}; the table's are {listing(table.tasks, 3)}."
         )
-    classes = _positions(pd.Index(series[present]), table.classes)
     notes = []
     if not present.all():
         notes.append(
             f"Ignored the true labels of {counted(int((~present).sum()), 'task')} not in the "
             f"table: {listing(series.index[~present], 3)}."
         )
-    if (classes < 0).any():
-        unseen = (
-            f"No worker gave the true label {listing(series[present][classes < 0].unique(), 5)}. "
-            f"The table's classes are {listing(table.classes)}."
-        )
-        if strict or (classes < 0).all():
-            raise InputError(unseen)
-        notes.append(unseen)
-    return tasks[present], classes, tuple(notes)
+    return tasks[present], series[present], notes
 
 
 def _positions(values: pd.Index, among: pd.Index) -> NDArray[np.intp]:

@@ -11,7 +11,7 @@ import pandas as pd
 from numpy.typing import NDArray
 
 from axioms.crowd.tables.encoding import Codes, encode
-from axioms.errors import InputError
+from axioms.errors import InputError, either
 from axioms.output.phrases import counted, listing
 
 # Methods hold a number for each task and class, so free text as labels would exhaust memory.
@@ -31,6 +31,8 @@ class Responses:
     `blanks` counts rows with no label, and `repeats` rows equal to another row. `contradictions`
     counts the times that a worker gave one task different labels: the label given most often
     stands, and none does if there is no such label. `remarks` are those of a file's reader.
+    With `ticks`, a class is a set of options. If `anonymous`, nothing says who gave a label, and
+    each has a worker of its own.
     """
 
     task: Codes
@@ -43,6 +45,8 @@ class Responses:
     repeats: int = 0
     contradictions: int = 0
     remarks: tuple[str, ...] = ()
+    ticks: bool = False
+    anonymous: bool = False
 
     @classmethod
     def of(cls, data: Any) -> "Responses":
@@ -209,9 +213,9 @@ class Responses:
 
     def summary(self) -> str:
         """The table's size in words."""
+        workers = "unnamed workers" if self.anonymous else counted(len(self.workers), "worker")
         return (
-            f"{counted(len(self), 'label')}, {counted(len(self.tasks), 'task')}, "
-            f"{counted(len(self.workers), 'worker')}, "
+            f"{counted(len(self), 'label')}, {counted(len(self.tasks), 'task')}, {workers}, "
             f"{counted(len(self.classes), 'class', 'classes')} ({listing(self.classes, 6)})"
         )
 
@@ -237,7 +241,15 @@ class Responses:
     @property
     def is_free_text(self) -> bool:
         """Whether there are many classes, with too few labels each to learn from."""
-        return len(self.classes) > max(50, len(self) / 10)
+        return len(self.classes) > max(50, len(self) / 10) and not self.ticks
+
+    def require_workers(self, job: str) -> None:
+        """Refuse a job that rests on who gave which label, if that is not known."""
+        if self.anonymous:
+            raise InputError(
+                f"{job} needs to know who gave each label. Name the worker column with "
+                f"{either('--worker', 'worker=')}, or take a plain vote."
+            )
 
     def require_classes(self, method: str) -> None:
         """Refuse free text on which a method that weighs every class would take minutes."""

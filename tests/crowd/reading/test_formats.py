@@ -24,12 +24,13 @@ SPAN, BOX = {"start": 0, "end": 4}, {"x": 1.5, "y": 2, "width": 3, "height": 4}
 def test_each_export_has_its_labels(name):
     case = EXPECTED[name]
 
-    result = CliRunner().invoke(main, ["aggregate", str(EXPORTS / name), *case["args"]])
+    arguments = [str(EXPORTS / name), "--method", "majority", *case["args"]]
+    result = CliRunner().invoke(main, ["aggregate", *arguments])
 
-    found = {
-        row["task"]: row["label"] or None for row in csv.DictReader(io.StringIO(result.stdout))
-    }
+    rows = list(csv.DictReader(io.StringIO(result.stdout)))
+    found = {row["task"]: row["label"] or None for row in rows}
     assert {task: found[task] for task in case["labels"]} == case["labels"]
+    assert "votes" not in case or {int(row["votes"]) for row in rows} == {case["votes"]}
 
 
 def plain(answer):
@@ -88,7 +89,49 @@ def doccano(kind, fields):
     }
 
 
+def crowdflower(columns):
+    return [
+        {"_unit_id": t, "_id": i, "_tainted": w == "c", "_worker_id": w, "_city": w.upper()}
+        | columns(a)
+        | {"text": f"plot {t}"}
+        for i, (t, w, a) in enumerate([*GIVEN, (1, "c", "fern")])
+    ]
+
+
+def zooniverse(values):
+    return [
+        {"user_name": w, "workflow_id": 5, "subject_ids": t}
+        | {"annotations": [{"task": f"T{i}", "value": v} for i, v in enumerate(values(a))]}
+        for t, w, a in GIVEN
+    ]
+
+
+def labelbox(label, skip):
+    return [
+        {"ID": i, "DataRow ID": t, "Label": label(a) if a else skip, "Created By": w}
+        for i, (t, w, a) in enumerate([*GIVEN, (1, "c", None)])
+    ]
+
+
+def classified(field, answer):
+    return {"objects": [], "classifications": [{"value": "plant", field: answer}]}
+
+
 SHAPES = {
+    "crowdflower.csv": crowdflower(lambda a: {"plant": a, "plant_gold": "", "source": "web"}),
+    "crowdflower without gold.csv": crowdflower(lambda a: {"plant": a}),
+    "zooniverse.csv": zooniverse(lambda a: [f"![{a}.png](/{a}.png =60x) {a}", [BOX], []]),
+    "zooniverse survey.csv": zooniverse(lambda a: [[{"choice": a, "answers": {"N": "1"}}]]),
+    "zooniverse list.csv": zooniverse(lambda a: [[{"select_label": "P", "value": 3, "label": a}]]),
+    "zooniverse combo.csv": zooniverse(lambda a: [[{"task": "T1", "value": a}]]),
+    "old labelbox.csv": labelbox(lambda a: {"plant": a}, "Skip"),
+    "labelbox.json": labelbox(lambda a: classified("answer", {"value": a}), {}),
+    "labelbox.jsonl": [
+        {"data_row": {"id": t}, "projects": {"p": {"labels": [label]}}}
+        for t, w, a in GIVEN
+        for said in [classified("radio_answer", {"name": a})]
+        for label in [{"label_details": {"created_by": w}, "annotations": said}]
+    ],
     "a list.csv": plain(lambda a: [a]),
     "a list from pandas.csv": plain(lambda a: str([a])),
     "an object.jsonl": plain(lambda a: {"plant": a}),
@@ -150,6 +193,8 @@ def size(label):
 
 
 TWO_QUESTIONS = {
+    "crowdflower.csv": (crowdflower(lambda a: {"plant": a, "size": size(a)}), "plant"),
+    "labelbox.csv": (labelbox(lambda a: {"plant": a, "size": size(a)}, "Skip"), "plant"),
     "plain.csv": (plain(lambda a: {"plant": a, "size": size(a)}), "label.plant"),
     "turk.csv": (packed(lambda a, c: {"plant": ticks(a), "size": size(a)}), "plant"),
     "turk columns.csv": (turk(lambda a, c: ticks(a, "plant.{}") | {"size": size(a)}), "plant"),
@@ -184,6 +229,12 @@ def with_last(records, **fields):
 
 
 REFUSED = {
+    "zooniverse marks.csv": (zooniverse(lambda a: [[BOX]]), "holds boxes"),
+    "zooniverse workflows.csv": (
+        with_last(zooniverse(lambda a: [a]), workflow_id=6),
+        "any of '5.T0', '6.T0'",
+    ),
+    "labelbox boxes.json": (labelbox(lambda a: {"objects": [BOX]}, {}), "holds boxes"),
     "spans.csv": (plain(lambda a: [SPAN | {"label": a}]), "Line 2: .* holds spans"),
     "vectors.jsonl": (plain(lambda a: [int(a == p) for p in PLANTS]), "a list of numbers"),
     "one span.jsonl": (with_last(plain(str), label=[[0, 4, "x"]]), "Line 5: .* holds spans"),
@@ -200,7 +251,6 @@ REFUSED = {
         packed(lambda a, c: {"r": {"entities": [{"startOffset": 0, "endOffset": 1, "label": a}]}}),
         "holds spans",
     ),
-    "turk yes or no twice.csv": (turk(lambda a, c: {"p": a == "moss", "q": False}), "any of"),
     "studio spans.json": (studio(lambda a: {"p": SPAN | {"labels": [a]}}), "holds spans"),
     "studio boxes.json": (studio(lambda a: {"p": BOX | {"choices": [a]}}), "holds boxes"),
     "studio text.json": (studio(lambda a: {"p": {"text": [a]}}), "holds free text"),
@@ -229,7 +279,7 @@ def test_a_set_is_one_class_in_any_order_and_spelling(save):
     table = read_labels(save("a.jsonl", records))
 
     assert list(table.classes) == ["[unsure]", "fern|moss", "|"]
-    assert "each set of options, in any order, as a class" in " ".join(table.notes)
+    assert table.ticks
     assert list(read_labels(save("a.zip", marks)).classes) == ["C#", "fern|moss"]
 
 
@@ -253,10 +303,14 @@ def test_a_likely_code_for_abstaining_is_pointed_out(save, labels, wide, noted):
 
 
 def test_what_is_no_vote_is_counted():
-    studio, prodigy = (read_labels(next(EXPORTS.glob(name))).notes for name in ("label*", "prod*"))
+    studio, prodigy, labelbox = (
+        read_labels(EXPORTS / name).notes
+        for name in ("label_studio.json", "prodigy_choice.jsonl", "labelbox_skip.csv")
+    )
 
     assert {"Dropped 6 predictions.", "Dropped 2 cancelled annotations."} < set(studio)
     assert "Dropped 1 ignored answer." in prodigy
+    assert "Dropped 2 skipped labels." in labelbox
 
 
 def test_a_binary_prodigy_task_is_accepted_or_rejected(save, votes):
@@ -294,3 +348,23 @@ def test_an_export_can_hold_the_true_labels(save):
     assert read_gold(save("gold.json", tasks), table).to_dict() == truth
     expert = save("all.jsonl", doccano("jsonl", lambda a: {"label": [a]})["a.jsonl"])
     assert read_gold(expert, table).to_dict() == truth
+
+
+@pytest.mark.parametrize(
+    ("ids", "answer", "truth"),
+    [
+        (("INPUT:text", "ASSIGNMENT:worker_id"), "OUTPUT:plant", "GOLDEN:plant"),
+        (("_unit_id", "_worker_id"), "plant", "plant_gold"),
+    ],
+)
+def test_a_platform_s_control_answers_are_offered_and_can_be_known(save, ids, answer, truth):
+    header = [*ids, answer, truth]
+    path = save("a.csv", [header, *([t, w, a, "fern" * (t == 1)] for t, w, a in GIVEN)])
+    expert = save("b.csv", [header, [3, "c", "moss", ""]])
+
+    table = read_labels(path)
+
+    assert f"{truth!r} could serve as known answers" in " ".join(table.notes)
+    assert read_gold(path, table).to_dict() == {"1": "fern"}
+    assert "known" not in " ".join(read_labels(expert).notes)
+    assert read_gold(expert, table).to_dict() == {"3": "moss"}

@@ -124,7 +124,7 @@ def test_what_may_be_an_accident_is_reported(saved, rows, note):
     [
         ("", {}, "is empty"),
         ("task,worker,label\n", {}, "No row below the header"),
-        ("A title\nq,who,a\n1,2,3\n", {}, "no column 'task'. The columns are 'q', 'who', 'a'"),
+        ("A title\nq,who,a\n1,2,3\n", {}, "'q', 'who', 'a'.* task=, worker= and label="),
         ("task|worker|label\n1|2|3\n", {}, r"columns are 'task\|worker\|label'"),
         ("task,worker,label,label\n1,2,3,4\n", {}, "Several columns are named 'label'"),
         (CLEAN, {"label": "answer"}, "no column 'answer'"),

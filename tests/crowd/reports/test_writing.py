@@ -1,5 +1,6 @@
 import csv
 import io
+import zipfile
 from pathlib import Path
 
 import openpyxl
@@ -79,3 +80,12 @@ def test_a_compressed_file_reads_back(name, tmp_path):
     frame = pd.DataFrame({"task": ["é", "t2"], "worker": [1, 2]})
     writer(tmp_path / name)(frame, tmp_path / name)
     assert pd.read_csv(tmp_path / name).to_dict() == frame.to_dict()
+
+
+def test_text_that_looks_like_an_escape_survives_a_workbook(tmp_path):
+    ids, path = ["Q_x0020_1", "a _x000D__x0041_ b"], tmp_path / "a.xlsx"
+
+    writer(path)(pd.DataFrame({"task": ids, "worker": "w", "label": "x"}), path)
+
+    assert list(read_labels(path).tasks) == pd.read_excel(path)["task"].tolist() == ids
+    assert b"_x0" not in zipfile.ZipFile(path).read("xl/worksheets/sheet1.xml")

@@ -15,6 +15,7 @@ from axioms.crowd.reading.request import Request
 from axioms.crowd.reading.text import cell_text
 
 _MOST_ROWS = 2**20
+_ESCAPED = re.compile("_x005F_(?=x[0-9A-Fa-f]{4}_)")  # openpyxl undoes it in shared strings only.
 _ZEROS = re.compile("00+")
 
 
@@ -43,7 +44,7 @@ def _rows(sheet: Any) -> Iterator[Numbered]:
 
 def _text(cell: Any) -> str:
     """A cell's value, with the leading zeros that a format such as 000 shows."""
-    text = cell_text(cell.value)
+    text = _ESCAPED.sub("_", cell_text(cell.value))
     padded = type(cell.value) is int and _ZEROS.fullmatch(cell.number_format)
     return text.zfill(len(cell.number_format)) if padded else text
 

@@ -6,7 +6,7 @@ from collections.abc import Iterable, Iterator, Sequence
 from itertools import chain, islice
 
 from axioms.crowd.reading.columns import Row, likeness
-from axioms.crowd.reading.parts import HEAD, Part
+from axioms.crowd.reading.parts import HEAD, Part, Record
 from axioms.crowd.reading.request import Request
 from axioms.crowd.reading.text import fold, trim
 from axioms.errors import InputError
@@ -29,6 +29,7 @@ class Sheet(Part):
         self.body, self.separator = body, separator
         # The lines of each kind of odd row: how many there are, and the first.
         self._odd: dict[str, tuple[int, int]] = {}
+        self._row: Row = []
 
     def rows(
         self, wanted: Sequence[int] | None = None, *, optional: int = 0, lone_cells: bool = False
@@ -36,11 +37,14 @@ class Sheet(Part):
         width = len(self.header)
         names = {"", *map(fold, self.header), *map(str.lower, self.header)}
         for line, row in self.body:
-            self.line = line
+            self.line, self._row = line, row
             if len(row) == width and row[0].isascii() and row[0].strip().lower() not in names:
                 yield row  # The common case, told apart cheaply.
             elif self._is_data(row, names, width - optional, lone_cells):
                 yield (row + [""] * width)[:width]
+
+    def current(self) -> Record:
+        return dict(zip(self.header, self._row, strict=False))
 
     def oddities(self) -> list[str]:
         unit = self.unit.lower()

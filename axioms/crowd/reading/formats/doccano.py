@@ -3,7 +3,7 @@
 from collections import defaultdict
 from collections.abc import Iterator
 
-from axioms.crowd.reading.answers import SPANS, Answer, holds_json, joined, unpack
+from axioms.crowd.reading.answers import SPANS, Answer, holds_json, joined, parsed, unpack
 from axioms.crowd.reading.columns import has, matches
 from axioms.crowd.reading.formats.record import Format, Vote, field, objects
 from axioms.crowd.reading.parts import Part, Record
@@ -43,6 +43,7 @@ def _read(part: Part, request: Request) -> Iterator[Vote]:
             "who gave which label. Turn the sharing off, and export again."
         )
     part.notes.append("Read a doccano export.")
+    part.local_ids = True
     for record in part.records():
         task = field(part, record, request.task, record.get("id"))
         if "annotations" in record:
@@ -60,7 +61,8 @@ def _read(part: Part, request: Request) -> Iterator[Vote]:
             value = record.get(name)
             if isinstance(value, str) and not holds_json(value) and all(value.split("#")):
                 value = value.split("#")  # How its CSV joins labels.
-            answers += unpack(value, name)
+            if parsed(value) != []:  # A user's file also lists the examples that they never saw.
+                answers += unpack(value, name)
         old = "annotation_approver" in record or "Comments" not in record
         yield task, cell_text(record.get("user") if old else None) or None, answers
 

@@ -18,7 +18,7 @@ from axioms.crowd.reading.columns import has, key
 from axioms.crowd.reading.formats.record import Format, Vote, field, objects
 from axioms.crowd.reading.parts import Part, Record
 from axioms.crowd.reading.request import Request
-from axioms.crowd.reading.text import cell_text, fold
+from axioms.crowd.reading.text import as_uploaded, cell_text, fold
 
 # The key of a result's value that holds a class, by the tag that writes it.
 _CLASSES = ("choices", "taxonomy", "rating", "selected", "number")
@@ -41,13 +41,14 @@ def _claims_tasks(part: Part, request: Request) -> bool:
 
 def _read_tasks(part: Part, request: Request) -> Iterator[Vote]:
     part.notes.append("Read a Label Studio export.")
+    part.submitted = part.local_ids = True
     for record in part.records():
         if "result" in record:  # Cloud storage holds an annotation a file, with its task inside.
-            inner = record.get("task")
+            inner, part.local_ids = record.get("task"), False
             record = (inner if isinstance(inner, dict) else {"id": inner}) | {
                 "annotations": [record]
             }
-        task = field(part, record, request.task, record.get("id"))
+        task = as_uploaded(field(part, record, request.task, record.get("id")))
         yield task, "", None
         for name, noun in (("predictions", "prediction"), ("drafts", "draft")):
             if isinstance(record.get(name), list):
@@ -98,10 +99,11 @@ def _claims_flat(part: Part, request: Request) -> bool:
 def _read_flat(part: Part, request: Request) -> Iterator[Vote]:
     """The questions and the task's own data are columns alike."""
     part.notes.append("Read a Label Studio export.")
+    part.submitted = part.local_ids = True
     spare = _BOOKKEEPING | {key(name) for name in (request.task, request.worker) if name}
     for record in part.records():
         values = {key(name): value for name, value in record.items()}
-        task = field(part, record, request.task, values.get("id"))
+        task = as_uploaded(field(part, record, request.task, values.get("id")))
         worker = field(part, record, request.worker, _person(parsed(values.get("annotator"))))
         if _is_cancelled(record):
             part.dropped["cancelled annotation"] += 1

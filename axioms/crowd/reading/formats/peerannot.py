@@ -34,4 +34,4 @@ def _read(part: Part, request: Request) -> Iterator[Vote]:
                     raise InputError(f"The task {task!r:.60}: {error}") from None
 
 
-PEERANNOT = Format(_claims, _read)
+PEERANNOT = Format(_claims, _read, matrix=True)

@@ -8,6 +8,7 @@ from axioms.crowd.reading.formats.record import Format, Vote, field
 from axioms.crowd.reading.parts import Part, Record
 from axioms.crowd.reading.request import Request, option
 from axioms.crowd.reading.text import cell_text, fold
+from axioms.crowd.tables.ticks import NOTHING
 from axioms.errors import InputError
 from axioms.output.phrases import counted, listing
 
@@ -26,11 +27,19 @@ def _read(part: Part, request: Request) -> Iterator[Vote]:
     part.notes.append("Read a Prodigy export.")
     proposals: Counter[str] = Counter()  # The labels that workers were to accept or reject.
     only = None if request.gold or request.label == "answer" else request.label
+    part.submitted = True
+    hashes: dict[tuple[str | None, str, int], str] = {}  # By all that a worker was shown.
+    by_order = request.task is None  # Whether hashes differ only by the order of the options.
     for record in part.records():
         usual = record.get("_task_hash", record.get("_input_hash"))
         task = field(part, record, request.task, usual)
         usual = record.get("_annotator_id") or record.get("_session_id")
         worker = field(part, record, request.worker, usual) or None
+        if by_order and record.get("options") and "_input_hash" in record:
+            given, question = cell_text(record["_input_hash"]), _question(record)
+            part.inputs.setdefault(task, (given, hash(frozenset(question))))
+            if hashes.setdefault((worker, given, hash(question)), task) != task:
+                by_order, part.inputs = False, {}
         answer = fold(cell_text(record.get("answer")))
         if answer not in ("accept", "reject", "ignore", ""):
             raise InputError(
@@ -43,10 +52,13 @@ def _read(part: Part, request: Request) -> Iterator[Vote]:
             part.dropped["ignored answer" if answer == "ignore" else "rejected answer"] += 1
             yield task, worker, None
         elif not answer:
-            yield task, worker, ""
+            part.dropped["unanswered task"] += 1
+            yield task, worker, None
         elif choice:
             options = chosen if isinstance(chosen, list) else [chosen]
-            yield task, worker, (Answer("accept", joined(options)),)
+            config = parsed(record.get("config"))
+            several = isinstance(config, dict) and config.get("choice_style") == "multiple"
+            yield task, worker, (Answer("accept", joined(options) or NOTHING * several),)
         elif fault:
             view = cell_text(record.get("_view_id")) or "answer"
             yield task, worker, (Answer(view, "", fault=fault),)
@@ -65,6 +77,13 @@ def _read(part: Part, request: Request) -> Iterator[Vote]:
             f"Each task asks about one of the labels {listing(proposals, 6)}. To keep one label's "
             f"tasks, give {option('label', next(iter(proposals)))}."
         )
+
+
+def _question(record: Record) -> tuple[str, ...]:
+    """What Prodigy hashes beside the input, with the options in the order shown."""
+    options = parsed(record["options"])
+    shown = options if isinstance(options, list) else [options]
+    return *map(cell_text, shown), cell_text([record.get("label"), record.get("spans")])
 
 
 def _fault(record: Record) -> str:

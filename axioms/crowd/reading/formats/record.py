@@ -4,10 +4,10 @@ from collections.abc import Callable, Iterable, Iterator, Sequence
 from dataclasses import dataclass
 from typing import Any
 
-from axioms.crowd.reading.answers import Cell
+from axioms.crowd.reading.answers import Cell, parsed
 from axioms.crowd.reading.columns import named
 from axioms.crowd.reading.merging import class_key
-from axioms.crowd.reading.parts import Column, Part, Record
+from axioms.crowd.reading.parts import Column, Part, Record, flattened
 from axioms.crowd.reading.request import Request
 from axioms.crowd.reading.text import cell_text, fold
 from axioms.crowd.tables.encoding import Codes
@@ -33,11 +33,13 @@ class Format:
     """A layout. `claims` looks at a table's header and first record, and `votes` reads it.
 
     A layout that `needs_worker` has a column for the worker, unless each worker has a table.
+    In a `matrix`, the other fields of a row are other workers' answers.
     """
 
     claims: Callable[[Part, Request], bool]
     votes: Callable[[Part, Request], Iterator[Vote] | Block]
     needs_worker: bool = False
+    matrix: bool = False
 
 
 def field(part: Part, record: Record, name: str | None, usual: Any) -> str:
@@ -46,10 +48,7 @@ def field(part: Part, record: Record, name: str | None, usual: Any) -> str:
         return cell_text(usual)
     if name in record:
         return cell_text(record[name])
-    fields = dict(record)
-    for inner in ("data", "meta"):
-        if isinstance(record.get(inner), dict):
-            fields |= record[inner] | {f"{inner}.{k}": v for k, v in record[inner].items()}
+    fields = flattened(record, dotted=True)
     if not (found := named(list(fields), name)):
         raise InputError(f"{part.place} has no {name!r}. It has {listing(fields, 40)}.")
     return cell_text(list(fields.values())[found[0]])
@@ -57,7 +56,7 @@ def field(part: Part, record: Record, name: str | None, usual: Any) -> str:
 
 def objects(part: Part, record: Record, name: str) -> list[Record]:
     """The objects that a record lists under a name."""
-    entries = record.get(name) or []
+    entries = parsed(record.get(name)) or []
     if not isinstance(entries, list) or not all(isinstance(entry, dict) for entry in entries):
         raise InputError(f"{part.place} should have a list of objects as its {name!r}.")
     return entries

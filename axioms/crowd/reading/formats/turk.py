@@ -1,4 +1,4 @@
-"""Mechanical Turk's batch results, where the answers take several columns or one of JSON."""
+"""Mechanical Turk's and Toloka's results, where the answers take several columns or one of JSON."""
 
 from collections.abc import Iterator
 from typing import Any
@@ -16,7 +16,7 @@ _TICKS = {"true": True, "false": False}
 
 def _answer_columns(header: Row, request: Request) -> list[int]:
     usual = matches(header, "gold" if request.gold else "label", None)
-    return [i for i in usual if key(header[i]).startswith("answer.")]
+    return [i for i in usual if key(header[i]).startswith(long.PLATFORMS)]
 
 
 def _claims(part: Part, request: Request) -> bool:
@@ -29,7 +29,7 @@ def _claims(part: Part, request: Request) -> bool:
 
 def _read(part: Part, request: Request) -> Iterator[Vote]:
     header = part.header
-    at = long.locate(part, request, lambda: _answer_columns(header, request))
+    at = long.locate(part, request, _answer_columns(header, request))
     names = [header[i] for i in at.labels]
     refuse_twins(names)
     packed = named(header, "Answer.taskAnswers")
@@ -42,15 +42,15 @@ def _read(part: Part, request: Request) -> Iterator[Vote]:
             for group in groups:
                 inner = inner.setdefault(group, {})
             inner[last] = _TICKS.get(fold(row[i]), row[i])
-        answers = unpack(_unticked(fields), "Answer", top=True)
+        answers = unpack(_unticked(fields), names[0][:6], top=True)
         return answers + tuple(answer for i in packed for answer in form(row[i], header[i]))
 
-    return long.votes(part, at, answer)
+    return long.votes(part, request, at, answer)
 
 
 def _path(name: str, names: list[str]) -> list[str]:
     """The keys that Turk joined to name a column, as in Answer.plant.moss."""
-    rest = name.partition(".")[2]
+    rest = name[7:].strip()  # After "Answer." or "OUTPUT:".
     return [rest] if any(name.startswith(other + ".") for other in names) else rest.split(".")
 
 

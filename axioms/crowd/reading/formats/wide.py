@@ -122,4 +122,4 @@ def _refuse_other_columns(table: Responses) -> None:
         )
 
 
-WIDE = Format(lambda part, request: request.wide, _read)
+WIDE = Format(lambda part, request: request.wide, _read, matrix=True)

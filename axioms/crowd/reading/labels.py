@@ -5,13 +5,13 @@ from typing import Any
 
 import pandas as pd
 
-from axioms.crowd.reading.merging import class_key, has_ticks, merge_ids, merge_labels
+from axioms.crowd.reading.merging import as_sets, class_key, has_ticks, merge_ids, merge_labels
 from axioms.crowd.reading.request import Names, Paths, Request
 from axioms.crowd.reading.sources import blamed
 from axioms.crowd.reading.tally import Tally
 from axioms.crowd.reading.text import trim
 from axioms.crowd.tables.table import Responses
-from axioms.crowd.tables.ticks import NOTHING
+from axioms.crowd.tables.ticks import NOTHING, options_of
 from axioms.errors import InputError
 
 
@@ -58,7 +58,7 @@ def read_labels(
                     ["No row below the header has a label that can be used.", *tally.dropped()]
                 )
             )
-        texts = tally.labels()
+        texts = as_sets(tally.labels())
         ticks = has_ticks(texts, rows[:, 2], request.blank)
         if ticks and tally.submitted:
             texts = [text or NOTHING for text in texts]
@@ -104,6 +104,8 @@ def read_gold(
     tally = Tally(request)
     with blamed(tally.files):
         texts = tally.labels(classes)
+    if table.ticks:
+        texts = as_sets(texts, options_of(table))
     keys = [class_key(text) for text in texts]
     tally.checked(table)
     answers: dict[str, int] = {}

@@ -2,8 +2,9 @@
 
 import re
 import unicodedata
-from collections import defaultdict
+from collections import Counter, defaultdict
 from collections.abc import Collection, Iterable, Sequence
+from itertools import chain
 
 import numpy as np
 import pandas as pd
@@ -19,6 +20,7 @@ from axioms.output.phrases import counted, listing
 _LIKE_BLANK = {"na", "n/a", "#n/a", "<na>", "nan", "null", "none", "\\n", "-", "?", ".", "abstain"}
 # Not 007, which is a code, nor 1.000, which may be a thousand.
 _NUMBER = re.compile(r"[+-]?(0|[1-9][0-9]{0,14})([.,]00?|([.,][0-9]{1,14})?e[+-]0[0-9])?")
+_DECIMAL = re.compile(r"[+-]?\d+,\d+")
 # A long number that was rounded, or a formula that failed.
 _DAMAGED_ID = re.compile(r"\d[.,]\d+E\+\d\d|#(N/A|REF!|VALUE!|NAME\?|DIV/0!|NUM!)")
 
@@ -54,6 +56,28 @@ def merge_ids(cells: Sequence[str], codes: Codes, role: str) -> tuple[Codes, pd.
             f"several: {listing(damaged, 3)}."
         )
     return ranks[codes], pd.Index(names), notes
+
+
+def as_sets(cells: list[str], options: Iterable[str] = ()) -> list[str]:
+    """The labels with | in place of a #, a semicolon or a comma that joins options.
+
+    It does if most of what it joins is known for an option: as one of `options`, as a label of its
+    own, or from a list that comes in two orders. Rankings and "Yes, mostly" do not pass.
+    """
+    for mark in "#;,":
+        lists = {
+            cell: tuple(map(fold, parts))
+            for cell in cells
+            if mark in cell and not _DECIMAL.fullmatch(trim(cell))
+            if all(parts := [trim(part) for part in cell.split(mark)])
+        }
+        parts_seen = set(chain.from_iterable(lists.values()))
+        alone = parts_seen and parts_seen.intersection(map(fold, chain(cells, options)))
+        orders = Counter(map(frozenset, set(lists.values())))
+        known = alone.union(*(parts for parts, times in orders.items() if times > 1))
+        if alone and 2 * len(known) > len(parts_seen):
+            return [cell.replace(mark, "|") if cell in lists else cell for cell in cells]
+    return cells
 
 
 def has_ticks(cells: Sequence[str], codes: Codes, blanks: Collection[str]) -> bool:

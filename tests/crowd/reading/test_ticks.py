@@ -64,6 +64,22 @@ def test_an_empty_cell_of_a_plain_table_is_still_no_vote(save):
     assert table.ticks and table.blanks == 3
 
 
+@pytest.mark.parametrize(
+    ("labels", "classes"),
+    [
+        (["a#b", "b#a", "a", "C#"], ["C#", "a", "a|b"]),
+        (["a, b", "a", "b"], ["a", "a|b", "b"]),
+        (["a;b", "b;a"], None),
+        (["Yes", "Yes, mostly"], None),
+        (["1", "1,5", "5"], None),
+    ],
+)
+def test_another_mark_joins_options_only_if_the_labels_show_it(save, labels, classes):
+    path = save("a.csv", [{"task": 1, "worker": i, "label": a} for i, a in enumerate(labels)])
+
+    assert list(read_labels(path).classes) == (classes or labels)
+
+
 def test_a_stray_set_among_single_choices_is_a_class(save):
     records = [{"task": i, "worker": "a", "label": "x" if i else "x|y"} for i in range(200)]
 

@@ -13,14 +13,17 @@ made by `newaxis` or `keepdims` broadcasts. `axioms.syntax.library` derives furt
 | data | | `Data` | An array with known entries |
 | add, mul | u, v, … | | Entry by entry, like the next three |
 | negative, reciprocal | u | | a − b is add(a, negative(b)), and a/b likewise. |
-| power | u, v | | |
+| power | u, v | `PAPER` or None | On paper a matrix's is a product, or an inverse. |
+| bars | u | | The absolute value on paper, which a matrix lacks |
 | apply | u, … | str | A function of numbers, by its name in `axioms.atoms` |
 | call | u, … | str | An uninterpreted function of numbers |
 | compare | u, v, … | ("<", "==", …) | A chain. As a claim or a condition: for every entry. |
 | and, or, not | conditions | | They are tested from the left. |
+| all | condition | | That it holds of every entry |
 | piecewise | u, if, v, if, … | | The first piece that applies. With none it has no value. |
 | matmul | u, v | | NumPy's @ |
 | juxtapose | u, v, … | | A product on paper: by a number, or of matrices, rows and columns |
+| inner | u, v | | The sum of the entries' products, for one shape |
 | transpose | u | `PAPER` or None | On paper a vector becomes a row. NumPy's .T leaves it. |
 | reduce | u | `Along` | Its kind is sum, prod, max, min or mean. |
 | norm | u [, order] | `Along` | Its kind is "" (as in NumPy), fro, nuc or `PAPER`. |
@@ -152,12 +155,14 @@ class Reading:
     """A formula or a claim, with the conditions that its notation puts on the domain.
 
     It is `rounded` if it holds floats that were computed, and so may differ from what was meant.
+    `wrt` are the names that move, if the notation says so.
     """
 
     tree: Node
     conditions: tuple[Node, ...] = ()
     declared: Mapping[str, Declared] = field(default_factory=dict)
     rounded: bool = False
+    wrt: tuple[str, ...] = ()
 
 
 @dataclass(frozen=True)

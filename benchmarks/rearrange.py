@@ -15,7 +15,7 @@ from typing import Any
 
 import sympy
 
-from axioms.formulas.symbolic import Expression, to_sympy, to_text
+from axioms.atoms.symbolic import Expression, to_sympy, to_text
 from axioms.kernel.parser import parse
 from axioms.kernel.spelling import MOST_CHARACTERS
 

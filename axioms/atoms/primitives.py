@@ -87,7 +87,7 @@ def _polygamma(n: int, typeset: str, **spellings: str) -> Atom:
 
 def _is_small(u: Any) -> bool:
     """Whether SymPy may look for an exact value. At 10⁷, that of Γ has 65 million digits."""
-    return not u.is_Rational or max(abs(u.p), u.q) <= 100
+    return not u.is_Rational or bool(abs(u) <= 100)
 
 
 def _exp(sympy: Any, u: Any) -> Any:

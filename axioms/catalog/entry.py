@@ -5,9 +5,9 @@ from functools import cached_property
 
 import sympy
 
+from axioms.atoms.symbolic import Expression, symbol
 from axioms.catalog.sources import Source
 from axioms.errors import InputError
-from axioms.formulas.symbolic import Expression, symbol
 from axioms.verifier.objective import Objective
 
 x, w = symbol("x"), symbol("w")

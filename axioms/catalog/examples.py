@@ -5,9 +5,9 @@ The paper's n labels multiply each by n, which changes none of the properties.
 
 import sympy
 
+from axioms.atoms.symbolic import Expression, symbol
 from axioms.catalog.entry import HALF, OPEN_END, Model, w, x
 from axioms.catalog.sources import SHAH_ZHOU, Source
-from axioms.formulas.symbolic import Expression, symbol
 
 
 def _mirrored(loss: Expression) -> tuple[Expression, Expression]:

@@ -8,11 +8,11 @@ from collections.abc import Callable
 
 import sympy
 
+from axioms.atoms.symbolic import Expression, symbol
 from axioms.catalog.entry import HALF, OPEN_END, Model, w, x
 from axioms.catalog.examples import glad
 from axioms.catalog.sources import Source
 from axioms.errors import InputError
-from axioms.formulas.symbolic import Expression, symbol
 
 _ZERO, _ONE = sympy.S.Zero, sympy.S.One
 _MOST_CLASSES = 100

@@ -49,7 +49,7 @@ RESERVED = frozenset(
         *_OURS.split(),
         *_TESTS.values(),
         *DEFINED,
-        *(f.printed for f in UNARY.values()),
+        *(f.name for f in UNARY.values()),
     )
 )
 # How tightly each form binds: a lower level goes inside a higher one without brackets.
@@ -195,7 +195,7 @@ class Notation:
                 return f"if {test} then {self.term(then, _SUM)} else {self.term(otherwise)}", _IF
         if term.op not in (*UNARY, *DEFINED):
             raise Declined(f"The Coq library does not define {term.op}.")
-        return self._applied(UNARY[term.op].printed if term.op in UNARY else term.op, *args)
+        return self._applied(UNARY[term.op].name if term.op in UNARY else term.op, *args)
 
     def _power(self, base: Term, exponent: Term) -> tuple[str, int]:
         if exponent.op != "num":

@@ -11,6 +11,9 @@ from typing import NamedTuple
 
 from flint import fmpq
 
+from axioms.atoms import FORMS
+from axioms.atoms.record import Coq
+from axioms.atoms.written import minus, opposite, plus, times
 from axioms.kernel.intervals import Infinity, Interval
 from axioms.kernel.signs import (
     NEGATIVE,
@@ -21,7 +24,7 @@ from axioms.kernel.signs import (
     ZERO,
     Signs,
 )
-from axioms.kernel.terms import HALF, MINUS_ONE, NOUGHT, ONE, PI, Term, node, num, var, walk
+from axioms.kernel.terms import MINUS_ONE, NOUGHT, ONE, Term, node, num, var, walk
 
 TWO = num(2)
 RELATIONS = {
@@ -44,22 +47,6 @@ class Fact(NamedTuple):
     term: Term
     signs: Signs
     level: Term = NOUGHT
-
-
-def plus(*terms: Term) -> Term:
-    return node("add", terms) if terms[1:] else terms[0] if terms else NOUGHT
-
-
-def times(*terms: Term) -> Term:
-    return node("mul", terms) if terms[1:] else terms[0] if terms else ONE
-
-
-def opposite(term: Term) -> Term:
-    return times(MINUS_ONE, term)
-
-
-def minus(first: Term, second: Term) -> Term:
-    return plus(first, opposite(second))
 
 
 def raised(base: Term, exponent: int | fmpq) -> Term:
@@ -108,56 +95,11 @@ def inner_point(interval: Interval) -> fmpq:
     return high - 1 if isinstance(high, fmpq) else fmpq(0)
 
 
-class Unary(NamedTuple):
-    """A function of the library: its constructor, its name in a theorem, and its derivative."""
-
-    constructor: str
-    printed: str
-    outer: Callable[[Term], Term]
-
-
-def _gaussian(u: Term) -> Term:
-    return times(TWO, raised(PI, -HALF.value), call("exp", opposite(raised(u, 2))))
-
-
-UNARY = {
-    "exp": Unary("Exp", "exp", lambda u: call("exp", u)),
-    "log": Unary("Log", "ln", lambda u: raised(u, -1)),
-    "atan": Unary("Atan", "atan", lambda u: raised(plus(raised(u, 2), ONE), -1)),
-    "sin": Unary("Sin", "sin", lambda u: call("cos", u)),
-    "cos": Unary("Cos", "cos", lambda u: opposite(call("sin", u))),
-    "erf": Unary("Erf", "erf", _gaussian),
-    "xlogx": Unary("Xlogx", "xlogx", lambda u: plus(call("log", u), ONE)),
-    "abs": Unary("Abs", "Rabs", lambda u: NOUGHT),
-}
-
-
-def _hyperbolic(join: Callable[[Term, Term], Term]) -> Callable[[Term], Term]:
-    return lambda u: times(join(call("exp", u), call("exp", opposite(u))), raised(TWO, -1))
-
-
-def _asinh(u: Term) -> Term:
-    return call("log", plus(u, raised(plus(raised(u, 2), ONE), HALF.value)))
-
-
-def _acosh(u: Term) -> Term:
-    return call("log", plus(u, raised(minus(raised(u, 2), ONE), HALF.value)))
-
-
-def _atanh(u: Term) -> Term:
-    return times(call("log", times(plus(ONE, u), raised(minus(ONE, u), -1))), raised(TWO, -1))
-
-
-# Functions that Coq, or Definitions.v, defines by these very formulas, under the same names.
-_sinh, _cosh = _hyperbolic(minus), _hyperbolic(plus)
-DEFINED: dict[str, Callable[[Term], Term]] = {
-    "sinh": _sinh,
-    "cosh": _cosh,
-    "tanh": lambda u: times(_sinh(u), raised(_cosh(u), -1)),
-    "asinh": _asinh,
-    "acosh": _acosh,
-    "atanh": _atanh,
-}
+# The functions that the library's terms have, and those that Coq defines by a formula in them.
+_IN_COQ = {name: forms.coq for name, forms in FORMS.items() if forms.coq}
+UNARY = {name: form for name, form in _IN_COQ.items() if form.constructor}
+UNARY["abs"] = Coq("Rabs", lambda u: NOUGHT, "Abs")
+DEFINED = {name: form.formula for name, form in _IN_COQ.items() if not form.constructor}
 
 
 def rebuilt(term: Term, change: Callable[[Term, tuple[Term, ...]], Term]) -> Term:
@@ -222,7 +164,7 @@ def derivative(term: Term, speeds: Mapping[str, Term]) -> Term:
             less = [raised(args[0], n - 1)] if n.q == 1 else [sub, raised(args[0], -1)]
             slopes[sub] = times(args[1], *less, slopes[args[0]]) if n else NOUGHT
         elif sub.op in UNARY and sub.op != "abs":
-            slopes[sub] = times(UNARY[sub.op].outer(args[0]), slopes[args[0]])
+            slopes[sub] = times(UNARY[sub.op].formula(args[0]), slopes[args[0]])
         else:
             raise Declined("The proof differentiates across a branch.")
     return slopes[term]

@@ -50,7 +50,7 @@ def range_of(value: Any) -> Any:
         return read_range(value)
     if not getattr(value, "is_Interval", False):
         return value
-    from axioms.formulas.symbolic import to_text
+    from axioms.atoms.symbolic import to_text
 
     opening, closing = "[("[bool(value.left_open)], "])"[bool(value.right_open)]
     return f"{opening}{to_text(value.start)}, {to_text(value.end)}{closing}"

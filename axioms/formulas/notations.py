@@ -94,7 +94,7 @@ def _with_equations(claim: str) -> str:
 def _from_sympy(formula: Any, names: Collection[str]) -> str:
     import sympy
 
-    from axioms.formulas.symbolic import to_text
+    from axioms.atoms.symbolic import to_text
 
     if not isinstance(formula, sympy.Expr | sympy.logic.boolalg.Boolean):
         raise InputError(f"A formula in SymPy is an expression, not {formula!r:.60}.")

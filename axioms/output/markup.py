@@ -13,7 +13,7 @@ from typing import TYPE_CHECKING
 from axioms.output import latex
 
 if TYPE_CHECKING:
-    from axioms.formulas.symbolic import Expression
+    from axioms.atoms.symbolic import Expression
     from axioms.kernel.intervals import Interval
     from axioms.kernel.statements import Function
 
@@ -85,7 +85,7 @@ def plain(expression: Expression) -> str:
 
 def definition(function: Function, letter: str = "") -> str | None:
     """The function and its domain in LaTeX, or None if it is too long to typeset."""
-    from axioms.formulas.symbolic import is_modest, symbol, to_sympy
+    from axioms.atoms.symbolic import is_modest, symbol, to_sympy
 
     term = function.formula.term
     body = is_modest(term) and _latex(to_sympy(term))

@@ -11,12 +11,12 @@ import numpy as np
 from flint import fmpq
 from matplotlib.axes import Axes
 
+from axioms.atoms.symbolic import Expression, symbol, to_text
 from axioms.catalog.models import objective_of
 from axioms.crowd.fitting.floating import in_floats
 from axioms.crowd.fitting.loss import Loss, Parameters
 from axioms.crowd.tables.graph import Floats
 from axioms.errors import InputError
-from axioms.formulas.symbolic import Expression, symbol, to_text
 from axioms.kernel.intervals import Interval
 from axioms.kernel.parser import parse
 from axioms.kernel.ranges import parse_interval

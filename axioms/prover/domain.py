@@ -161,7 +161,7 @@ class _Failure:
 
     def _cut(self) -> str | None:
         """Cut the domain to where the need is met, if that is a side and leaves something."""
-        from axioms.formulas.symbolic import is_modest, to_sympy, to_text
+        from axioms.atoms.symbolic import is_modest, to_sympy, to_text
 
         term, signs, region = self.need.term, self.need.signs, self.function.region
         usable = (

@@ -166,7 +166,7 @@ def _solved(level: Term) -> Term | None:
     """The x at which a term that is linear in x vanishes, as SymPy solves it."""
     import sympy
 
-    from axioms.formulas.symbolic import is_modest, symbol, to_sympy, to_text
+    from axioms.atoms.symbolic import is_modest, symbol, to_sympy, to_text
 
     if not is_modest(level):
         return None

@@ -18,7 +18,7 @@ from axioms.output import markup
 from axioms.prover.domain import refuse_undefined
 
 if TYPE_CHECKING:
-    from axioms.formulas.symbolic import Expression
+    from axioms.atoms.symbolic import Expression
 
 _MOST_SECONDS = 10  # For the search for a point without a value.
 
@@ -92,12 +92,12 @@ class Objective:
     @cached_property
     def _real(self) -> Expression:
         """The loss in real symbols, without which SymPy cannot differentiate Abs."""
-        from axioms.formulas.symbolic import to_sympy
+        from axioms.atoms.symbolic import to_sympy
 
         return to_sympy(self._function.formula.term)
 
     def _as_given(self, expression: Expression) -> Expression:
-        from axioms.formulas.symbolic import symbol
+        from axioms.atoms.symbolic import symbol
 
         return expression.xreplace({symbol(name): own for name, own in self._symbols.items()})
 
@@ -113,20 +113,20 @@ class Objective:
     @property
     def variables(self) -> tuple[Expression, Expression]:
         """The SymPy symbols of the answer and the ability."""
-        from axioms.formulas.symbolic import symbol
+        from axioms.atoms.symbolic import symbol
 
         answer, ability = (self._as_given(symbol(name)) for name in self._names)
         return answer, ability
 
     def gradient(self) -> Expression:
         """The column (∂L/∂x, ∂L/∂w), as SymPy derives it. It says nothing about jumps."""
-        from axioms.formulas.symbolic import gradient
+        from axioms.atoms.symbolic import gradient
 
         return self._as_given(gradient(self._real, self._names))
 
     def hessian(self) -> Expression:
         """The matrix of second derivatives, in the order x, w."""
-        from axioms.formulas.symbolic import hessian
+        from axioms.atoms.symbolic import hessian
 
         return self._as_given(hessian(self._real, self._names))
 

@@ -23,7 +23,7 @@ from axioms.verifier.verdicts import Report, Verdict
 from axioms.verifier.verification import verify
 
 if TYPE_CHECKING:
-    from axioms.formulas.symbolic import Expression
+    from axioms.atoms.symbolic import Expression
 
 _WIDTH, _GRID = Fraction(1, 1000), 10_000
 _AXIOMS = ("axiom1", "axiom2", "p1", "p2")

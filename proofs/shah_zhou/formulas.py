@@ -3,8 +3,8 @@
 import re
 from collections.abc import Mapping
 
+from axioms.atoms.symbolic import to_text
 from axioms.catalog import model
-from axioms.formulas.symbolic import to_text
 from axioms.kernel.calculus import derivative
 from axioms.kernel.parser import free_names, parse
 from axioms.kernel.statements import Function, Satisfies

@@ -3,8 +3,8 @@ import numpy as np
 import pytest
 
 from axioms import FormulaError, InputError, convex, prove
+from axioms.atoms.symbolic import symbol, to_sympy
 from axioms.formulas.inputs import read_problem
-from axioms.formulas.symbolic import symbol, to_sympy
 from axioms.kernel.statements import Function
 from axioms.kernel.terms import num, substitute
 

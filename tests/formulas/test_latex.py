@@ -8,10 +8,10 @@ import pytest
 import sympy
 
 from axioms import DomainError, FormulaError, Objective, convex, prove
+from axioms.atoms.symbolic import to_sympy, to_text
 from axioms.formulas.boxes import name_of, range_of
 from axioms.formulas.inputs import read_problem
 from axioms.formulas.notations import translate
-from axioms.formulas.symbolic import to_sympy, to_text
 from axioms.kernel.parser import parse
 
 ROOT = Path(__file__).parents[2]

@@ -9,9 +9,9 @@ from scipy import stats
 from scipy.special import expit
 
 from axioms import DomainError, FormulaError, Objective
+from axioms.atoms.symbolic import symbol, to_sympy
 from axioms.formulas.notations import translate
 from axioms.formulas.python.libraries import DISTRIBUTIONS, FUNCTIONS
-from axioms.formulas.symbolic import symbol, to_sympy
 from axioms.kernel.parser import parse
 
 EPSILON = 0.1

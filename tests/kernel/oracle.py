@@ -7,7 +7,7 @@ from itertools import combinations, pairwise, product
 
 import mpmath
 
-from axioms.formulas.counterparts import COUNTERPARTS
+from axioms.atoms import FORMS
 from axioms.kernel import goals
 from axioms.kernel.intervals import Infinity
 from axioms.kernel.terms import walk
@@ -85,7 +85,7 @@ def _operate(term, args, at):
         return Fraction(_RATIONAL[op, u])
     if not is_in_domain(op, u):
         raise Undefined
-    return _modest(COUNTERPARTS[op].mpmath(mp, _modest(real(u))))
+    return _modest(FORMS[op].mpmath(mp, _modest(real(u))))
 
 
 _RATIONAL = {(op, 0): 0 for op in ("erf", "atan", "tanh", "sinh", "sin", "xlogx", "lambertw")}
@@ -218,7 +218,7 @@ def _rough(goal, at):
             root = sub.op == "xlogx" or (sub.op == "pow" and not _is_whole(sub.args[1]))
             if root and sub.names & goal.smooth and not sign(value(sub.args[0], at)):
                 return True
-            special = sub.op in COUNTERPARTS and sub.names & goal.smooth
+            special = sub.op in FORMS and sub.names & goal.smooth
             if special and not is_in_domain(sub.op, value(sub.args[0], at), interior=True):
                 return True
         for name in goal.smooth & at.keys():

@@ -9,7 +9,7 @@ from flint import arb, fmpq
 from hypothesis import given
 from hypothesis import strategies as st
 
-from axioms.formulas.counterparts import COUNTERPARTS
+from axioms.atoms import FORMS
 from axioms.kernel.calculus import derivative
 from axioms.kernel.checker import subgoals
 from axioms.kernel.clock import TooLarge
@@ -132,7 +132,7 @@ def test_lamberts_function_is_minus_one_at_its_branch_point():
 @pytest.mark.parametrize("name", NAMES)
 @pytest.mark.parametrize("side", [-1, 1])
 def test_a_limit_is_near_the_values_far_out(name, side):
-    limit, form = FUNCTIONS[name].limits[side > 0], COUNTERPARTS[name].mpmath
+    limit, form = FUNCTIONS[name].limits[side > 0], FORMS[name].mpmath
     if isinstance(limit, Term):
         assert abs(form(mp, mp.mpf(10**9 * side)) - real(value(limit, {}))) < 1e-8
     elif limit:

@@ -11,8 +11,8 @@ from flint import fmpq
 from hypothesis import assume, given, reject
 from hypothesis import strategies as st
 
+from axioms.atoms.symbolic import symbol, to_sympy
 from axioms.errors import InvalidCertificate
-from axioms.formulas.symbolic import symbol, to_sympy
 from axioms.kernel import smt
 from axioms.kernel.algebra import Algebra
 from axioms.kernel.balls import Expansion

@@ -6,24 +6,13 @@ from contextlib import suppress
 
 from flint import fmpq
 
+from axioms.atoms.written import minus, opposite, plus, times
 from axioms.coq.proofs.hessians import second_order
 from axioms.coq.proofs.identities import by_signs_of, take_branches
 from axioms.coq.proofs.signs import Guides, composed, positive_side, require, widened, within
 from axioms.coq.proofs.task import Context, Task, follows
 from axioms.coq.script import Variable
-from axioms.coq.terms import (
-    Declined,
-    Fact,
-    bounds,
-    inner_point,
-    lowered,
-    minus,
-    opposite,
-    placed,
-    plus,
-    put,
-    times,
-)
+from axioms.coq.terms import Declined, Fact, bounds, inner_point, lowered, placed, put
 from axioms.kernel.calculus import is_affine
 from axioms.kernel.goals import Continuous, Convex, Rising, Semidefinite, Sign
 from axioms.kernel.intervals import Interval

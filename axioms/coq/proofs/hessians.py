@@ -2,20 +2,10 @@
 
 from __future__ import annotations
 
+from axioms.atoms.written import minus, plus, times
 from axioms.coq.proofs.task import Task, guide_for, unsupported
 from axioms.coq.script import DIRECTIONS, direction
-from axioms.coq.terms import (
-    TWO,
-    Declined,
-    Fact,
-    derivative,
-    lowered,
-    minus,
-    needs,
-    plus,
-    raised,
-    times,
-)
+from axioms.coq.terms import TWO, Declined, Fact, derivative, lowered, needs, raised
 from axioms.kernel.calculus import second_derivatives
 from axioms.kernel.checker import Derivation, subgoals
 from axioms.kernel.goals import Semidefinite, Sign

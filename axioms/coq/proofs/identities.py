@@ -4,17 +4,10 @@ from __future__ import annotations
 
 from contextlib import suppress
 
+from axioms.atoms.written import minus, opposite
 from axioms.coq.proofs.laws import Equations
 from axioms.coq.proofs.task import Task, follows
-from axioms.coq.terms import (
-    Declined,
-    Fact,
-    constant,
-    is_arithmetic,
-    minus,
-    opposite,
-    replaced,
-)
+from axioms.coq.terms import Declined, Fact, constant, is_arithmetic, replaced
 from axioms.kernel.checker import Derivation
 from axioms.kernel.clock import TooLarge
 from axioms.kernel.signs import ANY, NEGATIVE, NONNEGATIVE, NONPOSITIVE, POSITIVE, ZERO, Signs

@@ -10,6 +10,7 @@ from collections.abc import Iterable
 
 from flint import fmpq
 
+from axioms.atoms.written import minus, opposite, plus, times
 from axioms.coq.proofs.task import Task
 from axioms.coq.terms import (
     TWO,
@@ -18,13 +19,9 @@ from axioms.coq.terms import (
     call,
     is_arithmetic,
     lowered,
-    minus,
     need,
     negated,
-    opposite,
-    plus,
     raised,
-    times,
 )
 from axioms.kernel.algebra import GENERATORS, Algebra, Polynomial, Ratio
 from axioms.kernel.signs import NONNEGATIVE, POSITIVE, ZERO

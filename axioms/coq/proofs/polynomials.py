@@ -13,10 +13,11 @@ from typing import NamedTuple
 
 from flint import fmpq, fmpq_mat
 
+from axioms.atoms.written import minus, opposite, plus, times
 from axioms.coq.proofs.identities import first_seam, take_branches
 from axioms.coq.proofs.signs import closed, subdivide
 from axioms.coq.proofs.task import Task, follows
-from axioms.coq.terms import Declined, Fact, lowered, minus, opposite, plus, raised, times
+from axioms.coq.terms import Declined, Fact, lowered, raised
 from axioms.kernel.algebra import Algebra, Ratio
 from axioms.kernel.checker import Derivation
 from axioms.kernel.clock import tick

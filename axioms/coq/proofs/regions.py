@@ -2,10 +2,11 @@
 
 from __future__ import annotations
 
+from axioms.atoms.written import minus, opposite
 from axioms.coq.proofs.signs import Guides, composed, require, widened, within
 from axioms.coq.proofs.task import Context, Task, follows, unsupported
 from axioms.coq.script import Variable
-from axioms.coq.terms import Declined, Fact, bounds, lowered, minus, opposite
+from axioms.coq.terms import Declined, Fact, bounds, lowered
 from axioms.kernel.calculus import is_affine
 from axioms.kernel.checker import Derivation
 from axioms.kernel.goals import Convex, ConvexRegion, Quasiconvex, Rising, Sign

@@ -4,6 +4,7 @@ from __future__ import annotations
 
 from flint import fmpq
 
+from axioms.atoms.written import minus, opposite, times
 from axioms.coq.proofs.identities import by_signs_of, cases, first_seam, take_branches
 from axioms.coq.proofs.task import Context, Task, follows
 from axioms.coq.script import Variable
@@ -14,13 +15,10 @@ from axioms.coq.terms import (
     constant,
     is_arithmetic,
     lowered,
-    minus,
-    opposite,
     placed,
     put,
     rebuilt,
     replaced,
-    times,
 )
 from axioms.kernel.checker import Derivation
 from axioms.kernel.goals import Rising, Sign

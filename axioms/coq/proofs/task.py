@@ -13,8 +13,9 @@ from typing import Any
 
 from flint import fmpq
 
+from axioms.atoms.written import minus, times
 from axioms.coq.script import Script
-from axioms.coq.terms import Declined, Fact, bounds, call, lowered, minus, need, replaced, times
+from axioms.coq.terms import Declined, Fact, bounds, call, lowered, need, replaced
 from axioms.kernel import clock
 from axioms.kernel.checker import Derivation, close
 from axioms.kernel.goals import About, Along, Goal, Sign

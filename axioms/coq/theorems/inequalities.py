@@ -1,7 +1,8 @@
 """Theorems that an inequality holds on a domain, or that it does not."""
 
+from axioms.atoms.written import minus
 from axioms.coq.notation import as_typed
-from axioms.coq.terms import compared, lowered, minus
+from axioms.coq.terms import compared, lowered
 from axioms.coq.theorems.theorem import Subject, Theorem, conjunction
 from axioms.coq.theorems.witnesses import Witness, fixed_at
 from axioms.kernel.checker import Checked

@@ -4,21 +4,12 @@ from __future__ import annotations
 
 from flint import fmpq
 
+from axioms.atoms.written import minus, opposite, plus
 from axioms.coq.notation import as_typed
 from axioms.coq.proofs.signs import positive_side
 from axioms.coq.proofs.task import Context, Task, unsupported
 from axioms.coq.script import Variable
-from axioms.coq.terms import (
-    Fact,
-    bounds,
-    constant,
-    inner_point,
-    lowered,
-    minus,
-    opposite,
-    plus,
-    put,
-)
+from axioms.coq.terms import Fact, bounds, constant, inner_point, lowered, put
 from axioms.coq.theorems.theorem import Domain, Subject
 from axioms.coq.theorems.witnesses import fixed_at
 from axioms.kernel.checker import Derivation

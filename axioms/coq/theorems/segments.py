@@ -4,17 +4,12 @@ from __future__ import annotations
 
 from collections.abc import Sequence
 
+from axioms.atoms.written import minus, plus, times
 from axioms.coq.proofs.hessians import definite
 from axioms.coq.proofs.regions import convex_region
 from axioms.coq.proofs.task import unsupported
 from axioms.coq.script import Script, Variable
-from axioms.coq.terms import (
-    lowered,
-    minus,
-    plus,
-    put,
-    times,
-)
+from axioms.coq.terms import lowered, put
 from axioms.coq.theorems.theorem import Subject
 from axioms.coq.theorems.witnesses import Place, Witness, conjunct, coordinates
 from axioms.kernel.checker import Derivation

@@ -2,18 +2,9 @@
 
 from __future__ import annotations
 
+from axioms.atoms.written import minus, opposite, plus, times
 from axioms.coq.proofs.task import unsupported
-from axioms.coq.terms import (
-    TWO,
-    call,
-    lowered,
-    minus,
-    opposite,
-    plus,
-    raised,
-    rebuilt,
-    times,
-)
+from axioms.coq.terms import TWO, call, lowered, raised, rebuilt
 from axioms.coq.theorems.segments import Segments
 from axioms.coq.theorems.theorem import Subject, Theorem, conjunction
 from axioms.coq.theorems.witnesses import Witness, fixed_at

@@ -4,10 +4,11 @@ from __future__ import annotations
 
 from collections.abc import Sequence
 
+from axioms.atoms.written import minus
 from axioms.coq.proofs.regions import include
 from axioms.coq.proofs.task import Task, unsupported
 from axioms.coq.script import Script
-from axioms.coq.terms import Fact, constant, inner_point, minus, placed, put
+from axioms.coq.terms import Fact, constant, inner_point, placed, put
 from axioms.coq.theorems.theorem import Domain
 from axioms.kernel.checker import Derivation
 from axioms.kernel.goals import Sign

@@ -13,9 +13,9 @@ import cvxpy as cp
 import sympy
 from flint import fmpq
 
+from axioms.atoms import FORMS
+from axioms.atoms.symbolic import symbol, to_sympy
 from axioms.errors import InputError
-from axioms.formulas.counterparts import COUNTERPARTS
-from axioms.formulas.symbolic import symbol, to_sympy
 from axioms.kernel.intervals import Interval
 from axioms.kernel.regions import Region
 from axioms.kernel.signs import POSITIVE, flipped
@@ -101,7 +101,7 @@ class _Translator:
                 return cp.maximum(self.of(args[0]), self.of(args[1]))
             case "if":
                 return self._branch(term)
-            case op if op in COUNTERPARTS and (form := COUNTERPARTS[op].cvxpy):
+            case op if op in FORMS and (form := FORMS[op].cvxpy):
                 needs = FUNCTIONS[op].domain(args[0])
                 if all(self.region.signs(need.term) <= need.signs for need in needs):
                     return form(cp, self.of(args[0]))

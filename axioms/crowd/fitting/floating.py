@@ -6,16 +6,16 @@ undefined. And every kink and jump is rounded off over a `width`, which is exact
 """
 
 from collections.abc import Callable
-from functools import reduce
+from functools import partial, reduce
 from typing import Any
 
 import numpy as np
 import sympy
 from scipy import special
 
+from axioms.atoms import FORMS
+from axioms.atoms.symbolic import OPERATIONS, Expression, to_sympy
 from axioms.crowd.tables.graph import Floats
-from axioms.formulas.counterparts import COUNTERPARTS
-from axioms.formulas.symbolic import OPERATIONS, Expression, to_sympy
 from axioms.kernel.terms import Term, walk
 
 _X, _W, _WIDTH = sympy.symbols("x w width")
@@ -61,11 +61,11 @@ _Larger = _function(
     "larger", _larger, lambda a, b, h: _Step(a - b, h), lambda a, b, h: _Step(b - a, h)
 )
 _LogSum = _function("logsum", np.logaddexp, lambda a, b: _Expit(a - b), lambda a, b: _Expit(b - a))
-_XLogX = _function("xlogx", COUNTERPARTS["xlogx"].floats, lambda u: sympy.log(u) + 1)
+_XLogX = _function("xlogx", partial(FORMS["xlogx"].numpy, np), lambda u: sympy.log(u) + 1)
 # SciPy's W is complex, and SymPy's derivative of it is 0/0 at 0.
 _Lambert: Any = _function(
     "lambert",
-    COUNTERPARTS["lambertw"].floats,
+    partial(FORMS["lambertw"].numpy, np),
     lambda u: sympy.exp(-_Lambert(u)) / (1 + _Lambert(u)),
 )
 _LogErfc = _function(

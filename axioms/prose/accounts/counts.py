@@ -5,7 +5,7 @@ from __future__ import annotations
 from collections.abc import Callable, Mapping
 from typing import Any
 
-from axioms.formulas.symbolic import to_sympy
+from axioms.atoms.symbolic import to_sympy
 from axioms.kernel.checker import check
 from axioms.kernel.goals import Defined
 from axioms.kernel.statements import SHAPES, ForEvery

@@ -5,7 +5,7 @@ from __future__ import annotations
 import re
 from collections.abc import Sequence
 
-from axioms.formulas.symbolic import to_sympy
+from axioms.atoms.symbolic import to_sympy
 from axioms.kernel.calculus import derivative
 from axioms.kernel.goals import Convex, Curved, Quasiconvex
 from axioms.kernel.statements import SHAPES, Shape

@@ -6,7 +6,7 @@ from collections.abc import Callable
 
 from flint import fmpq
 
-from axioms.formulas.symbolic import to_sympy
+from axioms.atoms.symbolic import to_sympy
 from axioms.kernel.statements import SHAPES, Holds, Shape
 from axioms.kernel.terms import NOUGHT, Term, num, substitute, tidy, var
 from axioms.prose.accounts.scene import Account, Scene, digits, number, rational, valued

@@ -10,7 +10,7 @@ from typing import Any
 import sympy
 from flint import fmpq
 
-from axioms.formulas.symbolic import Expression, is_modest, to_sympy
+from axioms.atoms.symbolic import Expression, is_modest, to_sympy
 from axioms.kernel.calculus import second_derivatives
 from axioms.kernel.clock import TooLarge
 from axioms.kernel.regions import Region

@@ -10,7 +10,7 @@ from itertools import pairwise
 
 from flint import fmpq
 
-from axioms.formulas.counterparts import COUNTERPARTS
+from axioms.atoms import FORMS
 from axioms.kernel.signs import ANY, RELATIONS, Signs
 from axioms.kernel.terms import HALF, MINUS_ONE, NOUGHT, ONE, UNDEFINED, Term, node, num, walk
 from axioms.output import latex
@@ -233,8 +233,8 @@ class Printer:
                 return replace(
                     self._raised(literal("e"), inner), text=f"exp{fenced.text}", level=_ATOM
                 )
-        if term.op in COUNTERPARTS:
-            form, brackets = COUNTERPARTS[term.op], r"\left(%s\right)"
+        if term.op in FORMS:
+            form, brackets = FORMS[term.op], r"\left(%s\right)"
             text, whole = form.text % inner.text, form.latex.replace(brackets, "%s")
             source = whole % (inner if whole == form.latex else fenced).latex
         else:

@@ -11,7 +11,8 @@ import numpy as np
 from flint import fmpq
 from numpy.typing import NDArray
 
-from axioms.formulas.counterparts import COUNTERPARTS
+from axioms.atoms import FORMS
+from axioms.atoms.floats import to_float as to_float
 from axioms.kernel.balls import Ball, Expansion
 from axioms.kernel.calculus import derivative, is_affine
 from axioms.kernel.clock import tick
@@ -30,13 +31,6 @@ _FRACTIONS = [fmpq(k, 8) for k in range(9)] + [fmpq(1, 3), fmpq(2, 3), fmpq(9, 2
 _FRACTIONS += [f for n in (32, 1000, 10**6) for f in (fmpq(1, n), fmpq(n - 1, n))]
 _DISTANCES = [fmpq(1, n) for n in (10**6, 1000, 16, 4, 2)]
 _DISTANCES += [fmpq(n) for n in (0, 1, 2, 3, 5, 10, 30, 100, 1000, 10**4, 10**6)]
-
-
-def to_float(value: Any) -> float:
-    try:
-        return float(value)
-    except OverflowError:
-        return math.inf if value > 0 else -math.inf
 
 
 def estimate(term: Term, columns: Mapping[str, Floats]) -> Floats:
@@ -67,7 +61,7 @@ def estimate(term: Term, columns: Mapping[str, Floats]) -> Floats:
                     seam = np.broadcast_to(args[0], (2, size))[0]
                     value = np.where(has_signs(seam, sub.value), args[1], args[2])
                 case _:
-                    value = COUNTERPARTS[sub.op].floats(args[0] * _NUDGES[sub.rank % 16])
+                    value = FORMS[sub.op].numpy(np, args[0] * _NUDGES[sub.rank % 16])
             values[sub] = value
     result: Floats = values[term]
     return result if result.shape == (2, size) else np.broadcast_to(result, (2, size))

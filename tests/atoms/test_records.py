@@ -10,8 +10,9 @@ import sympy
 from flint import fmpq
 from matplotlib.mathtext import MathTextParser
 
-from axioms.formulas.counterparts import COUNTERPARTS, Counterpart
-from axioms.formulas.symbolic import symbol, to_text
+from axioms.atoms import FORMS
+from axioms.atoms.record import Forms
+from axioms.atoms.symbolic import symbol, to_text
 from axioms.kernel.functions.record import Primitive
 from axioms.kernel.goals import Defined
 from axioms.kernel.parser import parse
@@ -31,19 +32,19 @@ def in_domain(name):
 
 
 def test_no_function_can_lack_a_part():
-    assert COUNTERPARTS.keys() == FUNCTIONS.keys()
-    for part in (*fields(Primitive), *fields(Counterpart)):
+    assert FORMS.keys() == FUNCTIONS.keys()
+    for part in (*fields(Primitive), *fields(Forms)):
         assert part.default is MISSING and part.default_factory is MISSING
 
 
 @pytest.mark.parametrize("name", FUNCTIONS)
 def test_each_counterpart_has_the_kernels_values(name):
-    forms, values = COUNTERPARTS[name], list(in_domain(name))
+    forms, values = FORMS[name], list(in_domain(name))
     assert values
     for u, expected in values:
         found = [
             forms.sympy(sympy, u).evalf(),
-            forms.floats(np.array([float(u)]))[0],
+            forms.numpy(np, np.array([float(u)]))[0],
             forms.mpmath(mpmath, mpmath.mpf(float(u))),
         ]
         if forms.cvxpy:
@@ -53,7 +54,7 @@ def test_each_counterpart_has_the_kernels_values(name):
 
 @pytest.mark.parametrize("name", [n for n in FUNCTIONS if n in POLYGAMMAS or "poly" not in n])
 def test_each_printed_form_is_read_back(name):
-    forms = COUNTERPARTS[name]
+    forms = FORMS[name]
     u, expected = list(in_domain(name))[-1]
     for text in (forms.text % "u", to_text(forms.sympy(sympy, symbol("u")))):
         assert float(value_at(parse(text, "u").term, {"u": fmpq(str(u))})) == expected

@@ -38,6 +38,7 @@ def estimate_quality(data: Any, *, seed: int = 0) -> Quality:
     """
     check_count("seed", seed, least=0)
     table = Responses.of(data)
+    table.require_workers("An estimate of quality")
     graph = Graph.of(table, "Estimating q")
     if len(table.classes) < 2:
         raise InputError("Cannot estimate q from one class: agreement on it shows no skill.")

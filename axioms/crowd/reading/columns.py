@@ -1,5 +1,6 @@
 """Which columns of a header hold the task, the worker and the label."""
 
+import re
 from collections import Counter
 from collections.abc import Mapping, Sequence
 from typing import Literal
@@ -13,8 +14,8 @@ Row = list[str]
 Role = Literal["task", "worker", "label", "gold", "row", "entry"]
 
 # In order of preference, and compared as by `key`. A final * stands for anything. The dotted
-# names and HITId are Mechanical Turk's, those with a colon Toloka's, and _unit_id CrowdFlower's.
-_TASK = ("task", "taskid", "hitid", "input:*", "assignment:taskid", "unitid", "item", "itemid")
+# names and HITId are Mechanical Turk's, and those with a colon are Toloka's.
+_TASK = ("task", "taskid", "hitid", "input:*", "assignment:taskid", "item", "itemid")
 NAMES: dict[Role, tuple[str, ...]] = {
     "task": _TASK,
     "worker": (
@@ -37,6 +38,10 @@ NAMES: dict[Role, tuple[str, ...]] = {
     "row": ("task", "taskid", "hitid", "item", "itemid", "id"),
     "entry": (*_TASK, "id"),
 }
+# The usual names of what a worker was shown.
+SHOWN = re.compile(
+    "text|sentence|image|img|audio|video|url|file(name)?|data|content|document|prompt|tweet"
+)
 
 
 def column(header: Row, role: Role, name: str | None) -> int:

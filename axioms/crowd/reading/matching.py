@@ -10,7 +10,7 @@ import numpy as np
 import pandas as pd
 from numpy.typing import NDArray
 
-from axioms.crowd.reading.columns import key
+from axioms.crowd.reading.columns import SHOWN, key
 from axioms.crowd.reading.parts import Record
 from axioms.crowd.reading.request import option
 from axioms.crowd.reading.text import as_uploaded, cell_text
@@ -20,8 +20,7 @@ from axioms.crowd.tables.encoding import Codes
 MOST_CELLS, FIRST_ROWS = 1_000_000, 200
 
 # Column names, as `key` gives them: of what a worker was shown, and of what says nothing of that.
-_SHOWN = "text|sentence|image|img|audio|video|url|file(name)?|data|content|document|prompt|tweet"
-_LIKE_SHOWN = re.compile(f"{_SHOWN}|input|external|question|item")
+_LIKE_SHOWN = re.compile(f"{SHOWN.pattern}|input|external|question|item")
 _ASIDE = re.compile(r"(answer\.|output:|golden:).*|.*(time|timestamp|date|edat|annotationid)")
 _INPUT = re.compile(r"input[.:]", re.IGNORECASE)
 _FILE_NAME = re.compile(r"\S*[/\\=]([^/\\?=]+\.\w{2,4})(\?\S*)?")
@@ -36,9 +35,9 @@ class Sample:
         self._words: set[str] = set()  # The columns that hold more than numbers.
         self._shown: dict[str, array[int]] = defaultdict(lambda: array("q"))
 
-    def wants(self, rows: int) -> bool:
-        """Whether to add a row to a table that has had so many."""
-        return self._cells < MOST_CELLS or rows < FIRST_ROWS
+    def wants(self, rows: int, *, shared: bool) -> bool:
+        """Whether to add to so many rows of a table. Few will do if tasks are plainly `shared`."""
+        return rows < FIRST_ROWS or (self._cells < MOST_CELLS and not shared)
 
     def add(self, row: int, fields: Record, *, local_ids: bool) -> None:
         """Keep the fields of a vote, from a tool that may number its tasks afresh in each file."""
@@ -51,7 +50,7 @@ class Sample:
                 self._columns[name].extend((row, hash(text)))
                 if name not in self._words and any(map(str.isalpha, text)):
                     self._words.add(name)
-                if local_ids and re.fullmatch(_SHOWN, name):
+                if local_ids and SHOWN.fullmatch(name):
                     path = _FILE_NAME.fullmatch(text)  # Each person has their own folder.
                     self._shown[name].extend((row, hash(path[1] if path else text)))
 

@@ -9,7 +9,7 @@ import numpy as np
 import pandas as pd
 
 from axioms.crowd.reading.answers import FREE_TEXT, Form, Kind, refusal
-from axioms.crowd.reading.columns import key
+from axioms.crowd.reading.columns import SHOWN, key
 from axioms.crowd.reading.merging import class_key
 from axioms.crowd.reading.request import Request, option
 from axioms.crowd.reading.text import fold
@@ -122,4 +122,6 @@ def _likely(
     steady = {name for name, (tasks, _, pairs) in spreads.items() if pairs == tasks}
     unique = {name for name in steady if spreads[name][0] == spreads[name][1]}
     answers = [question for question in questions if question.name not in steady]
-    return answers or [q for q in questions if q.name not in unique] or questions
+    questions = answers or [q for q in questions if q.name not in unique] or questions
+    shown = {name for name in spreads if SHOWN.fullmatch(key(name))}
+    return [q for q in questions if q.name not in shown] or questions

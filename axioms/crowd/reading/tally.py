@@ -161,10 +161,12 @@ class Tally:
             self._nameless.append((origin, part))
             self._workers[origin]  # An empty table is still a worker's.
         self._starts.append(len(self._codes) // 3)
+        bare = layout.needs_worker and len(header) == 2 + has_worker
+        sampled = not (bare or layout.matrix or request.gold)
         if isinstance(votes, Block):
-            self._add_block(part, votes)
+            self._add_block(part, votes, sampled)
         else:
-            self._add_votes(origin, part, votes, sampled=not (layout.matrix or request.gold))
+            self._add_votes(origin, part, votes, sampled)
 
     def _add_votes(self, origin: Origin, part: Part, votes: Iterator[Vote], sampled: bool) -> None:
         tasks, workers, cells, codes = self._tasks, self._workers, self._cells, self._codes
@@ -183,7 +185,7 @@ class Tally:
             if gold:
                 self.places.append((origin, part.place))
 
-    def _add_block(self, part: Part, block: Block) -> None:
+    def _add_block(self, part: Part, block: Block, sampled: bool) -> None:
         t, w = self._tasks.numbers(*block.task), self._workers.numbers(*block.worker)
         codes, cells = block.answer
         if len(self._codes) // 3 + len(t) > limits.MAX_LABELS:
@@ -194,14 +196,15 @@ class Tally:
             self._refuse_orphan(part, cells[codes[row]], t[row])
         rows = np.column_stack([t, w, self._cells.numbers(codes, cells)])
         self._codes.frombytes(rows.data.cast("B"))
-        for row, _ in enumerate(part.records() if len(part.header) > 3 else (), self._starts[-1]):
+        for row, _ in enumerate(part.records() if sampled else (), self._starts[-1]):
             if not self._keep(part, row):
                 break
 
     def _keep(self, part: Part, row: int) -> bool:
         """Keep the current row's other columns, and say whether the next are wanted too."""
         self._sample.add(row, flattened(part.current()), local_ids=part.local_ids)
-        return self._sample.wants(row - self._starts[-1])
+        shared = len(self._codes) // 3 > 2 * len(self._tasks) and not part.local_ids
+        return self._sample.wants(row - self._starts[-1], shared=shared)
 
     def _refuse_orphan(self, part: Part, cell: Cell, task: int) -> None:
         labels = [cell] if isinstance(cell, str) else [answer.label for answer in cell]

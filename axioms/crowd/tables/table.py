@@ -248,7 +248,7 @@ class Responses:
         if self.anonymous:
             raise InputError(
                 f"{job} needs to know who gave each label. Name the worker column with "
-                f"{either('--worker', 'worker=')}, or take a plain vote."
+                f"{either('--worker', 'worker=')}. Without one, use auto or majority."
             )
 
     def require_classes(self, method: str) -> None:

@@ -120,6 +120,7 @@ def classified(field, answer):
 SHAPES = {
     "crowdflower.csv": crowdflower(lambda a: {"plant": a, "plant_gold": "", "source": "web"}),
     "crowdflower without gold.csv": crowdflower(lambda a: {"plant": a}),
+    "crowdflower with an item.csv": crowdflower(lambda a: {"plant": a, "item": "x"}),
     "zooniverse.csv": zooniverse(lambda a: [f"![{a}.png](/{a}.png =60x) {a}", [BOX], []]),
     "zooniverse survey.csv": zooniverse(lambda a: [[{"choice": a, "answers": {"N": "1"}}]]),
     "zooniverse list.csv": zooniverse(lambda a: [[{"select_label": "P", "value": 3, "label": a}]]),
@@ -233,6 +234,10 @@ REFUSED = {
     "zooniverse workflows.csv": (
         with_last(zooniverse(lambda a: [a]), workflow_id=6),
         "any of '5.T0', '6.T0'",
+    ),
+    "labelbox cut short.csv": (
+        with_last(SHAPES["old labelbox.csv"], Label='{"plant": "mo'),
+        "Line 7 has damaged JSON",
     ),
     "labelbox boxes.json": (labelbox(lambda a: {"objects": [BOX]}, {}), "holds boxes"),
     "spans.csv": (plain(lambda a: [SPAN | {"label": a}]), "Line 2: .* holds spans"),

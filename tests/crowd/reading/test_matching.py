@@ -45,6 +45,7 @@ MISMATCHED = {
     "turk.csv": (hits(lambda i: {"Input.text": i, "Input.lang": "en"}), "Input.text"),
     "turk pairs.csv": (hits(lambda i: {"Input.a": i // 4, "Input.b": i % 4}), "Input.*"),
     "other numbers.zip": (installations(lambda i, j: 100 * j + i), "image"),
+    "same names.zip": (installations(lambda i, j: 100 * j + i, lambda i, j: f"{i}.jpg"), "image"),
     "other order.zip": (installations(lambda i, j: (i + j) % 12), "image"),
 }
 

@@ -8,7 +8,8 @@ from axioms.crowd.reading.columns import has, key
 from axioms.crowd.reading.formats.record import Format, Vote, field, objects
 from axioms.crowd.reading.parts import Part, Record
 from axioms.crowd.reading.request import Request
-from axioms.crowd.reading.text import cell_text, fold
+from axioms.crowd.reading.text import cell_text, fold, json_fault
+from axioms.errors import InputError
 
 _IDS = ("DataRow ID", "External ID", "Labeled Data")
 _ANSWERS = ("answer", "answers", "radio_answer", "checklist_answers", "text_answer")
@@ -52,6 +53,8 @@ def _is_skip(said: Any) -> bool:
 
 
 def _form(part: Part, said: Any) -> Form:
+    if isinstance(said, Exception):
+        raise InputError(f"{part.place} has damaged JSON as its label ({json_fault(said)}).")
     if not isinstance(said, dict) or not {"classifications", "objects"} & said.keys():
         return unpack(said, "Label", top=True)  # The first editor wrote {question: answer}.
     form: Form = (Answer("Label.objects", "", fault=BOXES),) * bool(said.get("objects"))

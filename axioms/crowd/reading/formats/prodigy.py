@@ -16,6 +16,7 @@ from axioms.output.phrases import counted, listing
 _MANUAL = {"image_manual": BOXES, "text_input": FREE_TEXT} | dict.fromkeys(
     ("ner_manual", "spans_manual", "pos_manual", "audio_manual", "relations"), SPANS
 )
+_SHOWN = ("id", "text", "html", "image")  # Of an option.
 _CONTENT = {"user_input": FREE_TEXT, "transcript": FREE_TEXT, "spans": SPANS, "audio_spans": SPANS}
 
 
@@ -82,8 +83,12 @@ def _read(part: Part, request: Request) -> Iterator[Vote]:
 def _question(record: Record) -> tuple[str, ...]:
     """What Prodigy hashes beside the input, with the options in the order shown."""
     options = parsed(record["options"])
-    shown = options if isinstance(options, list) else [options]
-    return *map(cell_text, shown), cell_text([record.get("label"), record.get("spans")])
+    shown = (
+        [cell_text(one.get(name)) for name in _SHOWN] if isinstance(one, dict) else [cell_text(one)]
+        for one in (options if isinstance(options, list) else [options])
+    )
+    asked = cell_text([record.get("label"), record.get("spans")])
+    return *("\0".join(map(fold, texts)) for texts in shown), asked
 
 
 def _fault(record: Record) -> str:

@@ -3,6 +3,7 @@
 from dataclasses import dataclass
 from typing import TYPE_CHECKING, Any
 
+from axioms import printing
 from axioms.errors import InvalidCertificate
 from axioms.kernel import clock
 from axioms.kernel.checker import check, subgoals
@@ -49,7 +50,7 @@ def check_part(part: "Part") -> Check:
         else decide_statement(statement, timeout=SECONDS)
     )
     status = _OPPOSITE[verdict.status] if isinstance(part, Not) else verdict.status
-    return Check(str(statement), verdict, status)
+    return Check(printing.claim(statement), verdict, status)
 
 
 def _guided(part: Using) -> Outcome:

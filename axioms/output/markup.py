@@ -10,7 +10,7 @@ import re
 from collections.abc import Iterable, Sequence
 from typing import TYPE_CHECKING
 
-from axioms.output import latex
+from axioms.printing import tex
 
 if TYPE_CHECKING:
     from axioms.atoms.symbolic import Expression
@@ -114,7 +114,7 @@ def _latex(expression: Expression) -> str:
     import sympy
 
     # SymPy reads meaning into names, and would print Nabs as |N|.
-    names = {s: latex.name(s.name) for s in expression.free_symbols}
+    names = {s: tex.name(s.name) for s in expression.free_symbols}
     source = sympy.latex(expression, symbol_names=names)
     return source if len(source) <= _LONGEST else ""
 

@@ -4,6 +4,7 @@ from fractions import Fraction
 
 from matplotlib.figure import Figure
 
+from axioms import printing
 from axioms.catalog.models import objective_of
 from axioms.crowd.fitting.loss import Parameters
 from axioms.crowd.methods.registry import aggregate
@@ -65,5 +66,5 @@ def _draw_loss(view: View, objective: Objective, figure: Figure) -> Figure:
     flat = (draw_contours, draw_curvature, draw_threshold, draw_corners, draw_chord)
     for index, draw in enumerate(flat, 2):
         draw(view, figure.add_subplot(2, 3, index))
-    figure.suptitle(canvas.literal(statement_of(objective, "convex").subject, 140))
+    figure.suptitle(canvas.literal(printing.subject(statement_of(objective, "convex")), 140))
     return figure

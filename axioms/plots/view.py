@@ -21,8 +21,8 @@ from axioms.kernel.intervals import Interval
 from axioms.kernel.parser import parse
 from axioms.kernel.ranges import parse_interval
 from axioms.kernel.statements import Roles
-from axioms.output import latex
 from axioms.plots import canvas
+from axioms.printing import tex
 from axioms.verifier.deciding import TIMEOUT
 from axioms.verifier.objective import (
     Objective,
@@ -170,7 +170,7 @@ class View:
 
 
 def _typeset(name: str) -> str:
-    return latex.name(name).replace(r"\allowbreak", "")  # Matplotlib breaks no lines.
+    return tex.name(name).replace(r"\allowbreak", "")  # Matplotlib breaks no lines.
 
 
 def _ordinary(interval: Interval) -> Fraction:

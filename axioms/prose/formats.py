@@ -9,8 +9,9 @@ from functools import partial
 from itertools import groupby
 
 from axioms.errors import InputError
-from axioms.output import latex, markup
+from axioms.output import markup
 from axioms.output.wrapping import wrapped
+from axioms.printing import tex
 from axioms.prose.layout import Line, Maths, Span
 
 _GLUE = "\N{NO-BREAK SPACE}"
@@ -138,7 +139,7 @@ def _gathered(displays: re.Match[str]) -> str:
 
 
 def _latex_table(block: Sequence[Line]) -> str:
-    rows = [" & ".join(_inline(c, latex.words, _dollars) for c in row.cells) for row in block]
+    rows = [" & ".join(_inline(c, tex.words, _dollars) for c in row.cells) for row in block]
     first = (_inline(row.cells[0], str, lambda m: m.printed.text) for row in block)
     wide = max(map(len, first)) > 30 - 3 * _depth(block[0])
     columns = (r"p{0.55\linewidth}" if wide else "l") + "l" * (len(block[0].cells) - 1)
@@ -162,7 +163,7 @@ def _latex(lines: Sequence[Line]) -> str:
             out.append(_latex_table(block))
             continue
         body = _inline(
-            line.cells[0], latex.words, partial(_latex_formula, depth=depth * (1 + shallow))
+            line.cells[0], tex.words, partial(_latex_formula, depth=depth * (1 + shallow))
         )
         item = r"\item" + "{}" * body.startswith("[")
         lead = f"{item} " if line.kind == "item" else r"\par\noindent "
@@ -224,7 +225,7 @@ FORMATS = {
     "markdown": Format(_markdown, _markdown_words, lambda text, level: f"{'#' * level} {text}"),
     "latex": Format(
         _latex,
-        latex.words,
+        tex.words,
         lambda text, level: rf"\{'sub' * (level - 1)}section*{{\raggedright {text}}}",
         _PREAMBLE + "\n\\sloppy",
         r"\end{document}",

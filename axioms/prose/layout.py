@@ -12,7 +12,7 @@ from collections.abc import Callable, Iterable, Iterator, Sequence
 from dataclasses import dataclass, replace
 from typing import Literal
 
-from axioms.prose.terms.printing import Printed, joined
+from axioms.printing.typeset import Printed, joined
 
 # Marks that no name can contain, and that `plain` takes out of any other text.
 SLOT, _DOLLAR, _CELL, _GIVEN, _ITEM, TAG = map(chr, range(0xE000, 0xE006))

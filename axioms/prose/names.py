@@ -10,7 +10,7 @@ from flint import fmpq
 
 from axioms.kernel.signs import Signs, flipped
 from axioms.kernel.terms import Term, node, num
-from axioms.prose.terms.numbers import raised
+from axioms.printing.numbers import raised
 
 
 @dataclass(frozen=True)

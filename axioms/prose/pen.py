@@ -13,12 +13,13 @@ from axioms.kernel.signs import Signs
 from axioms.kernel.statements import Statement
 from axioms.kernel.terms import Term
 from axioms.output.phrases import counted
+from axioms.printing.parts import length
+from axioms.printing.typeset import RELATION
 from axioms.prose.layout import given, listed, sentences
 from axioms.prose.names import NAMELESS, Name
 from axioms.prose.registry import GOALS, WORDINGS, discover, for_kind
 from axioms.prose.steps import Step, implies, is_routine, tools
 from axioms.prose.terms.forms import oriented
-from axioms.prose.terms.printing import RELATION, length
 from axioms.prose.vocabulary import Vocabulary, fits
 
 DEEPEST, _LONGEST_ASIDE = 40, 20  # In levels, and in steps.

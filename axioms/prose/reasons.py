@@ -20,13 +20,13 @@ from axioms.kernel.terms import (
     tidy,
     walk,
 )
+from axioms.printing import numbers
+from axioms.printing.parts import factors_of, length
+from axioms.printing.typeset import RELATION
 from axioms.prose.layout import listed
 from axioms.prose.pen import Pen
 from axioms.prose.steps import ratio
-from axioms.prose.terms import numbers
 from axioms.prose.terms.forms import alternatives, oriented
-from axioms.prose.terms.parts import factors_of
-from axioms.prose.terms.printing import RELATION, length
 
 _MOST_FACTS = 6
 _SQUARES, _EXPONENTIALS = "squares are never negative", "exponentials are positive"

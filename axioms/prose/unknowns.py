@@ -10,13 +10,13 @@ from axioms.kernel.calculus import derivative, determinant, second_derivatives
 from axioms.kernel.clock import TooLarge
 from axioms.kernel.goals import About, Continuous, Defined, Goal, Semidefinite, Sign, Slope
 from axioms.kernel.terms import NOUGHT, num, walk
+from axioms.printing import numbers
+from axioms.printing.parts import length
 from axioms.prose.layout import items, listed, plain, sentences
 from axioms.prose.names import Name
 from axioms.prose.pen import Pen
 from axioms.prose.steps import ratio
-from axioms.prose.terms import numbers
 from axioms.prose.terms.forms import alternatives
-from axioms.prose.terms.printing import length
 from axioms.prose.vocabulary import fits
 from axioms.prover.outcomes import Outcome
 from axioms.prover.state import Stuck

@@ -6,11 +6,12 @@ from collections.abc import Mapping
 
 from axioms.kernel.signs import NEGATIVE, POSITIVE, ZERO
 from axioms.kernel.terms import Term
+from axioms.printing import numbers
+from axioms.printing.parts import length
+from axioms.printing.typeset import RELATION
 from axioms.prose.names import Name
 from axioms.prose.pen import Pen
 from axioms.prose.steps import Step
-from axioms.prose.terms import numbers
-from axioms.prose.terms.printing import RELATION, length
 from axioms.prose.vocabulary import Place
 
 _FEWEST_DIGITS, _MOST_DIGITS = 4, 30

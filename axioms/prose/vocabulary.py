@@ -10,16 +10,15 @@ from itertools import chain, count
 from flint import fmpq
 
 from axioms.kernel.intervals import INFINITY, MINUS_INFINITY, REALS, End, Interval
-from axioms.kernel.parser import Formula
 from axioms.kernel.regions import Region
 from axioms.kernel.signs import Signs, flipped
 from axioms.kernel.terms import Term, coefficient, num, substitute, var, walk
+from axioms.printing.conditions import comparison
+from axioms.printing.parts import addends_of, length
+from axioms.printing.typeset import RELATION, Printed, Printer
 from axioms.prose import layout
-from axioms.prose.terms import printing
 from axioms.prose.terms.abbreviations import abbreviated
 from axioms.prose.terms.idiom import Idiom
-from axioms.prose.terms.parts import addends_of
-from axioms.prose.terms.printing import RELATION, Printed, Printer
 
 _LOWERED = str.maketrans("0123456789", "₀₁₂₃₄₅₆₇₈₉")
 _MOST_NODES, _MOST_CHARACTERS = 170, 1100
@@ -30,7 +29,7 @@ _Slot = tuple[Term, Term, Signs | None, bool]
 
 def fits(term: Term) -> bool:
     """Whether a reader could still use the formula, once its repeated parts have names."""
-    return len(walk(term)) <= _MOST_NODES and printing.length(term) <= _MOST_CHARACTERS
+    return len(walk(term)) <= _MOST_NODES and length(term) <= _MOST_CHARACTERS
 
 
 class Vocabulary:
@@ -52,10 +51,10 @@ class Vocabulary:
         self._slots: list[_Slot] = []
         self._indices: dict[_Slot, int] = {}
 
-    def learn(self, formula: Formula) -> Term:
+    def learn(self, written: Term) -> Term:
         """Follow this formula's way of writing from now on. Returns it as it was typed."""
-        self.reserve(*formula.written.names)
-        return self.idiom.learn(formula)
+        self.reserve(*written.names)
+        return self.idiom.learn(written)
 
     def reserve(self, *names: str) -> None:
         self._users.update(name.removesuffix("()") for name in names)
@@ -120,9 +119,22 @@ class Vocabulary:
         term /= self.idiom.content(term)
         return self._slot(term, self.idiom.shown(term)) if fits(term) else "⋯"
 
-    def typed(self, term: Term, signs: Signs | None = None) -> str:
-        """What `learn` returned, or part of it, in full. With `signs` it is a comparison."""
-        return self._slot(term, term, signs, whole=True)
+    def typed(self, term: Term) -> str:
+        """What `learn` returned, or part of it, in full."""
+        return self._slot(term, term, whole=True)
+
+    def condition(self, logic: Term) -> str:
+        """A typed condition in words, from what `printing.conditions` makes of it."""
+        parts = logic.args if logic.op in ("and", "or", "implies") else ()
+        texts = [self.condition(part) for part in parts]
+        if not parts:
+            return f"${self.typed(logic)}$"
+        if logic.op == "and":
+            plain = (part.op == "chain" for part in parts)
+            return layout.listed(t if p else f"({t})" for t, p in zip(texts, plain, strict=True))
+        if logic.op == "or":
+            return "either " + ", or ".join(texts)
+        return f"if {texts[0]}, then {texts[1]}"
 
     def _meaning(self, name: str) -> tuple[Term, fmpq]:
         """The user's variable, and how far it is above the kernel's."""
@@ -213,11 +225,11 @@ class Vocabulary:
             self._slots[index] = (self._slots[index][0], term, None, False)
         self.meanings |= meanings
         text = self._defined(text, meanings)
-        printer = Printer(euler="e" not in self._users)
+        printer = Printer(self._users)
 
         def formula(index: int) -> Printed:
             checked, term, signs, _ = self._slots[index]
-            printed = printer.comparison(term, signs) if signs else printer(term)
+            printed = printer(comparison((term, signs)) if signs else term)
             self.formulas.append((checked, printed))
             return printed
 

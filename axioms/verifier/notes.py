@@ -3,9 +3,9 @@
 from collections.abc import Iterator, Mapping
 
 from axioms.errors import either
-from axioms.kernel.parser import parse
 from axioms.kernel.statements import Satisfies
-from axioms.kernel.terms import Term
+from axioms.kernel.terms import Term, tidy
+from axioms.printing.statements import slice_of
 from axioms.prover.outcomes import Outcome
 
 
@@ -44,11 +44,10 @@ def absences(statement: Satisfies) -> Iterator[str]:
 def _of_the_full_model(statement: Satisfies, status: str) -> Iterator[str]:
     """A convex function of an affine map is convex, which is the argument of Section 3."""
     function = statement.function
-    names = [*function.box, *function.parameters]
     bent = [
         name
-        for name, text in statement.roles.slice.items()
-        if not _is_affine(parse(text, names).term, frozenset(function.box))
+        for name, value in slice_of(statement).items()
+        if not _is_affine(tidy(value), frozenset(function.box))
     ]
     if status == "refuted" and not bent:
         yield (

@@ -7,6 +7,7 @@ from collections.abc import Iterable, Iterator, Mapping
 from functools import cached_property
 from typing import TYPE_CHECKING, Any, NoReturn
 
+from axioms import printing
 from axioms.kernel.certificates import certificate
 from axioms.kernel.statements import Function, Vectors
 from axioms.output.saving import save_certificate
@@ -30,7 +31,7 @@ class Verdict:
 
     @property
     def statement(self) -> str:
-        return str(self._outcome.statement)
+        return printing.claim(self._outcome.statement)
 
     @property
     def trusted(self) -> tuple[str, ...]:
@@ -100,7 +101,7 @@ class Report(Mapping[str, Verdict]):
     @property
     def subject(self) -> str:
         """The formula and its domain."""
-        return next(iter(self._outcomes.values())).statement.subject
+        return printing.subject(next(iter(self._outcomes.values())).statement)
 
     def __getitem__(self, name: str) -> Verdict:
         return self._verdicts[name]

@@ -47,8 +47,8 @@ def formulas(tree):
 def test_an_objective_is_typeset_with_its_ranges():
     loss = Objective("lam*w/(1 + x)", "[0, oo)", parameters={"lam": "(0, 1/2]"})
     assert loss._repr_latex_() == (
-        r"$\displaystyle L(x, w) = \frac{\mathit{lam} w}{x + 1}, \qquad "
-        r"x \in [0, 1],\ w \in [0, \infty),\ \mathit{lam} \in (0, 1/2]$"
+        r"$\displaystyle L(x, w) = \frac{\lambda w}{x + 1}, \qquad "
+        r"x \in [0, 1],\ w \in [0, \infty),\ \lambda \in (0, 1/2]$"
     )
 
 

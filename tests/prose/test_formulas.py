@@ -16,11 +16,11 @@ from axioms.kernel.intervals import Interval, point
 from axioms.kernel.parser import parse
 from axioms.kernel.regions import Region
 from axioms.kernel.terms import num, replace, tidy, var, walk
+from axioms.printing import numbers
+from axioms.printing.typeset import Printer
 from axioms.prose.reasons import grounds, signs_of
-from axioms.prose.terms import numbers
 from axioms.prose.terms.forms import alternatives
 from axioms.prose.terms.idiom import Idiom
-from axioms.prose.terms.printing import Printer
 
 RAISED = "⁰¹²³⁴⁵⁶⁷⁸⁹⁻"
 quickly = settings(max_examples=60, derandomize=True, deadline=None)
@@ -43,6 +43,8 @@ def from_text(text, names):
 
 def from_latex(source, names):
     plain = re.sub(r"\\allowbreak ?", "", source)
+    for name, letter in (("lam", r"\lambda"), ("eps", r"\varepsilon")):
+        plain = plain.replace(letter, rf"\mathit{{{name}}}") if name in names else plain
     return parse(read_latex(plain, names).text, names).term
 
 
@@ -125,7 +127,7 @@ SQUARE = Region(dict.fromkeys("xy", Interval(fmpq(1, 10), fmpq(9, 20))))
 @example(typed="Min(x, x)", other="x")
 def test_no_change_of_form_changes_a_value(typed, other):
     formula, idiom = parse(typed, "xy"), Idiom()
-    assert agree(from_text(Printer()(idiom.learn(formula)).text, "xy"), formula.term)
+    assert agree(from_text(Printer()(idiom.learn(formula.written)).text, "xy"), formula.term)
     term = formula.term * parse(other, "xy").term - formula.term / 3
     for form in alternatives(term, SQUARE):
         assert agree(from_text(Printer()(idiom.shown(form)).text, "xy"), term)

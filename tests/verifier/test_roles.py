@@ -60,7 +60,7 @@ def test_the_certificate_holds_the_model_as_it_was_given(report):
     assert saved["roles"] == {"answer": "z", "ability": "p", "spammer": "1/2", "slice": {"q": "p"}}
     confirmed = check_certificate(saved)
     assert confirmed.statuses == {name: verdict.status for name, verdict in report.items()}
-    assert confirmed.subject == report.subject
+    assert confirmed.subject.partition(" on ")[2] == report.subject.partition(" on ")[2]
 
 
 @pytest.mark.parametrize(

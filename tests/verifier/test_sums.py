@@ -133,8 +133,8 @@ def test_no_random_claim_is_proved_that_written_out_sums_break():
         ("logsumexp(x/t)", {"x[k]": "[0, 1]", "t": "[1, 2]"}, total("exp(x[i]/t)")),
         ("Sum(1/x[k], (k, 0, N - 1))", {"x": "[1, 2]"}, "(k, 1, N)) on x[i] in [1, 2], for every"),
         (f"{SQUARES} + x[2]", None, "whole n in [2, oo)"),
-        ("Sum(1/x[i], (i, 1, 2))", POSITIVE, "(1/x_1 + 1/x_2) on x_1 in (0, oo), x_2 in (0, oo)"),
-        ("Sum(Abs(x[i + 1] - x[i]), (i, 1, 2))", None, "(Abs(x_2 - x_1) + Abs(x_3 - x_2))"),
+        ("Sum(1/x[i], (i, 1, 2))", POSITIVE, "1/x_1 + 1/x_2 on x_1 in (0, oo), x_2 in (0, oo)"),
+        ("Sum(Abs(x[i + 1] - x[i]), (i, 1, 2))", None, "abs(x_2 - x_1) + abs(x_3 - x_2)"),
         ("Sum(x[i]**2, (i, 1, 500))", None, "whole n in [500, 500]"),
     ],
 )

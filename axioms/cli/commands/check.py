@@ -24,6 +24,7 @@ def command(file: str, with_coq: bool, timeout: float) -> None:
     Prints what it confirmed. Exits 1 if any evidence fails or Coq rejects an export, and 2 if FILE
     is no certificate. The first use of --coq takes a minute more, to compile the lemmas.
     """
+    from axioms import printing
     from axioms.kernel.certificates import confirm, confirmation
 
     try:
@@ -32,7 +33,7 @@ def command(file: str, with_coq: bool, timeout: float) -> None:
         click.echo(wrapped(f"Rejected: {error}"), err=True)
         raise SystemExit(1) from None
     confirmed = confirmation(results)
-    click.echo(wrapped(confirmed.subject))
+    click.echo(wrapped(printing.summary([statement for statement, _ in results.values()])))
     width = max(map(len, results)) + 2
     leads = {name: f"{name:{width}}{status:9}" for name, status in confirmed.statuses.items()}
     for name, lead in leads.items():

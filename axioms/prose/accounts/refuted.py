@@ -9,9 +9,9 @@ from flint import fmpq
 from axioms.atoms.symbolic import to_sympy
 from axioms.kernel.statements import SHAPES, Holds, Shape
 from axioms.kernel.terms import NOUGHT, Term, num, substitute, tidy, var
+from axioms.printing.parts import sides_of
 from axioms.prose.accounts.scene import Account, Scene, digits, number, rational, valued
 from axioms.prose.steps import Step
-from axioms.prose.terms.printing import sides_of
 from axioms.prose.wordings.witnesses import chord_points, drop_points, place_of
 
 

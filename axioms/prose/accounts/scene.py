@@ -25,7 +25,7 @@ from axioms.kernel.statements import (
     Statement,
 )
 from axioms.kernel.terms import Term, apply, num, replace, substitute, tidy, walk
-from axioms.prose.terms import numbers
+from axioms.printing import numbers
 from axioms.prose.vocabulary import Place
 from axioms.prose.wordings.regularity import is_smooth
 from axioms.prover import forms

@@ -1,21 +1,12 @@
 """Letters for the subterms that would make the formulas of one proof long."""
 
 from collections import Counter
-from collections.abc import Callable, Mapping, Sequence
+from collections.abc import Callable, Sequence
 
-from axioms.kernel.terms import Term, node, var, walk
-from axioms.prose.terms.printing import lengths
+from axioms.kernel.terms import Term, var, walk
+from axioms.printing.parts import lengths, swapped
 
 _LONG, _SHORTEST, _LEAST_SAVING, _MOST = 44, 7, 24, 16
-
-
-def _swapped(term: Term, swaps: Mapping[Term, Term]) -> Term:
-    """The kernel's `replace` would simplify, and so undo the arrangement."""
-    made = dict(swaps)
-    for sub in walk(term) if swaps else ():
-        args = tuple(made[arg] for arg in sub.args)
-        made.setdefault(sub, sub if args == sub.args else node(sub.op, args, sub.value))
-    return made.get(term, term)
 
 
 def _best(terms: Sequence[Term], few: bool) -> Term | None:
@@ -60,11 +51,11 @@ def abbreviated(
     terms, meanings = list(terms), dict[Term, Term]()
     while len(meanings) < most and (old := _best([*terms, *meanings.values()], len(meanings) < 3)):
         new = var(f"#{len(meanings)}")
-        terms = [_swapped(term, {old: new}) for term in terms]
-        meanings = {**{name: _swapped(t, {old: new}) for name, t in meanings.items()}, new: old}
+        terms = [swapped(term, {old: new}) for term in terms]
+        meanings = {**{name: swapped(t, {old: new}) for name, t in meanings.items()}, new: old}
     letters: dict[Term, Term] = {}
     while waiting := {name.value for name in meanings if name not in letters}:
         ready = [n for n, t in meanings.items() if n.value in waiting and not t.names & waiting]
         letters |= {name: var(letter()) for name in ready}
-    named = {new: _swapped(meanings[old], letters) for old, new in letters.items()}
-    return [_swapped(term, letters) for term in terms], named
+    named = {new: swapped(meanings[old], letters) for old, new in letters.items()}
+    return [swapped(term, letters) for term in terms], named

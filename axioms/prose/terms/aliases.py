@@ -1,17 +1,11 @@
-"""The functions that the parser spells out, such as softplus and min, folded back in."""
+"""The user's functions, such as Phi and min, folded back into the terms that a proof derives."""
 
 from __future__ import annotations
 
-import re
-from collections.abc import Container, Mapping
-from contextlib import suppress
-from functools import lru_cache
+from collections.abc import Container
 
-from axioms.errors import InputError
-from axioms.kernel.parser import Formula, parse
 from axioms.kernel.terms import (
     FUNCTIONS,
-    MINUS_ONE,
     NOUGHT,
     ONE,
     Term,
@@ -22,48 +16,17 @@ from axioms.kernel.terms import (
     node,
     replace,
     substitute,
-    var,
+    tidy,
     walk,
 )
-from axioms.prose.terms.parts import addends_of, call, factors_of
-from axioms.prose.terms.printing import length
+from axioms.printing.folding import DEFINITIONS, U, least
+from axioms.printing.parts import addends_of, call, factors_of, length, rivals_of
 
-U = var("u")
-
-
-@lru_cache(maxsize=64)
-def _definition(name: str) -> Formula | None:
-    """name(u) in the kernel's operations, unless it is one of them."""
-    with suppress(InputError):
-        found = parse(f"{name}(u)", ["u"])
-        return (
-            None
-            if found.written.args == (U,) or found.written.op == name.replace("sqrt", "pow")
-            else found
-        )
-    return None
-
-
-def _argument(pattern: Term, term: Term) -> Term | None:
-    """The u for which the pattern is, node for node, this term."""
-    found, pairs = set(), [(pattern, term)]
-    while pairs:
-        mine, theirs = pairs.pop()
-        if mine is U:
-            found.add(theirs)
-        elif (mine.op, mine.value, len(mine.args)) == (theirs.op, theirs.value, len(theirs.args)):
-            pairs += zip(mine.args, theirs.args, strict=True)
-        else:
-            return None
-    return found.pop() if len(found) == 1 else None
-
-
-def _least(terms: list[Term]) -> Term:
-    return call("min", *terms) if terms[1:] else terms[0]
-
-
-def _rivals(maximum: Term) -> list[Term]:
-    return [t for t in walk(maximum, lambda t: t.op == "max") if t.op != "max"]
+_MEANINGS = {name: tidy(term) for name, term in DEFINITIONS.items()} | {
+    "xlogx": U * apply("log", U),
+    "gammaln": node("log", (node("abs", (node("gamma", (U,)),)),)),
+}
+_KNOWN_TO_ALL = ("tan", "cot", "loggamma")
 
 
 def _is_odd_of_minus(term: Term) -> bool:
@@ -90,7 +53,7 @@ def _folded(term: Term, name: str, pattern: Term) -> Term:
         own = call(name, argument := atom.args[0] / scale)
         if offset.names:
             folded = replace(term, {substitute(pattern, {"u": argument}): own})
-        else:  # As erfc is 1 − erf, so erf is 1 − erfc.
+        else:  # As Φ is (1 + erf)/2, so erf is 2Φ − 1.
             folded = replace(term, {atom: (own - offset) * anchor / (pattern - offset)})
         term = min(folded, _distributed(folded), term, key=length)
     return term
@@ -101,33 +64,13 @@ class Aliases:
 
     def __init__(self) -> None:
         self.said: set[str] = set()
-        self._definitions: dict[str, Formula] = {}
 
-    def learn(self, text: str) -> None:
-        for name in map(str.lower, re.findall(r"([^\W\d]\w*)\s*\(", text)):
-            self.said.add(name := "Phi" if name in ("phi", "φ") else name)
-            if definition := _definition(name):
-                self._definitions[name] = definition
+    def learn(self, typed: Term) -> None:
+        self.said |= {sub.value if sub.op == "call" else sub.op for sub in walk(typed)}
 
     def glossary(self) -> dict[str, Term]:
         """What the user's functions stand for, in u, unless everyone knows."""
-        meanings = {name: each.term for name, each in self._definitions.items() if name != "tan"}
-        meanings |= {"xlogx": U * apply("log", U)} if "xlogx" in self.said else {}
-        return {name: term for name, term in meanings.items() if term.args != (U,)}
-
-    def as_typed(self, term: Term, typed: Mapping[Term, Term]) -> Term:
-        """A node of a written term as the user typed it, given the same for all below it."""
-        for name, definition in self._definitions.items():
-            if argument := _argument(definition.written, term):
-                own = definition.term if definition.term.args == (U,) else call(name)
-                return node(own.op, (typed[argument],), own.value)
-        match term.op, [typed[arg] for arg in term.args]:
-            case "add", [power, guard] if power.op == "pow" and guard.args[:1] == (NOUGHT,):
-                return power  # The parser keeps an exponent, times 0, to see that it is defined.
-            case "mul", [sign, top] if sign is MINUS_ONE and top.op == "max" and "min" in self.said:
-                if all(t.args[:-1] == (MINUS_ONE,) for t in _rivals(top)):
-                    return _least([t.args[1] for t in _rivals(top)])
-        return node(term.op, tuple(typed[arg] for arg in term.args), term.value)
+        return {n: t for n, t in _MEANINGS.items() if n in self.said and n not in _KNOWN_TO_ALL}
 
     def restored(self, term: Term, typed: Container[Term]) -> Term:
         """Any simplified term in the user's functions. What is `typed` has its form already."""
@@ -136,12 +79,12 @@ class Aliases:
             if sub.op == "xlogx" and "xlogx" not in self.said:
                 swaps[sub] = sub.args[0] * apply("log", sub.args[0])
             elif sub.op == "max" and "min" in self.said:
-                taken = all(coefficient(addends_of(t)[0])[0] < 0 for t in _rivals(sub))
+                taken = all(coefficient(addends_of(t)[0])[0] < 0 for t in rivals_of(sub))
                 if -sub in typed or (taken and sub not in typed):
-                    swaps[sub] = -_least([-t for t in _rivals(sub)])
+                    swaps[sub] = -least([-t for t in rivals_of(sub)])
             elif sub.op in FUNCTIONS and sub not in typed and _is_odd_of_minus(sub):
                 swaps[sub] = -apply(sub.op, -sub.args[0])
         term = replace(term, swaps) if swaps and term not in typed else term
-        for name, definition in self._definitions.items() if term not in typed else ():
-            term = _folded(term, name, definition.term)
+        for name in DEFINITIONS if term not in typed else ():
+            term = _folded(term, name, _MEANINGS[name]) if name in self.said else term
         return term

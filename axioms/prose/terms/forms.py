@@ -7,6 +7,7 @@ from flint import fmpq
 
 from axioms.kernel.algebra import Algebra, factors
 from axioms.kernel.clock import TooLarge
+from axioms.kernel.intervals import REALS
 from axioms.kernel.regions import Region
 from axioms.kernel.signs import NONNEGATIVE, NONPOSITIVE
 from axioms.kernel.terms import (
@@ -17,17 +18,30 @@ from axioms.kernel.terms import (
     base_and_exponent,
     coefficient,
     first_seam,
+    is_integer,
     node,
     num,
     resolve,
     tidy,
     walk,
 )
-from axioms.prose.terms.parts import addends_of, factors_of, product
-from axioms.prose.terms.printing import length
+from axioms.printing.parts import addends_of, factors_of, length, product
 from axioms.prover import forms
 
 _MOST_NODES = 260  # A larger term has no form that is short enough to print.
+
+
+def expanded(term: Term) -> Term:
+    """A small polynomial multiplied out, and anything else as it is."""
+    polynomial = all(
+        sub.op in ("num", "var", "add", "mul")
+        or (sub.op == "pow" and is_integer(sub.args[1]) and 0 < sub.args[1].value < 5)
+        for sub in walk(term)
+    )
+    with suppress(TooLarge):
+        if polynomial and term.op != "var" and length(term) < 80:
+            return forms.expanded(term, Region(dict.fromkeys(term.names, REALS)))
+    return term
 
 
 def _looks_negative(term: Term) -> bool:

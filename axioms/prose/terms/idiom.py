@@ -2,12 +2,10 @@
 
 from __future__ import annotations
 
-import re
 from functools import reduce
 
 from flint import fmpq
 
-from axioms.kernel.parser import Formula
 from axioms.kernel.terms import (
     HALF,
     MINUS_ONE,
@@ -26,10 +24,11 @@ from axioms.kernel.terms import (
     rebuilt,
     walk,
 )
-from axioms.prose.terms import numbers
+from axioms.printing import numbers
+from axioms.printing.folding import folds
+from axioms.printing.parts import addends_of, factors_of, length, product, split_sign
 from axioms.prose.terms.aliases import Aliases
-from axioms.prose.terms.parts import addends_of, expanded, factors_of, product
-from axioms.prose.terms.printing import length, split_sign
+from axioms.prose.terms.forms import expanded
 
 
 def _is_log_of_reciprocal(term: Term) -> bool:
@@ -53,24 +52,28 @@ class Idiom:
         self._decimals = False
         self._shown: dict[Term, Term] = {}
 
-    def learn(self, formula: Formula) -> Term:
+    def learn(self, written: Term) -> Term:
         """Take note of a formula, and return it as it was typed."""
-        self.aliases.learn(formula.text)
-        self._decimals |= bool(re.search(r"\.\d|\de-\d", formula.text))
-        typed: dict[Term, Term] = {}
-        simple: dict[Term, Term] = {}
-        for sub in walk(formula.written):
-            typed[sub] = self.aliases.as_typed(sub, typed)
+        typed, simple = folds(written), dict[Term, Term]()
+        visible = set(walk(typed[written]))
+        self.aliases.learn(typed[written])
+        # A fraction is written as a quotient, so a number that is not whole was a decimal.
+        self._decimals |= any(
+            t.op == "num" and t.value.q > 1
+            for sub in visible
+            for t in sub.args[: 1 if sub.op == "pow" else None]
+        )
+        for sub in walk(written):
             simple[sub] = term = rebuilt(sub, [simple[arg] for arg in sub.args])
             if term.op == "num" and term.value > 0 and term.value.q > 16 and term.value.p > 16:
                 self.weights[term.value] = typed[sub]
-            elif term.args and sub in formula.spans and term.names == sub.names:
+            elif term.args and typed[sub] in visible and term.names == sub.names:
                 self._typed.setdefault(term, typed[sub])
             if term.op == "exp" and term.names:
                 scale, monic = primitive(expanded(term.args[0]))
                 self._exponents.setdefault(monic, (scale, term.args[0]))
         self._shown.clear()
-        return typed[formula.written]
+        return typed[written]
 
     def shown(self, term: Term) -> Term:
         """An equal term that is built as it should be printed."""

@@ -6,6 +6,7 @@ from dataclasses import replace
 from axioms.kernel.goals import Continuous, Sign
 from axioms.kernel.signs import NEGATIVE, POSITIVE, ZERO
 from axioms.kernel.terms import ONE, coefficient, tidy, walk
+from axioms.printing.parts import factors_of, product
 from axioms.prose.layout import items, sentences, then
 from axioms.prose.names import Name
 from axioms.prose.pen import VARIABLE_LETTERS, Pen
@@ -13,7 +14,6 @@ from axioms.prose.reasons import signs_of
 from axioms.prose.registry import wording
 from axioms.prose.steps import Step, flattened, is_routine, is_void, ratio
 from axioms.prose.terms.forms import oriented, weights
-from axioms.prose.terms.parts import factors_of, product
 from axioms.prose.vocabulary import fits
 from axioms.prose.wordings.signs import evidently, with_formula, with_lemmas
 

@@ -7,12 +7,12 @@ from axioms.kernel.calculus import is_affine
 from axioms.kernel.goals import Convex, Defined, Rising, Sign
 from axioms.kernel.intervals import REALS, Infinity, Interval
 from axioms.kernel.terms import Term, add, num
+from axioms.printing.parts import length
 from axioms.prose.layout import items, listed, sentences, then
 from axioms.prose.names import Name
 from axioms.prose.pen import VARIABLE_LETTERS, Pen, likewise
 from axioms.prose.registry import wording
 from axioms.prose.steps import Step, flattened, is_routine, of_kind
-from axioms.prose.terms.printing import length
 from axioms.prose.wordings.faces import ends
 from axioms.prose.wordings.goals import adjective, moving
 from axioms.prose.wordings.matrices import is_flat, pieces, semidefinite

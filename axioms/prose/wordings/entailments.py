@@ -2,22 +2,18 @@
 
 from __future__ import annotations
 
-from axioms.kernel.parser import Formula, parse
 from axioms.kernel.statements import Entails
 from axioms.kernel.terms import (
     NOUGHT,
     ONE,
     var,
 )
-from axioms.prose.conditions import condition
+from axioms.printing.conditions import logic
+from axioms.printing.statements import assumption_of, conclusion_of
 from axioms.prose.layout import items, listed, plain
 from axioms.prose.pen import Pen
 from axioms.prose.registry import claim_wording
 from axioms.prose.terms.abbreviations import abbreviated
-
-
-def read(statement: Entails, text: str, bound: tuple[str, ...] = ()) -> Formula:
-    return parse(text, [*statement.constants, *bound], statement.functions, claim=True)
 
 
 def title(statement: Entails, index: int) -> str:
@@ -40,24 +36,22 @@ def entails(pen: Pen, statement: Entails, holds: bool) -> tuple[str, str]:
             kinds.append(f"{letters} be {f'{kind}s' if names[1:] else f'a {kind}'}")
     texts = []
     for index, each in enumerate(statement.assumptions):
-        says, where = (
-            pen.learn(read(statement, t, each.variables)) for t in (each.says, each.given)
-        )
+        says, where = map(pen.learn, assumption_of(statement, index))
         every = ", ".join(pen.typed(var(name)) for name in each.variables)
         scope = (
-            f" whenever {condition(pen, where)}"
+            f" whenever {pen.condition(logic(where))}"
             if where is not ONE
             else f" for all ${every}$" * bool(every)
         )
         label = f"{title(statement, index)}: " * bool(each.name or each.variables)
-        texts.append(f"{label}{condition(pen, says)}{scope}.")
+        texts.append(f"{label}{pen.condition(logic(says))}{scope}.")
     opening = f"let {', and let '.join(kinds)}" if kinds else ""
     opening += (
         f"{'. ' * bool(kinds)}suppose the following. {items(texts)}" if texts else "." * bool(kinds)
     )
-    conclusion = pen.learn(read(statement, statement.conclusion))
+    conclusion = pen.learn(conclusion_of(statement))
     if conclusion is NOUGHT:
         return opening, "these assumptions contradict each other"
     (conclusion,), short = abbreviated([conclusion], lambda: pen.fresh("εηκ"), 1)
     meanings = listed(f"${pen.typed(letter)} = {pen.typed(t)}$" for letter, t in short.items())
-    return opening, f"with {meanings}, " * bool(meanings) + condition(pen, conclusion)
+    return opening, f"with {meanings}, " * bool(meanings) + pen.condition(logic(conclusion))

@@ -9,13 +9,13 @@ from axioms.kernel.goals import Sign
 from axioms.kernel.intervals import Infinity, Interval
 from axioms.kernel.signs import NONNEGATIVE
 from axioms.kernel.terms import Term, num
+from axioms.printing.parts import length
 from axioms.prose.layout import given, sentences, then
 from axioms.prose.names import Name
 from axioms.prose.pen import VARIABLE_LETTERS, Pen
 from axioms.prose.registry import wording
 from axioms.prose.steps import Step, of_kind
 from axioms.prose.terms.forms import oriented
-from axioms.prose.terms.printing import length
 
 
 @wording("face", gist="monotonicity")

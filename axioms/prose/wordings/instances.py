@@ -9,7 +9,6 @@ from axioms.errors import InvalidCertificate
 from axioms.kernel.checker import subgoals
 from axioms.kernel.clock import TooLarge
 from axioms.kernel.goals import Follows
-from axioms.kernel.parser import Formula
 from axioms.kernel.regions import Region
 from axioms.kernel.signs import POSITIVE, ZERO, Signs
 from axioms.kernel.statements import Entails
@@ -26,15 +25,17 @@ from axioms.kernel.terms import (
     var,
     walk,
 )
+from axioms.printing.parts import call, sides_of
+from axioms.printing.statements import assumption_of
+from axioms.printing.typeset import RELATION
 from axioms.prose.layout import TAG, items, listed, sentences
 from axioms.prose.names import Name
 from axioms.prose.pen import Pen
 from axioms.prose.registry import wording
 from axioms.prose.steps import Step
-from axioms.prose.terms.parts import call, expanded
-from axioms.prose.terms.printing import RELATION, sides_of
+from axioms.prose.terms.forms import expanded
 from axioms.prose.vocabulary import Place
-from axioms.prose.wordings.entailments import read, title
+from axioms.prose.wordings.entailments import title
 
 
 @dataclass(frozen=True)
@@ -84,9 +85,9 @@ class _Instances:
         calls = [t for t in walk(term) if t.op == "call"]
         return replace(term, {t: call(t.value, *map(expanded, t.args)) for t in calls})
 
-    def lines(self, formula: Formula, place: Place, source: str) -> list[_Line] | None:
+    def lines(self, written: Term, place: Place, source: str) -> list[_Line] | None:
         """The comparisons that a condition makes at a place, if it is a conjunction of them."""
-        if (found := comparisons(formula.written)) is None:
+        if (found := comparisons(written)) is None:
             return None
         sides = (
             [self.neat(substitute(tidy(t), place)) for t in sides_of(seam)] for seam, _ in found
@@ -138,13 +139,13 @@ def _use(pen: Pen, use: Step, instances: _Instances) -> tuple[str, list[_Line]]:
     assert isinstance(statement, Entails)
     each, source = statement.assumptions[index], title(statement, index)
     place = dict(zip(each.variables, values, strict=True))
-    says, where = (read(statement, text, each.variables) for text in (each.says, each.given))
+    says, where = assumption_of(statement, index)
     conclusions, conditions = (instances.lines(part, place, source) for part in (says, where))
     if conclusions is None or conditions is None:
         at = (f"${pen.typed(var(v))} = {pen(instances.neat(t))}$" for v, t in place.items())
         return f"we use {source} at {listed(at)}.", []
     said = listed(f"${line.shown(pen)}$" for line in conclusions)
-    if instances.confirm(substitute(where.term, place)):
+    if instances.confirm(substitute(tidy(where), place)):
         return f"{source} gives {said}.", conclusions
     needed = listed(f"${c.shown(pen)}$" for c in conditions if not instances.confirm(c.holds))
     return f"by {source}, if {needed}, then {said}.", []

@@ -13,6 +13,7 @@ from axioms.kernel.regions import Region
 from axioms.kernel.rules.convexity import Cell, cells
 from axioms.kernel.signs import ZERO
 from axioms.kernel.terms import NOUGHT, ONE, Term
+from axioms.printing.parts import length
 from axioms.prose.layout import given, items, listed, sentences, then
 from axioms.prose.names import Name
 from axioms.prose.pen import Pen
@@ -20,7 +21,6 @@ from axioms.prose.reasons import signs_of
 from axioms.prose.registry import wording
 from axioms.prose.steps import Step, is_routine, is_void
 from axioms.prose.terms.forms import alternatives
-from axioms.prose.terms.printing import length
 from axioms.prose.vocabulary import fits
 
 

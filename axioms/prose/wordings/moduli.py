@@ -1,12 +1,12 @@
 """Strong convexity and smoothness."""
 
 from axioms.kernel.terms import Term, add, num, var
+from axioms.printing.parts import product
 from axioms.prose.layout import items, sentences
 from axioms.prose.names import Name
 from axioms.prose.pen import Pen
 from axioms.prose.registry import wording
 from axioms.prose.steps import Step
-from axioms.prose.terms.parts import product
 
 
 def with_bowl(pen: Pen, name: Name, shape: str, moving: frozenset[str], m: Term) -> list[Name]:

@@ -1,8 +1,8 @@
 """The claims about a crowdsourcing loss, in the model's own names."""
 
-from axioms.kernel.parser import parse
 from axioms.kernel.statements import NeverConvex, Satisfies
 from axioms.kernel.terms import var
+from axioms.printing.statements import slice_of
 from axioms.prose.layout import listed
 from axioms.prose.names import Name
 from axioms.prose.pen import Pen
@@ -17,10 +17,9 @@ def _loss(pen: Pen, statement: Satisfies | NeverConvex) -> tuple[str, Name]:
     if roles.fit(function):
         pen.reserve(*roles.slice)
         opening, name = setting(pen, function, "Lℓ", [roles.answer, roles.ability])
-        names = [*function.box, *function.parameters]
         sliced = listed(
-            f"${pen.typed(var(other))} = {pen.typed(pen.learn(parse(value, names)))}$"
-            for other, value in roles.slice.items()
+            f"${pen.typed(var(other))} = {pen.typed(pen.learn(value))}$"
+            for other, value in slice_of(statement).items()
         )
         opening += f" this is the model on the slice {sliced}." * bool(sliced)
         pen.order, pen.threshold, pen.parameters = (

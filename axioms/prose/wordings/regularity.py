@@ -5,13 +5,14 @@ from axioms.kernel.regions import Region
 from axioms.kernel.rules.regularity import conditions
 from axioms.kernel.signs import ZERO
 from axioms.kernel.terms import Term
+from axioms.printing.parts import length
+from axioms.printing.typeset import RELATION
 from axioms.prose.layout import listed, sentences, then
 from axioms.prose.names import Name
 from axioms.prose.pen import Pen
 from axioms.prose.reasons import signs_of
 from axioms.prose.registry import wording
 from axioms.prose.steps import Step, is_routine, is_void, of_kind
-from axioms.prose.terms.printing import RELATION, length
 
 
 def is_smooth(term: Term, region: Region, moving: frozenset[str]) -> bool:

@@ -14,16 +14,15 @@ from axioms.kernel.terms import (
     tidy,
     var,
 )
+from axioms.printing import numbers
+from axioms.printing.parts import factors_of, length, product
 from axioms.prose.layout import indented, items, listed, sentences, then
 from axioms.prose.names import NAMELESS, Name
 from axioms.prose.pen import Pen
 from axioms.prose.reasons import because, clearest, grounds, signs_of
 from axioms.prose.registry import wording
 from axioms.prose.steps import Step, is_absurd, is_routine, ratio
-from axioms.prose.terms import numbers
-from axioms.prose.terms.forms import alternatives, oriented
-from axioms.prose.terms.parts import expanded, factors_of, product
-from axioms.prose.terms.printing import length
+from axioms.prose.terms.forms import alternatives, expanded, oriented
 from axioms.prose.vocabulary import fits
 
 

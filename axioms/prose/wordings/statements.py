@@ -3,49 +3,53 @@
 from collections.abc import Sequence
 
 from axioms.kernel.checker import Checked
-from axioms.kernel.parser import parse
 from axioms.kernel.rules.moduli import with_modulus
 from axioms.kernel.statements import SHAPES, Function, Holds, Shape
-from axioms.kernel.terms import Term, apply, num, tidy, var
-from axioms.prose.conditions import condition
+from axioms.kernel.terms import Term, apply, tidy, var
+from axioms.printing.conditions import logic
+from axioms.printing.domains import Range, domain
+from axioms.printing.folding import U
+from axioms.printing.parts import call, sides_of
+from axioms.printing.statements import modulus_of
 from axioms.prose.layout import items, listed, sentences, then
 from axioms.prose.names import Name
 from axioms.prose.pen import FUNCTION_LETTERS, Pen
 from axioms.prose.registry import argument_wording, claim_wording
 from axioms.prose.steps import Step
-from axioms.prose.terms.aliases import U
 from axioms.prose.terms.idiom import Idiom, as_fraction
-from axioms.prose.terms.parts import call
-from axioms.prose.terms.printing import sides_of
 from axioms.prose.wordings.goals import adjective
 from axioms.prose.wordings.moduli import with_bowl
 from axioms.prose.wordings.witnesses import Gap
 
 
-def _range(pen: Pen, function: Function, names: Sequence[str]) -> str:
+def _range(pen: Pen, ends: Range, names: Sequence[str]) -> str:
     """The range of variables that share it. An end such as 1/E is printed as it was typed."""
-    interval, text = {**function.box, **function.parameters}[names[0]], function.range(names[0])
-    letters, ends = (
-        ", ".join(pen.typed(var(n)) for n in names),
-        [pen.end("", e) for e in interval[:2]],
-    )
-    if text == str(interval) and not (names[1:] and interval.is_bounded and not interval.is_point):
-        return pen.range("", interval, letters)
-    for index, end in enumerate(text[1:-1].split(";" if ";" in text else ",")):
-        if "∞" not in ends[index]:
-            ends[index] = pen.typed(pen.learn(parse(end, ())))
-    return f"${letters} ∈ {text[0]}{ends[0]}, {ends[1]}{text[-1]}$"
+    (low, high), letters = ends, ", ".join(pen.typed(var(name)) for name in names)
+    first, last = (e.at and (pen.typed(e.at) if e.cut else pen(e.at)) for e in ends)
+    if not (first or last):
+        return f"${letters} ∈ ℝ$"
+    if low.at is high.at:
+        return f"${letters} = {first}$"
+    if first and last and names[1:]:
+        return f"${letters} ∈ {'[('[low.open]}{first}, {last}{'])'[high.open]}$"
+    if not last:
+        return f"${letters} {'≥>'[low.open]} {first}$"
+    lower = f"{first} {'≤<'[low.open]} " * bool(first)
+    return f"${lower}{letters} {'≤<'[high.open]} {last}$"
 
 
 def _domain(pen: Pen, function: Function, names: Sequence[str]) -> str:
-    groups: dict[str, list[str]] = {}
+    groups: dict[Range, list[str]] = {}
+    ranges = domain(function).ranges
     for name in names:
-        groups.setdefault(function.range(name), []).append(name)
-    return listed(_range(pen, function, group) for group in groups.values())
+        groups.setdefault(ranges[name], []).append(name)
+    return listed(_range(pen, ends, group) for ends, group in groups.items())
 
 
 def _conditions(pen: Pen, function: Function) -> str:
-    parts = [condition(pen, pen.learn(each)) for each in function.where]
+    for written, _ in function.cuts:
+        pen.learn(written)
+    parts = list(map(pen.condition, domain(function).conditions))
     return f" with {listed(parts)}" * bool(parts)
 
 
@@ -67,7 +71,7 @@ def setting(
     """ "let f(x) = … for 0 < x < 1.", and the name f."""
     pen.reserve(*function.box, *function.parameters)
     pen.parameters = frozenset(function.parameters)
-    typed = pen.learn(function.formula)
+    typed = pen.learn(function.formula.written)
     name = Name(pen.fresh(letters), True, len(variables) == 1)
     arguments = ", ".join(pen.typed(var(variable)) for variable in variables)
     text = f"let ${name}({arguments}) = {pen.typed(typed)}$ for {_domain(pen, function, variables)}"
@@ -101,8 +105,8 @@ def name_terms(pen: Pen, statement: Shape, name: Name) -> None:
     term = function.formula.term
     if kind.logarithmic:
         _call(pen, function, apply("log", term), Name(f"log {name}", spelled=True))
-    if statement.modulus is not None:
-        about = kind.basic, statement.moving, num(statement.modulus)
+    if modulus := modulus_of(statement):
+        about = kind.basic, statement.moving, modulus
         terms = with_modulus(kind.basic, term, *about[1:])
         for own, label in zip(terms, with_bowl(pen, name, *about), strict=True):
             _call(pen, function, own, label)
@@ -117,7 +121,7 @@ def _has_shape(pen: Pen, statement: Shape, name: Name, holds: bool) -> str:
     block = (f" in $({letters})$" if statement.block[1:] else f" in ${letters}$") * bool(
         statement.block
     )
-    modulus = "" if statement.modulus is None else f"${pen(statement.modulus)}$"
+    modulus = f"${pen(m)}$" if (m := modulus_of(statement)) else ""
     if statement.wanted == "smooth":
         text = (
             f"the gradient of ${name}${block} {verb} Lipschitz"
@@ -158,9 +162,9 @@ def _meaning(pen: Pen, statement: Shape, name: Name) -> str:
         return f"${name} > 0$ and $log {name}$ is {statement.wanted.removeprefix('log-')}"
     if not kind.has_modulus:
         return ""
-    m = var(pen.fresh("mμ")) if statement.modulus is None else num(statement.modulus)
+    m = modulus_of(statement) or var(pen.fresh("mμ"))
     terms = [f"${each}$" for each in with_bowl(pen, name, kind.basic, statement.moving, m)]
-    some = f" for some ${pen(m)} > 0$" * bool(m.names)
+    some = f" for some ${pen(m)} > 0$" * (statement.modulus is None)
     return f"{listed(terms)} {'are' if terms[1:] else 'is'} convex{some}"
 
 
@@ -188,7 +192,7 @@ def inequality(pen: Pen, statement: Holds, holds: bool) -> tuple[str, str]:
     function = statement.function
     pen.reserve(*function.box, *function.parameters)
     pen.order = [*function.variables, *function.parameters]
-    claim = condition(pen, pen.learn(function.formula))
+    claim = pen.condition(logic(pen.learn(function.formula.written)))
     ranges = _domain(pen, function, pen.order) + _conditions(pen, function)
     claim += f" for all {ranges}" * bool(ranges) + _glossary(pen)
     return "", claim if holds else f"it is false that {claim}"

@@ -10,12 +10,12 @@ from axioms.kernel.intervals import BITS, Infinity, precision
 from axioms.kernel.signs import NONNEGATIVE, NONPOSITIVE
 from axioms.kernel.terms import var
 from axioms.output.phrases import counted
+from axioms.printing import numbers
 from axioms.prose.layout import items, listed, sentences, table
 from axioms.prose.names import Name
 from axioms.prose.pen import Pen, likewise
 from axioms.prose.registry import wording
 from axioms.prose.steps import Step, flattened, is_routine, is_void, tools
-from axioms.prose.terms import numbers
 from axioms.prose.wordings.signs import at_sight, with_formula
 
 _ROWS, _MOST_ARGUED, _LARGEST_EXPONENT = 4, 3, 20_000

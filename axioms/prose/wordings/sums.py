@@ -10,6 +10,8 @@ from axioms.kernel.statements import SHAPES, ForEvery, Holds
 from axioms.kernel.statements.function import comparisons
 from axioms.kernel.sums import Every, ForSome
 from axioms.kernel.terms import Term, apply, substitute, tidy, var
+from axioms.printing.parts import sides_of
+from axioms.printing.typeset import RELATION
 from axioms.prose.indexed import (
     LOWERED,
     claim_of,
@@ -24,7 +26,6 @@ from axioms.prose.names import Name
 from axioms.prose.pen import Pen
 from axioms.prose.registry import argument_wording, claim_wording, goal_wording, wording
 from axioms.prose.steps import Step, is_routine
-from axioms.prose.terms.printing import RELATION, sides_of
 from axioms.prose.wordings.goals import adjective
 from axioms.prose.wordings.statements import for_some, inequality_argument, name_terms, reduction
 

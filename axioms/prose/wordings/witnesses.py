@@ -4,12 +4,12 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 
 from axioms.kernel.terms import Term, num, substitute
+from axioms.printing.parts import length
 from axioms.prose.layout import sentences, then
 from axioms.prose.names import NAMELESS, Name
 from axioms.prose.pen import Pen
 from axioms.prose.registry import wording
 from axioms.prose.steps import Step
-from axioms.prose.terms.printing import length
 from axioms.prose.values import applied, compared, difference
 from axioms.prose.vocabulary import Place
 

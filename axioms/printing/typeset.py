@@ -3,18 +3,18 @@
 from __future__ import annotations
 
 import re
-from collections.abc import Mapping, Sequence
+from collections.abc import Collection, Sequence
 from dataclasses import dataclass, replace
-from functools import lru_cache
 from itertools import pairwise
 
 from flint import fmpq
 
 from axioms.atoms import FORMS
-from axioms.kernel.signs import ANY, RELATIONS, Signs
-from axioms.kernel.terms import HALF, MINUS_ONE, NOUGHT, ONE, UNDEFINED, Term, node, num, walk
-from axioms.output import latex
-from axioms.prose.terms import numbers
+from axioms.kernel.signs import RELATIONS
+from axioms.kernel.terms import HALF, MINUS_ONE, ONE, Term, node, num, walk
+from axioms.printing import numbers, tex
+from axioms.printing.conditions import TRUE, pieces
+from axioms.printing.parts import rivals_of, split_sign
 
 RELATION = {
     signs: {"<=": "≤", ">=": "≥", "==": "=", "!=": "≠"}.get(symbol, symbol)
@@ -36,7 +36,7 @@ class Printed:
 
 
 def literal(source: str, level: int = _ATOM) -> Printed:
-    return Printed(source, latex.maths(source), len(source), 1, level)
+    return Printed(source, tex.maths(source), len(source), 1, level)
 
 
 def joined(parts: Sequence[Printed | str], level: int = _SUM) -> Printed:
@@ -46,7 +46,7 @@ def joined(parts: Sequence[Printed | str], level: int = _SUM) -> Printed:
     source = "".join(re.sub(r"\\[A-Za-z]+$", r"\g<0> ", part.latex) for part in all_)
     height = max((part.height for part in all_), default=1)
     width = sum(part.width for part in all_)
-    return Printed("".join(part.text for part in all_), latex.tidied(source), width, height, level)
+    return Printed("".join(part.text for part in all_), tex.tidied(source), width, height, level)
 
 
 def _words(text: str) -> Printed:
@@ -58,36 +58,13 @@ def _fenced(inner: Printed, left: str = "(", right: str = ")") -> Printed:
     if inner.height > 1 or left in inner.latex:
         tall = inner.height > 1 and inner.width <= UNBROKEN
         sizes = (r"\left", r"\right") if tall else (r"\bigl", r"\bigr")
-    ends = (r"\lvert ", r"\rvert ") if left == "|" else (latex.maths(left), latex.maths(right))
+    ends = (r"\lvert ", r"\rvert ") if left == "|" else (tex.maths(left), tex.maths(right))
     source = f"{sizes[0]}{ends[0]}{inner.latex}{sizes[1]}{ends[1]}"
     return Printed(f"{left}{inner.text}{right}", source, inner.width + 2, inner.height)
 
 
 def _at_least(level: int, part: Printed) -> Printed:
     return part if part.level >= level else _fenced(part)
-
-
-def split_sign(term: Term) -> tuple[bool, Term]:
-    """Whether the term is written with a leading minus, and what follows that."""
-    if term.op == "num":
-        return term.value < 0, num(abs(term.value))
-    if term.op != "mul":
-        return False, term
-    negative, first = split_sign(term.args[0])
-    rest = term.args[1:] if first is ONE else (first, *term.args[1:])
-    if not negative:
-        return False, term
-    again, rest_ = split_sign(node("mul", rest) if len(rest) > 1 else rest[0])
-    return not again, rest_
-
-
-def sides_of(seam: Term) -> tuple[Term, Term]:
-    """(a, b) for a seam that is built as a − b, as the parser builds that of a comparison."""
-    if seam.op == "add" and len(seam.args) == 2 and seam.args[1].op == "mul":
-        sign, right, *more = seam.args[1].args
-        if sign is MINUS_ONE and not more:
-            return seam.args[0], right
-    return seam, NOUGHT
 
 
 def _factors(term: Term) -> tuple[list[Term], list[Term]]:
@@ -108,9 +85,7 @@ def _number(value: fmpq) -> Printed:
     if not value or (value.q == 1 and abs(value) < 10**7) or numbers.significand(value):
         text = numbers.decimal(value)
         head, dot, power = text.partition("·")
-        source = (
-            latex.maths(text) if len(head) < 30 else latex.digits(head) + latex.maths(dot + power)
-        )
+        source = tex.maths(text) if len(head) < 30 else tex.digits(head) + tex.maths(dot + power)
         level = (
             _SUM if value < 0 else _PRODUCT if dot else _ATOM if text[-1].isdecimal() else _POWER
         )
@@ -119,10 +94,11 @@ def _number(value: fmpq) -> Printed:
 
 
 class Printer:
-    """`euler` says that the letter e is free to mean exp(1)."""
+    """`names` are all those on the page, none of which another symbol may look like."""
 
-    def __init__(self, *, euler: bool = True) -> None:
-        self._euler = euler
+    def __init__(self, names: Collection[str] = ()) -> None:
+        self._euler = "e" not in names
+        self._letters = tex.distinct(names)
         self._known: dict[Term, Printed] = {}
 
     def __call__(self, term: Term) -> Printed:
@@ -136,7 +112,8 @@ class Printer:
             case "num":
                 return _number(term.value)
             case "var":
-                return Printed(term.value, latex.name(term.value), len(term.value))
+                letter = self._letters.get(term.value) or tex.name(term.value)
+                return Printed(term.value, letter, len(term.value))
             case "pi":
                 return literal("π")
             case "add":
@@ -149,6 +126,12 @@ class Printer:
                 return _fenced(self(term.args[0]), "|", "|")
             case "if":
                 return self._branches(term)
+            case "chain":
+                links = zip(term.value, term.args[1:], strict=True)
+                rest = (p for sign, t in links for p in (f" {RELATION[RELATIONS[sign]]} ", self(t)))
+                return joined([self(term.args[0]), *rest])
+            case "and" | "or" | "implies":
+                return self._connected(term)
         return self._call(term)
 
     def _sum(self, term: Term) -> Printed:
@@ -220,10 +203,7 @@ class Printer:
         return Printed(text, f"{base.latex}^{{{exponent.latex}}}", width, base.height, _POWER)
 
     def _call(self, term: Term) -> Printed:
-        args = list(term.args)
-        while term.op == "max" and (nested := [a for a in args if a.op == "max"]):
-            at = args.index(nested[0])
-            args[at : at + 1] = nested[0].args
+        args = rivals_of(term) if term.op == "max" else list(term.args)
         inner = joined([part for arg in args for part in (", ", self(arg))][1:])
         fenced = _fenced(inner)
         if term.op == "exp" and self._euler:
@@ -233,39 +213,28 @@ class Printer:
                 return replace(
                     self._raised(literal("e"), inner), text=f"exp{fenced.text}", level=_ATOM
                 )
-        if term.op in FORMS:
-            form, brackets = FORMS[term.op], r"\left(%s\right)"
+        if (name := term.value or term.op) in FORMS:
+            form, brackets = FORMS[name], r"\left(%s\right)"
             text, whole = form.text % inner.text, form.latex.replace(brackets, "%s")
             source = whole % (inner if whole == form.latex else fenced).latex
         else:
-            name = term.value or term.op
             plain = len(name) == 1 or name == "Phi"
-            head = latex.name(name) if plain else rf"\operatorname{{{latex.words(name)}}}"
+            head = tex.name(name) if plain else rf"\operatorname{{{tex.words(name)}}}"
             text, source = name + fenced.text, head + fenced.latex
         return Printed(text, source, len(text) - len(inner.text) + inner.width, inner.height)
 
-    def comparison(self, seam: Term, signs: Signs) -> Printed:
-        """ "a − b has these signs" as a comparison of a with b."""
-        left, right = sides_of(seam)
-        return joined([self(left), f" {RELATION[signs]} ", self(right)])
+    def _connected(self, term: Term) -> Printed:
+        if not term.args:
+            return literal("0 = 0" if term is TRUE else "0 ≠ 0")
+        parts = (self(t) if t.op == "chain" else _fenced(self(t)) for t in term.args)
+        return joined([each for part in parts for each in (_words(f" {term.op} "), part)][1:])
 
     def _branches(self, term: Term) -> Printed:
         """The first row whose condition holds gives the value."""
-        rows: list[tuple[Printed, Printed]] = []
-        while term.op == "if":
-            tests = [self.comparison(term.args[0], term.value)]
-            _, then, otherwise = term.args
-            while then.op == "if" and otherwise in then.args[1:]:
-                same = then.args[2] is otherwise
-                tests.append(
-                    self.comparison(then.args[0], then.value if same else ANY - then.value)
-                )
-                then = then.args[1 if same else 2]
-            parts = [part for test in tests for part in (_words(" and "), test)]
-            rows.append((self(then), joined([_words("if "), *parts[1:]])))
-            term = otherwise
-        if term is not UNDEFINED:
-            rows.append((self(term), _words("otherwise")))
+        rows = [
+            (self(t), _words("otherwise") if test is TRUE else joined([_words("if "), self(test)]))
+            for t, test in pieces(term)
+        ]
         listed = [part for value, test in rows for part in ("; ", value, _words(" "), test)]
         flat = _fenced(joined(listed[1:]), "{", "}")
         width = max(value.width for value, _ in rows) + max(test.width for _, test in rows) + 4
@@ -274,22 +243,3 @@ class Printer:
         body = r" \\ ".join(f"{{}}{value.latex} & {test.latex}" for value, test in rows)
         source = rf"\begin{{cases}}{body}\end{{cases}}"
         return Printed(flat.text, source, width, sum(value.height for value, _ in rows) + 1)
-
-
-@lru_cache(maxsize=1024)
-def lengths(term: Term) -> Mapping[Term, int]:
-    """About how many characters each subterm takes, found without printing it."""
-    found: dict[Term, int] = {}
-    for sub in walk(term):
-        inside = sum(found[arg] for arg in sub.args)
-        if sub.op == "num":
-            found[sub] = 0 if sub is MINUS_ONE else min(1 + sub.value.height_bits() // 3, 20)
-        elif sub.op in ("add", "mul", "pow"):
-            found[sub] = inside + (3 * len(sub.args) - 1 if sub.op == "add" else len(sub.args) - 1)
-        else:
-            found[sub] = inside + (1 if sub.op in ("var", "pi") else 20 if sub.op == "if" else 5)
-    return found
-
-
-def length(term: Term) -> int:
-    return lengths(term)[term]

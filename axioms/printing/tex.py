@@ -2,12 +2,15 @@
 
 import re
 import unicodedata
+from collections import Counter
+from collections.abc import Collection
 
 _LETTERS = (
     "alpha beta gamma delta epsilon zeta eta theta iota kappa lambda mu nu xi pi rho sigma tau "
     "upsilon phi chi psi omega Gamma Delta Theta Lambda Xi Pi Sigma Upsilon Phi Psi Omega"
 )
 _GREEK = _LETTERS.split()
+_NICKNAMES = {"lam": "lambda", "lamb": "lambda", "lamda": "lambda", "eps": "varepsilon"}
 _PAIRS = (
     r"≤\le ≥\ge ≠\ne ≈\approx ∈\in ∉\notin ⊂\subset →\to ↦\mapsto ⇒\Rightarrow ∞\infty ∂\partial "
     r"∇\nabla ·\cdot ×\times ±\pm …\ldots ∑\sum Σ\Sigma ∏\prod ∫\int √\surd ∘\circ ‖\| ∪\cup ∩\cap "
@@ -54,12 +57,24 @@ def words(source: str) -> str:
 def name(text: str) -> str:
     """A variable. Only a Greek letter's name and a trailing index have any meaning."""
     indexed = re.fullmatch(r"([^\W\d_]+?)(?:_?(\d{1,4})|_([A-Za-z]{1,4})|([₀-₉ᵢⱼₖₙ]+))?", text)
-    if indexed and (len(indexed[1]) == 1 or indexed[1] in _GREEK) and not _accented(text[0]):
-        letter = "\\" + indexed[1] if indexed[1] in _GREEK else maths(indexed[1]).strip()
+    stem = indexed[1] if indexed else ""
+    greek = stem in _GREEK or stem in _NICKNAMES
+    if indexed and (len(stem) == 1 or greek) and not _accented(text[0]):
+        letter = "\\" + _NICKNAMES.get(stem, stem) if greek else maths(stem).strip()
         index = indexed[2] or indexed[3]
         return f"{letter}_{{{index}}}" if index else letter + maths(indexed[4] or "")[2:]
+    return _spelled(text)
+
+
+def _spelled(text: str) -> str:
     letters = [r"\_" if c == "_" else maths(c) for c in text]
     return r"\allowbreak ".join(rf"\mathit{{{''.join(run)}}}" for run in _runs(letters))
+
+
+def distinct(names: Collection[str]) -> dict[str, str]:
+    """The names that would look alike, as lam and lambda or x1 and x_1 would, spelled in full."""
+    looks = Counter(map(name, names))
+    return {each: _spelled(each) for each in names if looks[name(each)] > 1}
 
 
 def digits(text: str) -> str:

@@ -1,0 +1,105 @@
+"""A term as one would type it, exactly as it is built. Read back, the text has the same value."""
+
+from __future__ import annotations
+
+from collections.abc import Collection
+from typing import NamedTuple
+
+from flint import fmpq
+
+from axioms.atoms import FORMS
+from axioms.kernel.terms import HALF, MINUS_ONE, ONE, Term, walk
+from axioms.printing import numbers
+from axioms.printing.conditions import TRUE, pieces
+from axioms.printing.parts import rivals_of, split_sign
+
+# How tightly an operation binds, as in Python.
+_OR, _AND, _CHAIN, _SUM, _PRODUCT, _POWER, _ATOM = range(7)
+
+
+class Code(NamedTuple):
+    text: str
+    level: int = _ATOM
+
+
+def _number(value: fmpq) -> Code:
+    digits, scale = numbers.significand(value) or ("", 0)
+    if value.q == 1 and scale < 7:
+        return Code(str(value), _PRODUCT if value < 0 else _ATOM)
+    # A float's digits, or a decimal that was typed, are shorter than their fraction.
+    if not digits or len(digits) > len(str(value.q)) + 1 + 20 * (value.q % 5 == 0 or value.q == 1):
+        return Code(str(value), _PRODUCT)
+    point = len(digits) + scale
+    if point >= -4 and scale < 0:
+        padded = digits.rjust(1 - scale, "0")
+        text = f"{padded[:scale]}.{padded[scale:]}"
+    else:
+        text = f"{digits[0]}{'.' * bool(digits[1:])}{digits[1:]}e{point - 1}"
+    return Code(f"-{text}", _PRODUCT) if value < 0 else Code(text)
+
+
+def _is_reciprocal(term: Term) -> bool:
+    return term.op == "pow" and term.args[1] is MINUS_ONE
+
+
+class Plain:
+    """`names` are all those of the statement, none of which a constant may look like."""
+
+    def __init__(self, names: Collection[str] = ()) -> None:
+        self._euler = "e" not in map(str.lower, names)
+        self._known: dict[Term, Code] = {}
+
+    def __call__(self, term: Term, level: int = _OR) -> str:
+        """In brackets, if it binds less tightly than `level`."""
+        for sub in walk(term, lambda sub: sub not in self._known):
+            if sub not in self._known:
+                self._known[sub] = self._print(sub)
+        code = self._known[term]
+        return code.text if code.level >= level else f"({code.text})"
+
+    def _print(self, term: Term) -> Code:
+        match term.op, term.args:
+            case "num", _:
+                return _number(term.value)
+            case "var" | "pi", _:
+                return Code(term.value or "pi")
+            case "add", [first, *others]:
+                signed = ((" + ", " - ")[n] + self(t, _PRODUCT) for n, t in map(split_sign, others))
+                return Code(self(first, _SUM) + "".join(signed), _SUM)
+            case "mul", _:
+                return self._product(term)
+            case "pow", [base, exponent]:
+                if exponent is HALF:
+                    return Code(f"sqrt({self(base)})")
+                if exponent is MINUS_ONE:
+                    return Code(f"1/{self(base, _POWER)}", _PRODUCT)
+                return Code(f"{self(base, _ATOM)}**{self(exponent, _ATOM)}", _POWER)
+            case "exp", [argument] if argument is ONE and self._euler:
+                return Code("E")
+            case "if", _:
+                rows = (f"({self(value)}, {self(test)})" for value, test in pieces(term))
+                return Code(f"Piecewise({', '.join(rows)})")
+            case "chain", [first, *others]:
+                links = (f" {sign} {self(t)}" for sign, t in zip(term.value, others, strict=True))
+                return Code(self(first) + "".join(links), _CHAIN)
+            case "and" | "or", []:
+                return Code(str(term is TRUE))
+            case "and" | "or", parts:
+                text = f" {term.op} ".join(self(part, _CHAIN) for part in parts)
+                return Code(text, _AND if term.op == "and" else _OR)
+            case "implies", [premise, conclusion]:
+                return Code(f"not ({self(premise)}) or {self(conclusion, _CHAIN)}", _OR)
+        inner = ", ".join(map(self, rivals_of(term) if term.op == "max" else term.args))
+        name = term.value or term.op
+        return Code(FORMS[name].text % inner if name in FORMS else f"{name}({inner})")
+
+    def _product(self, term: Term) -> Code:
+        negative, size = split_sign(term)
+        if size is not term:
+            return Code("-" * negative + self(size, _PRODUCT), _PRODUCT)
+        first, *others = term.args
+        rest = (
+            f"/{self(t.args[0], _POWER)}" if _is_reciprocal(t) else f"*{self(t, _POWER)}"
+            for t in others
+        )
+        return Code(self(first, _PRODUCT) + "".join(rest), _PRODUCT)

@@ -27,7 +27,7 @@ from axioms.atoms.written import (
 )
 from axioms.errors import FormulaError
 from axioms.kernel.functions.gamma import LOG_GAMMAS
-from axioms.kernel.terms import HALF, MINUS_ONE, NOUGHT, ONE, Term, is_integer, node, num, tidy
+from axioms.kernel.terms import HALF, MINUS_ONE, NOUGHT, ONE, PI, Term, is_integer, node, num, tidy
 
 POLYGAMMAS = LOG_GAMMAS[1:14]  # By order. The kernel has more, for the derivatives of these.
 _erf, _xlogx, _gamma, _log_gamma = map(applying, ("erf", "xlogx", "gamma", "loggamma"))
@@ -40,6 +40,15 @@ def _step(u: Term, below: Term, at: Term) -> Term:
 
 def _sign(u: Term) -> Term:
     return _step(u, MINUS_ONE, NOUGHT)
+
+
+def _leaky_relu(u: Term, slope: Term = ONE / 100) -> Term:
+    return where(u, ">=", u, times(slope, u))
+
+
+def _arc_cotangent(u: Term) -> Term:
+    """SymPy's, which is odd. That of most textbooks lies in (0, π)."""
+    return where(u, "==", quotient(PI, TWO), applying("atan")(raised(u, -1)))
 
 
 def _expm1(u: Term) -> Term:
@@ -123,11 +132,20 @@ ABBREVIATIONS = (
     Atom("coth", lambda u: raised(applying("tanh")(u), -1), sympy="coth"),
     Atom("sech", lambda u: raised(_cosh(u), -1), sympy="sech"),
     Atom("csch", lambda u: raised(_sinh(u), -1), sympy="csch"),
+    Atom("acot", _arc_cotangent, text="", sympy="acot"),
+    Atom("asec", lambda u: applying("acos")(raised(u, -1)), sympy="asec"),
+    Atom("acsc", lambda u: applying("asin")(raised(u, -1)), sympy="acsc"),
+    Atom("acoth", lambda u: applying("atanh")(raised(u, -1)), sympy="acoth"),
+    # NumPy's sinc is of π·u, and papers use both.
+    Atom("sinc", lambda u: where(u, "==", ONE, quotient(_sin(u), u)), text="", sympy="sinc"),
     # Kinks and jumps
     Atom("abs", absolute, python="abs absolute fabs", sympy="Abs", cvxpy="abs"),
     Atom("max", largest, text="max maximum", python="maximum fmax", sympy="Max", cvxpy="maximum"),
     Atom("min", least, text="min minimum", python="minimum fmin", sympy="Min", cvxpy="minimum"),
     Atom("relu", lambda u: largest(u, NOUGHT), python="relu"),
+    Atom("leaky_relu", _leaky_relu, python="leaky_relu"),
+    Atom("elu", lambda u, alpha=ONE: where(u, ">", u, times(alpha, _expm1(u))), python="elu"),
+    Atom("softsign", lambda u: quotient(u, plus(ONE, absolute(u))), python="softsign soft_sign"),
     Atom("sign", _sign, latex="sign sgn", python="sign", sympy="sign"),
     Atom(
         "heaviside", lambda u, at=HALF: _step(u, NOUGHT, at), python="heaviside", sympy="Heaviside"
@@ -174,6 +192,7 @@ ABBREVIATIONS = (
     Atom("erfc", _erfc, python="erfc", sympy="erfc"),
     Atom("erfcx", lambda u: times(exp(raised(u, 2)), _erfc(u)), python="erfcx"),
     Atom("phi", _normal_cdf, latex="", letter="Phi", python="ndtr", cvxpy="normcdf"),
+    Atom("gelu", lambda u: times(u, _normal_cdf(u))),  # JAX's is an approximation by default.
     Atom("log_ndtr", lambda u: log(_normal_cdf(u)), python="log_ndtr"),
     # The relatives of Γ. In SymPy, SciPy and mpmath alike, loggamma is real only for u > 0.
     Atom(

@@ -81,7 +81,7 @@ def _polygamma(n: int, typeset: str, **spellings: str) -> Atom:
         in_mpmath=lambda mp, u: mp.polygamma(n, u),
         in_cvxpy=None,
         in_coq=None,
-        **{"python": "", "sympy": "", **spellings},
+        **{"python": "", "sympy": name if n < 2 else "", **spellings},
     )
 
 

@@ -1,5 +1,6 @@
 """Each of the kernel's functions has every counterpart, and each counterpart is that function."""
 
+import math
 from dataclasses import MISSING, fields
 
 import cvxpy
@@ -9,8 +10,11 @@ import pytest
 import sympy
 from flint import fmpq
 from matplotlib.mathtext import MathTextParser
+from scipy import special
+from sympy.codegen import cfunctions, numpy_nodes
 
-from axioms.atoms import FORMS
+from axioms.atoms import ATOMS, FORMS, PYTHON, SYMPY
+from axioms.atoms.floats import evaluate
 from axioms.atoms.record import Forms
 from axioms.atoms.symbolic import symbol, to_text
 from axioms.kernel.functions.record import Primitive
@@ -59,3 +63,53 @@ def test_each_printed_form_is_read_back(name):
     for text in (forms.text % "u", to_text(forms.sympy(sympy, symbol("u")))):
         assert float(value_at(parse(text, "u").term, {"u": fmpq(str(u))})) == expected
     assert MathTextParser("path").parse(f"${forms.latex % 'u'}$").width > 0
+
+
+NOTATIONS = ("text", "latex", "letter", "python", "sympy", "cvxpy")
+# What PyTorch's and JAX's manuals define, for the names that no installed library has.
+NETWORKS = {
+    "rsqrt": lambda u: 1 / np.sqrt(u),
+    "relu": lambda u: np.maximum(u, 0),
+    "leaky_relu": lambda u, slope: np.maximum(u, 0) + slope * np.minimum(u, 0),
+    "elu": lambda u, alpha: np.maximum(u, 0) + alpha * np.expm1(np.minimum(u, 0)),
+    "sigmoid": special.expit,
+    "lgamma": np.vectorize(math.lgamma),
+    **dict.fromkeys(["logsigmoid", "log_sigmoid"], special.log_expit),
+    **dict.fromkeys(["silu", "swish"], lambda u: u * special.expit(u)),
+    **dict.fromkeys(["softsign", "soft_sign"], lambda u: u / (1 + abs(u))),
+}
+POINTS = np.array([-2.6, -0.7, -0.2, 0.3, 0.9, 1.7, 3.2])
+
+
+@pytest.mark.parametrize("notation", NOTATIONS)
+def test_no_two_functions_share_a_spelling(notation):
+    spellings = [spelling for atom in ATOMS.values() for spelling in atom.spellings(notation)]
+    assert len(spellings) == len(set(spellings))
+
+
+def ours_on_a_grid(atom):
+    names = "uv"[: min(2, atom.arity[-1])]
+    columns = [column.ravel() for column in np.meshgrid(*[POINTS] * len(names))]
+    values = dict(zip(names, columns, strict=True))
+    return columns, evaluate(atom.build(*map(var, names)), values, len(columns[0]))
+
+
+def real_or_nan(values):
+    values = np.asarray(values, dtype=complex)
+    return np.where(np.isfinite(values) & (abs(values.imag) < 1e-12), values.real, np.nan)
+
+
+@pytest.mark.parametrize("name", sorted(PYTHON.keys() - {"polygamma"}))
+def test_a_name_in_python_has_the_librarys_values_and_domain(name):
+    function = NETWORKS.get(name) or getattr(special, name, None) or getattr(np, name)
+    columns, ours = ours_on_a_grid(PYTHON[name])
+    with np.errstate(all="ignore"):
+        assert ours == pytest.approx(real_or_nan(function(*columns)), nan_ok=True)
+
+
+@pytest.mark.parametrize("name", sorted(SYMPY.keys() - {"polygamma"}))
+def test_a_name_in_sympy_has_sympys_values_and_domain(name):
+    function = next(getattr(m, name) for m in (sympy, cfunctions, numpy_nodes) if hasattr(m, name))
+    columns, ours = ours_on_a_grid(SYMPY[name])
+    theirs = [complex(function(*point).doit().evalf()) for point in zip(*columns, strict=True)]
+    assert ours == pytest.approx(real_or_nan(theirs), nan_ok=True)

@@ -219,6 +219,15 @@ def test_several_questions_are_listed_and_the_advice_picks_one(save, votes, name
         read_labels(path, label=advised + "s")
 
 
+@pytest.mark.parametrize("label", ["T0", "5.T0", "which plant?"])
+def test_a_zooniverse_question_goes_by_its_key_or_its_text(save, votes, label):
+    records = zooniverse(lambda a: [a, size(a)])
+    for record in records:
+        record["annotations"][0]["task_label"] = "Which plant?"
+
+    assert votes(read_labels(save("a.csv", records), label=label)) == VOTES
+
+
 def test_one_tick_box_can_be_the_question(save):
     table = read_labels(save("a.csv", SHAPES["turk radio group.csv"]), label="plant.moss")
 

@@ -44,6 +44,26 @@ MISMATCHED = {
     "numbers.csv": (by_row(lambda i: {"plot": i}), "plot"),
     "turk.csv": (hits(lambda i: {"Input.text": i, "Input.lang": "en"}), "Input.text"),
     "turk pairs.csv": (hits(lambda i: {"Input.a": i // 4, "Input.b": i % 4}), "Input.*"),
+    "turk, two to a HIT.csv": (
+        [
+            {"HITId": f"{i} {j // 2}", "WorkerId": j, "Input.a": i, "Answer.p": a}
+            for i, j, a in GIVEN
+        ],
+        "Input.a",
+    ),
+    "any name.zip": (
+        {
+            f"{name}.json": [
+                {"id": (i + j) % 12, "data": {"review": f"film {i}"}, "annotations": [said]}
+                for i, j, a in GIVEN
+                for result in [{"from_name": "p", "value": {"choices": [a]}}]
+                for said in [{"completed_by": 1, "result": [result]}]
+                if PEOPLE[j] == name
+            ]
+            for name in PEOPLE
+        },
+        "review",
+    ),
     "other numbers.zip": (installations(lambda i, j: 100 * j + i), "image"),
     "same names.zip": (installations(lambda i, j: 100 * j + i, lambda i, j: f"{i}.jpg"), "image"),
     "other order.zip": (installations(lambda i, j: (i + j) % 12), "image"),

@@ -17,7 +17,10 @@ _ANSWERS = ("answer", "answers", "radio_answer", "checklist_answers", "text_answ
 
 def _claims(part: Part, request: Request) -> bool:
     header = part.header
-    flat = has(header, "Label", "Created By") and any(has(header, name) for name in _IDS)
+    if request.label and has(header, request.label) and key(request.label) != "label":
+        return False
+    ids = not set(map(fold, _IDS)).isdisjoint(map(fold, header))
+    flat = has(header, "Label", request.worker or "Created By") and ids
     return flat or has(header, "data_row", "projects")
 
 

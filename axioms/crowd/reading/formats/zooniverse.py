@@ -26,20 +26,23 @@ def _read(part: Part, request: Request) -> Iterator[Vote]:
         worker = field(part, record, request.worker, values.get("username"))
         # Every workflow has its own T0.
         workflow = cell_text(values.get("workflowid")).strip()
-        yield task, worker, tuple(_answers(objects(part, values, "annotations"), workflow))
+        annotations = objects(part, values, "annotations")
+        yield task, worker, tuple(_answers(annotations, workflow, request.label or ""))
 
 
-def _answers(annotations: list[Record], workflow: str) -> Iterator[Answer]:
+def _answers(annotations: list[Record], workflow: str, asked: str) -> Iterator[Answer]:
     for annotation in annotations:
         value = annotation.get("value")
         if not isinstance(value, list):
             value = _option(value)
         elif value and all(isinstance(inner, dict) and "task" in inner for inner in value):
-            yield from _answers(value, workflow)  # Several questions on one screen.
+            yield from _answers(value, workflow, asked)  # Several questions on one screen.
             continue
         else:
             value = list(map(_option, value))
         name = f"{workflow}.{cell_text(annotation.get('task'))}".lstrip(".")
+        if asked and key(asked) in ("annotations", key(cell_text(annotation.get("task_label")))):
+            name = f"{asked}.{name}"
         yield from unpack(value, name, Kind.TYPED)
 
 

@@ -6,10 +6,22 @@ Variables that do not move are parameters: the goal is to hold for each of their
 
 from __future__ import annotations
 
+from collections.abc import Callable
 from dataclasses import dataclass, replace
 from typing import Self
 
-from axioms.kernel.regions import Region
+from axioms.kernel.logic import (
+    And,
+    Compare,
+    Domain,
+    Exists,
+    ForAll,
+    Or,
+    Proposition,
+    Shaped,
+    constants,
+)
+from axioms.kernel.regions import Fact, Region
 from axioms.kernel.signs import Signs
 from axioms.kernel.sums import Every, ForSome
 from axioms.kernel.terms import Term
@@ -110,13 +122,6 @@ class Quasiconvex(Along):
 
 
 @dataclass(frozen=True)
-class SomeModulus(Along):
-    """One m > 0 makes the term "strongly-convex", or "smooth", for all the parameters."""
-
-    name: str
-
-
-@dataclass(frozen=True)
 class ConvexRegion:
     """For each value of the parameters, the moving variables range over a convex set."""
 
@@ -125,10 +130,10 @@ class ConvexRegion:
 
 
 @dataclass(frozen=True)
-class Either:
-    """One of these goals holds."""
+class Sequent:
+    """An "or" or an "exists" holds at each point of the region."""
 
-    options: tuple[Goal, ...]
+    proposition: Or | Exists
     region: Region
 
 
@@ -148,20 +153,26 @@ class Has(About):
 
 
 @dataclass(frozen=True)
-class Lacks(Along):
-    """The term lacks the named property for some value of the parameters or, with `always`, for
-    every value in the box. Beside those of `Has`, the names are "convex", "strictly-convex",
-    "quasiconvex", "increasing" and, for every modulus at once, "strongly-convex" and "smooth"."""
+class Not(Along):
+    """For each value of the parameters, the term lacks the named property on its domain.
+
+    The domain is the moving variables' intervals and the moving `arrays`, cut by the `conditions`.
+    It may be empty, so those are never hypotheses, as the region's facts about parameters are.
+    Beside those of `Has`, the names are "convex", "strictly-convex", "quasiconvex", "increasing"
+    and, for every modulus at once, "strongly-convex" and "smooth".
+    """
 
     name: str
-    always: bool = False
+    conditions: tuple[Fact, ...] = ()
+    arrays: tuple[Term, ...] = ()
 
+    def __post_init__(self) -> None:
+        self.region.extended(symbols=self.arrays).require_declared(self.term)
+        object.__setattr__(self, "term", self.region.pin(self.term))
 
-@dataclass(frozen=True)
-class Somewhere(About):
-    """The term has one of these signs at some point of the region."""
-
-    signs: Signs
+    @property
+    def domain(self) -> Domain:
+        return Domain(Domain.of(self.region, self.moving).ranges, self.conditions, self.arrays)
 
 
 @dataclass(frozen=True)
@@ -179,6 +190,44 @@ class Follows(About):
     hypotheses: tuple[Hypothesis, ...]
 
 
-Goal = Defined | About | Semidefinite | ConvexRegion | Either | Every | ForSome
+Goal = Defined | About | Semidefinite | ConvexRegion | Sequent | Every | ForSome
 # The goals that hold if they hold for each value of the parameters, and speak only of values.
 Valued = Sign | Slope | Continuous | Rising | Convex | Curved | Quasiconvex
+
+BASIC_SHAPES: dict[str, Callable[[Term, Region, frozenset[str]], list[Goal]]] = {
+    "convex": lambda *about: [Convex.of(*about)],
+    "strictly-convex": lambda *about: [Convex.of(*about), Curved(*about)],
+    "quasiconvex": lambda *about: [Quasiconvex(*about)],
+    "increasing": lambda term, region, moving: [
+        Rising(term, region, frozenset({name}), strict=False) for name in sorted(moving)
+    ],
+}
+
+
+def goals_of(proposition: Proposition, context: Region) -> list[Goal]:
+    """The goals which say that a proposition holds at each point of a context."""
+    match proposition:
+        case Compare(term, signs):
+            return [Sign(term, context, signs)]
+        case And(parts):
+            return [goal for part in parts for goal in goals_of(part, context)]
+        case ForAll(domain, body):
+            return goals_of(body, domain.within(context))
+        case Shaped(term, name, domain, True):
+            return BASIC_SHAPES[name](term, domain.within(context), frozenset(domain.variables))
+        case Shaped(term, name, domain):
+            region, moving = domain.beside(context), frozenset(domain.variables)
+            # Conditions that are about the moving numbers alone may narrow their intervals.
+            own = Region(dict(domain.ranges))
+            alone = [c for c in domain.conditions if c[0].names <= own.names and not c[0].indexed]
+            own = own.assuming(alone)
+            conditions = (*own.facts, *(c for c in domain.conditions if c not in alone))
+            region = Region({**own.box, **region.box}, region.facts, region.symbols)
+            return [Not(term, region, moving, name, conditions, domain.symbols)]
+    return [Sequent(proposition, context)]
+
+
+def closed(proposition: Proposition, region: Region) -> Goal:
+    """The one goal of a proposition that binds all of a region's variables."""
+    (goal,) = goals_of(proposition, constants(region))
+    return goal

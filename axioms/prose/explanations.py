@@ -4,15 +4,16 @@ from __future__ import annotations
 
 from dataclasses import replace
 
-from axioms.kernel.goals import Has, Lacks, Somewhere
+from axioms.kernel.goals import Has, Not, Sign
 from axioms.kernel.statements import SHAPES, ForEvery, Satisfies, Shape
-from axioms.kernel.terms import Term, num
+from axioms.kernel.terms import Term, substitute
 from axioms.prose.accounts import proved, refuted
 from axioms.prose.accounts.counts import account_of_sums
 from axioms.prose.accounts.scene import Account, Scene
 from axioms.prose.proofs import left_open
 from axioms.prose.steps import Step
 from axioms.prover.outcomes import Outcome
+from axioms.prover.witnesses import quantified
 
 
 def explain(outcome: Outcome) -> Account:
@@ -35,7 +36,7 @@ def explain(outcome: Outcome) -> Account:
         )
     if isinstance(steps[0].goal, Has):
         return proved.has_property(scene, steps[0])
-    if isinstance(steps[0].goal, Lacks):
+    if isinstance(steps[0].goal, Not):
         return refuted.always(scene, steps[0])
     if isinstance(statement, Shape) and SHAPES[statement.wanted].has_modulus:
         return proved.has_modulus(statement, steps, [other.statement for other in outcome.beside])
@@ -47,17 +48,15 @@ def explain(outcome: Outcome) -> Account:
 def _refuted(scene: Scene, step: Step) -> Account:
     """Pass the steps that only choose, down to the one that has the witness."""
     chosen: dict[str, Term] = {}
-    while step.rule in ("instance", "choose", "proposition_2"):
-        if step.rule == "instance":
-            chosen[step.arguments[0]] = num(step.arguments[1])
+    while step.rule in ("witness", "choose", "proposition_2"):
+        if step.rule == "witness":
+            chosen |= quantified.chosen(step.goal, step.arguments[0])
         elif step.rule == "choose":
             scene = replace(scene, option=step.arguments[0])
-        step = step.children[0]
-    if isinstance(step.goal, Somewhere):
-        coordinates = step.arguments[0] if step.arguments else ()
-        place = {**dict(zip(sorted(step.goal.region.box), coordinates, strict=False)), **chosen}
-        return refuted.at_a_point(scene, place)
-    term = step.goal.region.pin(scene.function.formula.term)
+        step = step.children[-1]
+    if isinstance(step.goal, Sign):
+        return refuted.at_a_point(scene, chosen)
+    term = step.goal.region.pin(substitute(scene.function.formula.term, chosen))
     symbolic = (term.names | step.goal.term.names) - step.goal.moving
     if step.rule == "chord" and symbolic:
         account = refuted.always(scene, step)

@@ -48,7 +48,7 @@ def settle(
     witnesses: Iterable[Step] = (),
     most_rounds: int | None = None,
 ) -> Outcome:
-    """`witnesses` are refutations to try first, each after the `instance` steps that it needs."""
+    """`witnesses` are refutations to try first, each after the `witness` for its parameters."""
     rounds, reason = Rounds(search, most_rounds), "The search ran out of rules to try."
     search.current = None  # The search may have served another property.
     try:

@@ -4,6 +4,7 @@ from __future__ import annotations
 
 from collections.abc import Iterable, Sequence
 from contextlib import suppress
+from functools import partial
 from itertools import count, islice
 
 from axioms.kernel.checker import Step
@@ -14,27 +15,26 @@ from axioms.kernel.goals import (
     ConvexRegion,
     Curved,
     Defined,
-    Either,
     Goal,
     Has,
-    Lacks,
+    Not,
     Quasiconvex,
     Rising,
     Semidefinite,
+    Sequent,
     Sign,
     Slope,
-    SomeModulus,
-    Somewhere,
 )
+from axioms.kernel.logic import Or
 from axioms.kernel.sums import Every, ForSome
 from axioms.prover import properties
 from axioms.prover.guesses.numeric import centre
 from axioms.prover.shapes import convexity, cuts, moduli, quasiconvexity, regularity, strictness
 from axioms.prover.signs.tactics import prove_sign
 from axioms.prover.state import Point, Proof, Search, Stuck
-from axioms.prover.sums.counts import find_count
 from axioms.prover.sums.tactics import prove_every
 from axioms.prover.witnesses import points, refutations, weights
+from axioms.prover.witnesses.quantified import as_failure, as_modulus, as_somewhere, chosen
 
 _HINTS_A_ROUND = 4
 _LEAST_ROUNDS = 3
@@ -52,15 +52,30 @@ def new_search() -> Search:
             ConvexRegion: cuts.prove_convex_region,
             Curved: strictness.prove_curved,
             Quasiconvex: quasiconvexity.prove_quasiconvex,
-            SomeModulus: moduli.prove_some_modulus,
             Semidefinite: convexity.prove_semidefinite,
             Has: properties.prove_property,
-            Lacks: weights.prove_never_convex,
-            Somewhere: points.find_point,
+            Not: weights.prove_never_convex,
+            Sequent: _prove_sequent,
             Every: prove_every,
-            ForSome: find_count,
+            ForSome: _prove_sequent,
         }
     )
+
+
+def _prove_sequent(search: Search, goal: Goal) -> Proof:
+    if somewhere := as_somewhere(goal):
+        return points.find_point(search, somewhere)
+    if modulus := as_modulus(goal):
+        return moduli.prove_some_modulus(search, modulus)
+    if failure := as_failure(goal):
+        return refutations.refute(search, failure, ())
+    return search.first(goal, (partial(search.by, goal, *step) for step in _choices(goal)))
+
+
+def _choices(goal: Goal) -> list[Step]:
+    if isinstance(goal, Sequent) and isinstance(goal.proposition, Or):
+        return [("choose", index) for index in range(len(goal.proposition.parts))]
+    return []
 
 
 class Rounds:
@@ -102,9 +117,8 @@ class Rounds:
         """Prove all of `holds`, or else `fails`. `witnesses` are refutations to try first."""
         search = self.search
         search.hints.clear()
-        options: list[tuple[Proof, Goal]] = [([], fails)]
-        if isinstance(fails, Either):
-            options = [([("choose", i)], option) for i, option in enumerate(fails.options)]
+        options = [([step], search.apply(fails, *step)[0]) for step in _choices(fails)]
+        options = options or [([], fails)]
         used: dict[Goal, list[Point]] = {option: [] for _, option in options}
         for effort in self._efforts():
             for choice, option in options:
@@ -122,43 +136,40 @@ class Rounds:
         return None
 
     def _at_a_glance(self, goal: Goal, witnesses: Iterable[Step], *, first: bool) -> Proof | None:
-        if isinstance(goal, Somewhere) and first:
+        if first and (somewhere := as_somewhere(goal)):
             with suppress(Stuck, TooLarge):
-                return points.at_a_glance(self.search, goal)
-        if not isinstance(goal, Lacks):
+                return points.at_a_glance(self.search, somewhere)
+        if not (failure := as_failure(goal)):
             return None
-        place = centre(goal.region)
+        place = centre(failure.region)
         for step in witnesses:
-            if step[0] == "instance":
-                place[step[1]] = step[2]
+            if step[0] == "witness":
+                if isinstance(goal, Sequent):
+                    place |= {name: at.value for name, at in chosen(goal, step[1]).items()}
                 continue
             with suppress(Stuck):
-                return refutations.by_witness(self.search, goal, place, step)
-        if first or goal.name == "axiom1":
+                return refutations.by_witness(self.search, failure, place, step)
+        if first or failure.name == "axiom1":
             with suppress(Stuck, TooLarge), self.search.allowing(self.search.fuel / 2):
-                return refutations.refute(self.search, goal, ())
+                return refutations.refute(self.search, failure, ())
         return None
 
     def _refute(self, goal: Goal, used: list[Point]) -> Proof | None:
-        if not isinstance(goal, Lacks):
+        if not (failure := as_failure(goal)):
             with suppress(Stuck):
                 return self.search.prove(goal)
             return None
         # Hints in the new variables of a composition say nothing about the old ones.
-        hints = [
-            h for h in self.search.hints if h not in used and h.keys() <= goal.region.box.keys()
-        ]
+        names = failure.region.box.keys()
+        hints = [hint for hint in self.search.hints if hint not in used and hint.keys() <= names]
         if self.open and self.open.near in hints:
             hints.sort(key=lambda hint: self.open is not None and hint != self.open.near)
-        hints = hints[:_HINTS_A_ROUND] or ([] if used else [centre(goal.region)])
+        hints = hints[:_HINTS_A_ROUND] or ([] if used else [centre(failure.region)])
         used += hints
         if hints:
             with suppress(Stuck, TooLarge):
-                return refutations.refute(self.search, goal, hints)
-        if goal.name == "p2":
+                return refutations.refute(self.search, failure, hints)
+        if failure.name == "p2":
             with suppress(Stuck, TooLarge):
-                step = ("proposition_2",)
-                return self.search.by(
-                    goal, *step, last=lambda g: refutations.refute(self.search, g, ())
-                )
+                return refutations.refute(self.search, failure, (), through="axiom1")
         return None

@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Callable, Iterable, Iterator, Mapping
+from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
 from contextlib import contextmanager
 from typing import Any
 
@@ -138,6 +138,11 @@ class Search:
         finally:
             self._trail = outer
         return proof
+
+    def chain(self, goal: Goal, steps: Sequence[Step]) -> Proof:
+        """Apply each step to the last subgoal of the one before."""
+        first, *rest = steps
+        return self.by(goal, *first, last=(lambda g: self.chain(g, rest)) if rest else None)
 
     def first(self, goal: Goal, attempts: Iterable[Attempt], share: float = 0.6) -> Proof:
         """The first attempt that succeeds, each with a share of the fuel that is left."""

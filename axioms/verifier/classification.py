@@ -62,9 +62,9 @@ class Classification(Report):
 
     def _remark(self, name: str) -> str:
         outcome = self._outcomes[name]
-        if found := outcome.step("modulus") or outcome.step("sum_modulus"):
+        if outcome.status == "proved" and (found := outcome.step("witness")):
             better = [checked.statement.options()["modulus"] for checked in outcome.beside]
-            numbers = [_decimal(str(number)) for number in (found[0], *better)]
+            numbers = [_decimal(str(number)) for number in (*found[0], *better)]
             return ", and not ".join(f"with modulus {number}" for number in numbers)
         if name.startswith("convex in") and outcome.beside:
             return "it is concave"
@@ -132,7 +132,8 @@ def _settle(shape: Shape, known: Mapping[str, Outcome], seconds: float, search: 
     weaker = known.get(_WEAKER[shape.wanted] or "")
     witnesses: list[Step] = []
     if weaker and weaker.checked and not weaker.checked.holds:
-        witnesses = [step for step in weaker.checked.steps if step[0] in ("instance", "chord")]
+        steps = [step for step in weaker.checked.steps if step[0] in ("witness", "chord")]
+        witnesses = steps if steps and steps[-1][0] == "chord" else []
     glance = 1 if weaker and weaker.status == "unknown" else None
     return settle_shape(shape, seconds, search, witnesses, glance)
 

@@ -13,6 +13,7 @@ from flint import fmpq
 from axioms.kernel import clock
 from axioms.kernel.checker import Step, check
 from axioms.kernel.statements import SHAPES, ForEvery, Function, Shape
+from axioms.kernel.terms import num
 from axioms.prover.outcomes import Outcome, settle
 from axioms.prover.shapes.moduli import modulus_guess
 from axioms.prover.state import Search
@@ -74,7 +75,7 @@ def with_best_modulus(
         guess = modulus_guess(shape.wanted, function.formula.term, function.region, sample.moving)
         if guess == 0:
             return some  # Every modulus of an affine function's smoothness works.
-        bracket.status(_fraction(chosen.arguments[0]))
+        bracket.status(_fraction(chosen.arguments[0][0].value))
         for modulus in _around(_fraction(guess), smooth) if guess else ():
             if not bracket.is_tight:
                 bracket.status(modulus)
@@ -84,7 +85,7 @@ def with_best_modulus(
         return some
     # The given modulus leaves the same goals as the step that chooses it.
     premises = sum(1 for tree in proof.derivations[: len(before)] for _ in tree)
-    choice = (chosen.rule, fmpq(best.numerator, best.denominator))
+    choice = (chosen.rule, (num(fmpq(best.numerator, best.denominator)),))
     checked = check(shape, True, (*proof.steps[:premises], choice, *proof.steps[premises:]))
     refutation = None if beyond is None else bracket.outcomes[beyond].checked
     return Outcome(shape, checked, beside=(refutation,) if refutation else ())

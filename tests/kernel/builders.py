@@ -1,6 +1,6 @@
 """Goals from short text, for the rows in `uses/`."""
 
-from axioms.kernel import goals
+from axioms.kernel import goals, logic
 from axioms.kernel.parser import parse
 from axioms.kernel.ranges import parse_interval
 from axioms.kernel.regions import Region
@@ -28,7 +28,7 @@ def sign(text, relation, **box):
 
 
 def somewhere(text, relation, **box):
-    return goals.Somewhere(term(text), region(**box), RELATIONS[relation])
+    return goals.closed(logic.somewhere(term(text), RELATIONS[relation], region(**box)), region())
 
 
 def defined(text, smooth=frozenset(), **box):
@@ -51,8 +51,8 @@ def convex(text, **box):
     return goals.Convex(term(text), region(**box), XW if "w" in box else X)
 
 
-def nonconvex(text, always=False, **box):
-    return goals.Lacks(term(text), region(**box), XW if "w" in box else X, "convex", always)
+def nonconvex(text, **box):
+    return goals.Not(term(text), region(**box), XW if "w" in box else X, "convex")
 
 
 def semidefinite(*rows):
@@ -64,7 +64,7 @@ def has(name, text, w="[0, 1]"):
 
 
 def lacks(name, text):
-    return goals.Lacks(term(text), region(x="[0, 1]", w="[0, 1]"), XW, name)
+    return goals.Not(term(text), region(x="[0, 1]", w="[0, 1]"), XW, name)
 
 
 def follows(conclusion):

@@ -172,23 +172,21 @@ def inside(region, at):
 def is_false(goal):
     """Whether samples show the goal to be false. A goal that asks for an example counts as false if
     they hold none. Only `Defined` minds a point where the term is undefined."""
-    if isinstance(goal, goals.Lacks | goals.Somewhere) and goal.region.facts:
+    if isinstance(goal, goals.Not) and goal.region.facts:
         return False  # The region may be empty, and then the rules would close the goal.
     terms = [t for row in goal.matrix for t in row] if hasattr(goal, "matrix") else [goal.term]
     names = set().union(*(t.names for t in (*terms, *(fact for fact, _ in goal.region.facts))))
     names |= {getattr(goal, "variable", "")}
-    if isinstance(goal, goals.Has | goals.Lacks | goals.Convex):
+    if isinstance(goal, goals.Has | goals.Not | goals.Convex):
         name, moving = getattr(goal, "name", "convex"), getattr(goal, "moving", {"x", "w"})
         failures = [
             _clearly(_FAILS[name], _Slice(goal, fixed, names & moving))
             for fixed in grid(goal.region, names - moving)
         ]
-        if isinstance(goal, goals.Lacks):
-            return not (all if goal.always else any)(failures)
+        if isinstance(goal, goals.Not):
+            return not all(failures)
         return any(failures)
     points = grid(goal.region, names)
-    if isinstance(goal, goals.Somewhere):
-        return all(_clearly(_wrong_sign, goal, at) for at in points)
     return any(fails_at(goal, at) for at in points)
 
 

@@ -12,7 +12,7 @@ from axioms.errors import InputError, InvalidCertificate
 from axioms.kernel import evidence
 from axioms.kernel.certificates import _seal, check_certificate
 from axioms.kernel.checker import check, subgoals
-from axioms.kernel.goals import Lacks
+from axioms.kernel.goals import Not, Sequent
 from axioms.kernel.rules import RULES
 from axioms.kernel.statements import Function, Satisfies
 
@@ -47,7 +47,7 @@ def assert_no_goal_is_false(certificate):
             stack = Satisfies(function, name).goals(result["status"] == "proved")[::-1]
             for step in evidence.read(result["evidence"])[:40]:
                 goal = stack.pop()
-                assert isinstance(goal, Lacks) or not is_false(goal), (name, goal)
+                assert isinstance(goal, Not | Sequent) or not is_false(goal), (name, goal)
                 stack += subgoals(goal, step)[::-1]
 
 

@@ -73,19 +73,19 @@ def test_a_slope_with_a_removable_singularity_at_an_end_is_signed():
 def test_a_witness_may_be_irrational():
     outcome = settle(Holds("x*log(x) > -1/E", {"x": POSITIVE}), SECONDS, new_search())
     assert outcome.status == "refuted"
-    assert outcome.step("example") is not None
+    assert outcome.step("witness")[0][0].op != "num"
 
 
 def test_a_witness_may_lie_beyond_every_enclosure():
     claim = Holds("erfc(x/sqrt(2))/2 >= exp(-x**2/2)/1000", {"x": "[0, oo)"})
     outcome = settle(claim, SECONDS, new_search())
     assert outcome.status == "refuted"
-    assert outcome.step("instance")[1] > 398
+    assert outcome.step("witness")[0][0].value > 398
 
 
 def test_a_witness_meets_an_affine_equation_exactly():
     claim = Holds("x*y*z <= 0.037", SIMPLEX, where=("x + y + z == 1",))
-    steps = settle(claim, SECONDS, new_search()).steps("instance")
-    x, y, z = (Fraction(str(value)) for _, value in steps)
+    (coordinates,) = settle(claim, SECONDS, new_search()).step("witness")
+    x, y, z = (Fraction(str(value)) for value in coordinates)
     assert x + y + z == 1
     assert x * y * z > Fraction(37, 1000)

@@ -24,8 +24,8 @@ RULES = frozenset(
     (
         *FOLLOWERS,
         *properties.RULES,
-        *("minors", "pivot", "convex_cut", "modulus", "hypothesis"),
-        *("choose", "instance", "throughout", "example", "chord", "drop"),
+        *("minors", "pivot", "convex_cut", "hypothesis"),
+        *("choose", "witness", "chord", "drop"),
     )
 )
 

@@ -30,11 +30,6 @@ def _in_own_names(statement: Satisfies | NeverConvex, guide: Derivation) -> Deri
     roles = statement.roles
     if statement.loss is statement.function:
         return guide
-    if guide.rule == "instance":
-        ((name, value),) = roles.point({guide.arguments[0]: guide.arguments[1]}).items()
-        return replace(
-            guide, arguments=(name, value), children=[_in_own_names(statement, guide.children[0])]
-        )
     if guide.rule != "chord":
         raise unsupported(guide)
     *ends, weight = guide.arguments
@@ -80,7 +75,10 @@ def satisfies(statement: Satisfies, checked: Checked) -> Theorem:
         )
     else:
         witness = Witness.against(script, subject.domain)
-        segments.refute(
-            witness, "convex", term, *fixed_at(_in_own_names(statement, guide), subject.domain)
+        guide, rest = fixed_at(
+            guide,
+            subject.domain,
+            statement.roles.point if statement.loss is not statement.function else dict,
         )
+        segments.refute(witness, "convex", term, _in_own_names(statement, guide), rest)
     return subject.theorem

@@ -46,7 +46,9 @@ def shape(statement: Shape, checked: Checked) -> Theorem:
         if not checked.holds:
             raise unsupported(guides[0])
         # The modulus that was found says more than that there is one.
-        (modulus,), guides = guides[0].arguments, guides[0].children
+        if guides[0].rule != "witness" or guides[0].arguments[0][0].op != "num":
+            raise unsupported(guides[0])
+        modulus, guides = guides[0].arguments[0][0].value, guides[0].children
     basic = "convex" if wanted.has_modulus else wanted.basic
     name, notation = segments.define(basic), subject.notation
     notation.names["f()"] = "f"
@@ -79,7 +81,7 @@ def shape(statement: Shape, checked: Checked) -> Theorem:
     witness = Witness.against(script, subject.domain, index, len(options))
     guide, rest = fixed_at(guide, subject.domain)
     if index < len(positive):
-        witness.at_point(guide, rest, formula, POSITIVE, NOUGHT)
+        witness.at_point(rest, formula, POSITIVE, NOUGHT)
     else:
         segments.refute(witness, basic, terms[index - len(positive)], guide, rest)
     return subject.theorem

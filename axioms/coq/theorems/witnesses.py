@@ -2,29 +2,34 @@
 
 from __future__ import annotations
 
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 
 from axioms.atoms.written import minus
 from axioms.coq.proofs.regions import include
-from axioms.coq.proofs.task import Task, unsupported
+from axioms.coq.proofs.task import Task
 from axioms.coq.script import Script
 from axioms.coq.terms import Fact, constant, inner_point, placed, put
 from axioms.coq.theorems.theorem import Domain
 from axioms.kernel.checker import Derivation
-from axioms.kernel.goals import Sign
+from axioms.kernel.goals import Sequent, Sign
 from axioms.kernel.signs import ANY, Signs
 from axioms.kernel.terms import NOUGHT, Term, tidy
+from axioms.prover.witnesses.quantified import chosen
 
 Place = dict[str, Term]
 
 
-def fixed_at(guide: Derivation, domain: Domain) -> tuple[Derivation, Place]:
-    """Skip the steps that choose values. A name that none of them fixes may have any."""
-    values = {name: inner_point(interval) for name, interval in domain.box.items()}
-    while guide.rule == "instance":
-        values[guide.arguments[0]] = guide.arguments[1]
-        guide = guide.children[0]
-    return guide, {name: constant(value) for name, value in values.items()}
+def fixed_at(
+    guide: Derivation, domain: Domain, renamed: Callable[[Place], Place] = dict
+) -> tuple[Derivation, Place]:
+    """Skip the step that chooses values. A name that it does not fix may have any."""
+    place = {name: constant(inner_point(interval)) for name, interval in domain.box.items()}
+    if guide.rule == "witness":
+        assert isinstance(guide.goal, Sequent)
+        values = renamed(chosen(guide.goal, guide.arguments[0]))
+        place |= {n: constant(t.value) if t.op == "num" else placed(t) for n, t in values.items()}
+        guide = guide.children[-1]
+    return guide, place
 
 
 def coordinates(names: Sequence[str], terms: Sequence[Term], rest: Place) -> Place:
@@ -78,7 +83,6 @@ class Witness:
 
     def at_point(
         self,
-        guide: Derivation,
         place: Place,
         left: Term,
         signs: Signs,
@@ -87,10 +91,6 @@ class Witness:
         count: int = 1,
     ) -> None:
         """G says that some comparisons, this one among them, hold all over the domain."""
-        if guide.rule == "example":
-            place = coordinates(self.domain.names, guide.arguments[0], place)
-        elif guide.rule != "throughout":
-            raise unsupported(guide)
         values = [place[name] for name in self.domain.names]
         proof = conjunct(f"(G{' (eval {} e)' * len(values)} _)", index, count)
         self.denies(put(left, place), signs, put(right, place), proof, *values).prove()

@@ -1,39 +1,45 @@
-"""Rules for strong convexity and smoothness, whose definitions have a modulus m."""
+"""Strong convexity and smoothness, whose definitions have a modulus m."""
+
+from collections.abc import Iterable
+from dataclasses import replace
 
 from flint import fmpq
 
-from axioms.kernel.goals import Convex, Goal, Lacks, SomeModulus
-from axioms.kernel.intervals import INFINITY, Interval
-from axioms.kernel.regions import Region
+from axioms.kernel.arrays import squared_norm
+from axioms.kernel.goals import Goal, Not
+from axioms.kernel.intervals import INFINITY, Interval, with_signs
+from axioms.kernel.logic import And, Domain, Exists, Proposition, Shaped
 from axioms.kernel.rules.registry import about, fresh, require, rule
-from axioms.kernel.terms import Term, add, num, var
+from axioms.kernel.signs import POSITIVE
+from axioms.kernel.terms import Term, add, var
+
+MODULUS = "#m"
 
 
-def with_modulus(name: str, term: Term, moving: frozenset[str], m: Term) -> list[Term]:
+def with_modulus(name: str, term: Term, variables: Iterable[Term], m: Term) -> list[Term]:
     """The terms that are convex when f is "strongly-convex", or "smooth", with the modulus m."""
-    bowl = add(*(var(variable) ** 2 for variable in moving)) * m / 2
+    bowl = add(*map(squared_norm, variables)) * m / 2
     return [term - bowl] if name == "strongly-convex" else [bowl + term, bowl - term]
 
 
-@rule("modulus")
-def modulus(goal: SomeModulus, m: fmpq) -> list[Goal]:
-    """The definition, at the given m."""
-    require(m > 0, "The modulus is not positive.")
-    terms = with_modulus(goal.name, goal.term, goal.moving, num(m))
-    return [Convex.of(term, goal.region, goal.moving) for term in terms]
+def some_modulus(name: str, term: Term, domain: Domain) -> Proposition:
+    """There is a modulus above 0. It may depend on the parameters."""
+    terms = with_modulus(name, term, domain.variables.values(), var(MODULUS))
+    convex = And(tuple(Shaped(each, "convex", domain) for each in terms))
+    return Exists(Domain(((MODULUS, with_signs(POSITIVE)),)), convex)
 
 
 @rule("no_modulus")
-def no_modulus(goal: Lacks, name: str, index: int) -> list[Goal]:
+def no_modulus(goal: Not, name: str, index: int) -> list[Goal]:
     """A modulus that works for smoothness still works when raised, and one for strong convexity
     when lowered. So none works if, for every k ≥ 1, the modulus k or 1/k fails.
 
     `name` spells k, and `index` chooses among the terms that would have to be convex.
     """
     about(goal, "strongly-convex", "smooth")
-    fresh(goal.region, name)
+    fresh(goal.region.extended(symbols=goal.arrays), name)
     m = var(name) ** (1 if goal.name == "smooth" else -1)
-    terms = with_modulus(goal.name, goal.term, goal.moving, m)
+    terms = with_modulus(goal.name, goal.term, goal.domain.variables.values(), m)
     require(0 <= index < len(terms), "There is no such term.")
-    box = {**goal.region.box, name: Interval(fmpq(1), INFINITY, False, True)}
-    return [Lacks(terms[index], Region(box, goal.region.facts), goal.moving, "convex", always=True)]
+    region = goal.region.extended({name: Interval(fmpq(1), INFINITY, False, True)})
+    return [replace(goal, term=terms[index], region=region, name="convex")]

@@ -1,9 +1,11 @@
 """From Shah and Zhou's properties of a loss L(x, w) to signs, and from witnesses to refutations."""
 
+from dataclasses import replace
+
 from flint import fmpq
 
 from axioms.kernel.calculus import derivative
-from axioms.kernel.goals import Continuous, Goal, Has, Lacks, Rising, Sign, Slope
+from axioms.kernel.goals import Continuous, Goal, Has, Not, Rising, Sign, Slope
 from axioms.kernel.intervals import Interval, point
 from axioms.kernel.regions import Region
 from axioms.kernel.rules.registry import about, defined, inside, require, rule
@@ -15,7 +17,8 @@ X, W = frozenset("x"), frozenset("w")
 Pair = tuple[fmpq, ...]  # (x, w₁, w₂)
 
 
-def _value(goal: Lacks, /, **at: fmpq) -> Term:
+def _value(goal: Not, /, **at: fmpq) -> Term:
+    require(not goal.conditions, "The domain is cut.")
     require(all(goal.region.box[n].has(v) for n, v in at.items()), "A point is outside the box.")
     return substitute(goal.term, at)
 
@@ -74,13 +77,13 @@ def corners(goal: Has) -> list[Goal]:
 
 
 @rule("proposition_2")
-def proposition_2(goal: Has | Lacks) -> list[Goal]:
+def proposition_2(goal: Has | Not) -> list[Goal]:
     """P2 implies Axiom 1, with ε = min(δ, 1 − g(δ)) for a δ in (0, min(1, W)/2)."""
     if isinstance(goal, Has):
         about(goal, "axiom1")
         return [Has(goal.term, goal.region, "p2")]
     about(goal, "p2")
-    return [Lacks(goal.term, goal.region, goal.moving, "axiom1")]
+    return [replace(goal, name="axiom1")]
 
 
 @rule("threshold")
@@ -150,7 +153,7 @@ def crossing(goal: Has, h: Term, beyond: Term) -> list[Goal]:
 
 
 @rule("rise")
-def rise(goal: Lacks, left: fmpq, right: fmpq, w: fmpq) -> list[Goal]:
+def rise(goal: Not, left: fmpq, right: fmpq, w: fmpq) -> list[Goal]:
     """Two points at which L rises with x refute P1."""
     about(goal, "p1")
     require(left < right, "The points are out of order.")
@@ -158,14 +161,14 @@ def rise(goal: Lacks, left: fmpq, right: fmpq, w: fmpq) -> list[Goal]:
 
 
 @rule("tilt")
-def tilt(goal: Lacks, left: fmpq, right: fmpq) -> list[Goal]:
+def tilt(goal: Not, left: fmpq, right: fmpq) -> list[Goal]:
     """Two values of L(x, 0) refute Axiom 2."""
     about(goal, "axiom2")
     return [Sign(_value(goal, x=right, w=_0) - _value(goal, x=left, w=_0), goal.region, NONZERO)]
 
 
 @rule("curve")
-def curve(goal: Lacks, corner: bool, distance: Term, height: Term, length: fmpq) -> list[Goal]:
+def curve(goal: Not, corner: bool, distance: Term, height: Term, length: fmpq) -> list[Goal]:
     """A curve that runs into a corner through the open quadrant enters the square of every ε. If
     Axiom 1's inequality fails all along it, no ε works.
 
@@ -173,6 +176,7 @@ def curve(goal: Lacks, corner: bool, distance: Term, height: Term, length: fmpq)
     Its parameter t is spelled x.
     """
     about(goal, "axiom1")
+    require(not goal.conditions, "The domain is cut.")
     require(length > 0 and (distance.names | height.names) <= X, "This is no curve.")
     closed = Region({**goal.region.box, "x": Interval(_0, length, False, True)})
     start, along = closed.within("x", point(_0)), closed.interior(X)
@@ -185,7 +189,7 @@ def curve(goal: Lacks, corner: bool, distance: Term, height: Term, length: fmpq)
 
 
 @rule("pairs")
-def pairs(goal: Lacks, no_rise: Pair, no_fall: Pair) -> list[Goal]:
+def pairs(goal: Not, no_rise: Pair, no_fall: Pair) -> list[Goal]:
     """Pairs (x, w₁, w₂) that leave no room for g refute P2. One of the two may be left out.
 
     If L fails to rise from w₁ to w₂ then g(w₁) ≤ x, and if it fails to fall then g(w₂) ≥ x. That

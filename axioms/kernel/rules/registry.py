@@ -5,7 +5,7 @@ from dataclasses import dataclass
 from typing import Any, TypeVar, get_type_hints
 
 from axioms.errors import InvalidCertificate
-from axioms.kernel.goals import Defined, Goal, Has, Lacks, Sign
+from axioms.kernel.goals import Defined, Goal, Has, Not, Sign
 from axioms.kernel.intervals import INFINITY, MINUS_INFINITY, Interval
 from axioms.kernel.regions import Region
 from axioms.kernel.signs import NONNEGATIVE, POSITIVE
@@ -43,19 +43,19 @@ def require(condition: object, otherwise: str) -> None:
         raise InvalidCertificate(otherwise)
 
 
-def about(goal: Has | Lacks, *names: str) -> None:
+def about(goal: Has | Not, *names: str) -> None:
     require(goal.name in names, f"This rule is about {names[0]}, not {goal.name}.")
 
 
 def fresh(region: Region, *names: str) -> None:
     """The check that comes with every variable that a certificate brings in."""
-    require(not region.box.keys() & set(names), "A new variable is not new.")
+    require(region.names.isdisjoint(names), "A new variable is not new.")
     require(not any(name.endswith("()") for name in names), "A new variable names a function.")
 
 
 def defined(term: Term, region: Region, smooth: frozenset[str] = frozenset()) -> Defined:
     """The obligation that comes with every term that a certificate brings in."""
-    require(term.names <= region.box.keys(), "A term has a name that the statement lacks.")
+    require(term.names <= region.names, "A term has a name that the statement lacks.")
     return Defined(term, region, smooth)
 
 

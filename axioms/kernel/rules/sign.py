@@ -7,7 +7,7 @@ from axioms.kernel.algebra import Algebra
 from axioms.kernel.balls import Expansion
 from axioms.kernel.calculus import limit
 from axioms.kernel.clock import tick
-from axioms.kernel.goals import Along, Follows, Goal, Rising, Sign, Valued
+from axioms.kernel.goals import Along, Follows, Goal, Not, Rising, Sequent, Sign, Valued
 from axioms.kernel.intervals import BITS, INFINITY, MINUS_INFINITY, Interval, point
 from axioms.kernel.regions import Region
 from axioms.kernel.rules.registry import ARB, POLYNOMIALS, Z3, defined, fresh, inside, require, rule
@@ -79,18 +79,20 @@ def split(goal: Sign, name: str, at: fmpq) -> list[Goal]:
 
 
 @rule("cases")
-def cases(goal: Valued, seam: Term, parts: tuple[Signs, ...]) -> list[Goal]:
+def cases(goal: Valued | Not | Sequent, seam: Term, parts: tuple[Signs, ...]) -> list[Goal]:
     """The parts cover the region if the seam has no other sign. In each, its branches are known.
 
     A goal along moving variables may be cut only by a seam that does not move: pieces that are
     each convex, rising or continuous need not be so together.
     """
     require(parts, "There are no cases.")
-    if isinstance(goal, Along) and len(parts) > 1:
+    if isinstance(goal, Along) and (len(parts) > 1 or isinstance(goal, Not)):
         require(not seam.names & goal.moving, "The seam moves.")
     goals: list[Goal] = [defined(seam, goal.region)]
     if (covered := frozenset().union(*parts)) != ANY:
         goals.append(Sign(seam, goal.region, covered))
+    if isinstance(goal, Sequent):
+        return goals + [Sequent(goal.proposition, goal.region.case(seam, s)) for s in parts]
     return goals + [goal.on(goal.region.case(seam, s), resolve(goal.term, seam, s)) for s in parts]
 
 
@@ -119,7 +121,7 @@ def rewrite(goal: Valued, old: Term, new: Term) -> list[Goal]:
 
 
 @rule("empty")
-def empty(goal: Valued) -> list[Goal]:
+def empty(goal: Valued | Not | Sequent) -> list[Goal]:
     """Where 0 > 0 at every point there are no points, and every goal holds."""
     return [Sign(NOUGHT, goal.region, POSITIVE)]
 

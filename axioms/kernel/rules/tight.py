@@ -5,11 +5,10 @@ from functools import reduce
 from flint import fmpq
 
 from axioms.kernel.calculus import derivative, is_affine, limit
-from axioms.kernel.goals import Continuous, Convex, Goal, Rising, Sign, Somewhere
+from axioms.kernel.goals import Continuous, Convex, Goal, Rising, Sign
 from axioms.kernel.intervals import INFINITY, MINUS_INFINITY, Infinity, Interval, hull, point
 from axioms.kernel.regions import Fact, Region
 from axioms.kernel.rules.registry import defined, fresh, inside, require, rule
-from axioms.kernel.rules.witnesses import located
 from axioms.kernel.signs import NEGATIVE, NONNEGATIVE, NONPOSITIVE, NONZERO, POSITIVE, ZERO
 from axioms.kernel.terms import NOUGHT, Term, node, replace, resolve, substitute, var
 
@@ -186,10 +185,3 @@ def glue(goal: Convex, name: str, at: fmpq, slope: Term, reach: fmpq) -> list[Go
         Sign(goal.term - line, _near(region, var(name) - at, reach), NONNEGATIVE),
         *(goal.on(region.within(name, half)) for half in halves),
     ]
-
-
-@rule("example")
-def example(goal: Somewhere, coordinates: tuple[Term, ...]) -> list[Goal]:
-    """One point is enough, and it need not be rational, as where a strict claim has equality."""
-    needs, place = located(goal.region, frozenset(goal.region.box), coordinates)
-    return [*needs, Sign(substitute(goal.term, place), goal.region.whole, goal.signs)]

@@ -7,7 +7,8 @@ from dataclasses import dataclass, field
 from functools import cached_property
 from typing import Any, Self
 
-from axioms.kernel.goals import Defined, Either, Goal, Sign, Somewhere
+from axioms.kernel.goals import Defined, Goal, Sign, closed
+from axioms.kernel.logic import any_of, somewhere
 from axioms.kernel.regions import Fact
 from axioms.kernel.signs import ANY, POSITIVE
 from axioms.kernel.statements.function import Function, comparisons
@@ -63,8 +64,8 @@ class Holds(Statement):
 
     def denial(self) -> Goal:
         region = self.function.region
-        failures = tuple(Somewhere(tidy(t), region, ANY - signs) for t, signs in self.parts)
-        return Either(failures, region) if failures[1:] else failures[0]
+        failures = (somewhere(tidy(t), ANY - signs, region) for t, signs in self.parts)
+        return closed(any_of(failures), region)
 
     def __str__(self) -> str:
         return self.subject

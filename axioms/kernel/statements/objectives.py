@@ -7,8 +7,10 @@ from functools import cached_property
 from typing import Any, Self
 
 from axioms.errors import InputError, InvalidCertificate
-from axioms.kernel.goals import Convex, Goal, Has, Lacks
+from axioms.kernel.goals import Convex, Goal, Has, Not, closed
 from axioms.kernel.intervals import with_signs
+from axioms.kernel.logic import lacks
+from axioms.kernel.regions import Region
 from axioms.kernel.signs import NONNEGATIVE
 from axioms.kernel.statements.function import Function
 from axioms.kernel.statements.roles import Roles
@@ -124,16 +126,18 @@ class Satisfies(_OfObjective):
     def claims(self) -> list[Goal]:
         if self.wanted == "convex":
             return [Convex(self.loss.formula.term, self.loss.region, frozenset(self.loss.box))]
-        denial = self.denial()
-        return [Has(denial.term, denial.region, denial.name)]
+        return [Has(self.loss.formula.term, self._upper_half(), self._goal_name)]
 
-    def denial(self) -> Lacks:
+    def denial(self) -> Goal:
         term, region = self.loss.formula.term, self.loss.region
         if self.wanted == "convex":
-            return Lacks(term, region, frozenset(self.loss.box), "convex")
+            return closed(lacks(term, "convex", region, frozenset(self.loss.box)), region)
+        return closed(lacks(term, self._goal_name, self._upper_half(), _MOVING), region)
+
+    def _upper_half(self) -> Region:
         if self.obstacle:
             raise InvalidCertificate(self.obstacle)
-        return Lacks(term, region.within("w", with_signs(NONNEGATIVE)), _MOVING, self._goal_name)
+        return self.loss.region.within("w", with_signs(NONNEGATIVE))
 
     @property
     def _goal_name(self) -> str:
@@ -157,4 +161,4 @@ class NeverConvex(_OfObjective):
 
     def claims(self) -> list[Goal]:
         term, region = self.loss.formula.term, self.loss.region
-        return [Lacks(term, region, frozenset(self.loss.box), "convex", always=True)]
+        return [Not(term, region.whole, frozenset(self.loss.box), "convex", region.facts)]

@@ -2,29 +2,16 @@
 
 from __future__ import annotations
 
-from collections.abc import Callable
 from dataclasses import dataclass
 from typing import Any, Self
 
 from flint import fmpq
 
 from axioms.errors import InputError
-from axioms.kernel.goals import (
-    Convex,
-    ConvexRegion,
-    Curved,
-    Either,
-    Goal,
-    Lacks,
-    Quasiconvex,
-    Rising,
-    Sign,
-    SomeModulus,
-    Somewhere,
-)
+from axioms.kernel.goals import BASIC_SHAPES, ConvexRegion, Goal, Sign, closed
+from axioms.kernel.logic import Domain, ForAll, any_of, lacks, roles, somewhere
 from axioms.kernel.ranges import parse_rational
-from axioms.kernel.regions import Region
-from axioms.kernel.rules.moduli import with_modulus
+from axioms.kernel.rules.moduli import some_modulus, with_modulus
 from axioms.kernel.signs import NONPOSITIVE, POSITIVE
 from axioms.kernel.statements.function import Function
 from axioms.kernel.statements.statement import Json, Malformed, Statement
@@ -41,7 +28,7 @@ class Property:
 
     @property
     def has_modulus(self) -> bool:
-        return self.basic not in _BASIC
+        return self.basic not in BASIC_SHAPES
 
 
 SHAPES = {
@@ -57,14 +44,6 @@ SHAPES = {
     "quasiconcave": Property("quasiconvex", -1),
     "log-convex": Property("convex", 1, logarithmic=True),
     "log-concave": Property("convex", -1, logarithmic=True),
-}
-_BASIC: dict[str, Callable[[Term, Region, frozenset[str]], list[Goal]]] = {
-    "convex": lambda *about: [Convex.of(*about)],
-    "strictly-convex": lambda *about: [Convex.of(*about), Curved(*about)],
-    "quasiconvex": lambda *about: [Quasiconvex(*about)],
-    "increasing": lambda term, region, moving: [
-        Rising(term, region, frozenset({name}), strict=False) for name in sorted(moving)
-    ],
 }
 
 
@@ -136,14 +115,16 @@ class Shape(Statement):
         """A basic shape, and the terms that must all have it."""
         shape, term = SHAPES[self.wanted], self.function.formula.term
         if self.modulus is not None:
-            return "convex", with_modulus(shape.basic, term, self.moving, num(self.modulus))
+            variables = Domain.of(self.function.region, self.moving).variables.values()
+            return "convex", with_modulus(shape.basic, term, variables, num(self.modulus))
         return shape.basic, [(apply("log", term) if shape.logarithmic else term) * shape.sign]
 
     def claims(self) -> list[Goal]:
         (basic, terms), region = self._reduced(), self.function.region
-        if basic not in _BASIC:
-            return [SomeModulus(terms[0], region, self.moving, basic)]
-        goals = [goal for term in terms for goal in _BASIC[basic](term, region, self.moving)]
+        if basic not in BASIC_SHAPES:
+            parameters, domain = roles(region, self.moving)
+            return [closed(ForAll(parameters, some_modulus(basic, terms[0], domain)), region)]
+        goals = [goal for term in terms for goal in BASIC_SHAPES[basic](term, region, self.moving)]
         if SHAPES[self.wanted].logarithmic:
             goals.insert(0, Sign(self.function.formula.term, region, POSITIVE))
         return goals
@@ -151,10 +132,10 @@ class Shape(Statement):
     def denial(self) -> Goal:
         """log f may be taken to be defined: if it is not, the claim fails in any case."""
         (basic, terms), region = self._reduced(), self.function.region
-        failures: list[Goal] = [Lacks(term, region, self.moving, basic) for term in terms]
+        failures = [lacks(term, basic, region, self.moving) for term in terms]
         if SHAPES[self.wanted].logarithmic:
-            failures.insert(0, Somewhere(self.function.formula.term, region, NONPOSITIVE))
-        return Either(tuple(failures), region) if failures[1:] else failures[0]
+            failures.insert(0, somewhere(self.function.formula.term, NONPOSITIVE, region))
+        return closed(any_of(failures), region)
 
     def __str__(self) -> str:
         modulus = "" if self.modulus is None else f" with modulus {self.modulus}"

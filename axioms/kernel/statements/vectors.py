@@ -19,7 +19,6 @@ from axioms.kernel.goals import (
     Quasiconvex,
     Rising,
     Sign,
-    SomeModulus,
 )
 from axioms.kernel.indexed import Reading
 from axioms.kernel.intervals import REALS, Interval
@@ -250,7 +249,7 @@ class ForEvery(Statement):
             "quasiconvex": [Quasiconvex(*about, moving)],
             "increasing": [Rising(*about, part, strict=False) for part in parts],
         }
-        goals += basic.get(shape.basic, [SomeModulus(*about, moving, shape.basic)])
+        goals += basic.get(shape.basic, [Sign(term - term, region, POSITIVE)])
         *others, last = (Every(goal, self.sums) for goal in goals)
         return [*others, *([last] if self.modulus is None else with_modulus(last, self.modulus))]
 

@@ -104,7 +104,7 @@ def is_convex(scene: Scene, steps: Sequence[Step], wanted: str) -> Account:
 
 def has_modulus(statement: Shape, steps: Sequence[Step], beside: Sequence[object]) -> Account:
     """`beside` are the statements with a better modulus that are refuted."""
-    m = steps[0].arguments[0] if statement.modulus is None else statement.modulus
+    m = steps[0].arguments[0][0].value if statement.modulus is None else statement.modulus
     terms = "m‖x‖²/2 ± f are" if statement.wanted == "smooth" else "f - m‖x‖²/2 is"
     text = f"With the modulus m = {rational(m)}, {terms} convex, b{by_gists(steps, Convex)[1:]}"
     for other in beside:

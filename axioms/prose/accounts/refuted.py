@@ -84,7 +84,11 @@ def _chord(scene: Scene, step: Step, term: Term) -> Account:
     ):
         lead = f"Theorem 1's three points, for ε = {weight}"
     plain = not other and goal.name != "quasiconvex"
-    curvature = scene.curvature(term, goal.region, goal.moving) if plain else Account("")
+    curvature = (
+        scene.curvature(term, goal.region.assuming(goal.conditions), goal.moving)
+        if plain
+        else Account("")
+    )
     text = (
         f"{lead}: {', '.join(scene.value(term, place) for place in places)}. The second is {part}"
         f" from the first to the third, and {f'for {other} it ' * bool(other)}{found}."
@@ -113,7 +117,8 @@ def always(scene: Scene, step: Step) -> Account:
         )
     moved = list(scene.point(dict.fromkeys(step.arguments[1], NOUGHT)))
     what = "Hessian's determinant" if len(moved) > 1 else f"curvature in {moved[0]}"
-    return Account(f"The {what} is {'always ' * step.goal.always}negative at {where[0]}.", witness)
+    for_each = bool(step.goal.term.names - step.goal.moving)
+    return Account(f"The {what} is {'always ' * for_each}negative at {where[0]}.", witness)
 
 
 def _no_modulus(scene: Scene, step: Step, term: Term) -> Account:

@@ -7,18 +7,18 @@ from axioms.kernel.goals import (
     ConvexRegion,
     Curved,
     Defined,
-    Either,
     Follows,
     Has,
-    Lacks,
+    Not,
     Quasiconvex,
     Rising,
     Semidefinite,
+    Sequent,
     Sign,
     Slope,
-    SomeModulus,
-    Somewhere,
+    goals_of,
 )
+from axioms.kernel.logic import Or
 from axioms.kernel.terms import tidy
 from axioms.prose.layout import listed
 from axioms.prose.names import NAMELESS, Name
@@ -26,6 +26,13 @@ from axioms.prose.pen import Pen
 from axioms.prose.registry import goal_wording
 from axioms.prose.steps import is_absurd
 from axioms.prose.vocabulary import fits
+from axioms.prover.witnesses.quantified import (
+    OfShape,
+    Somewhere,
+    as_failure,
+    as_modulus,
+    as_somewhere,
+)
 
 TITLES = {"axiom1": "Axiom 1", "axiom2": "Axiom 2", "p1": "P1", "p2": "P2", "p3": "P3"}
 _OPPOSITES = {
@@ -42,7 +49,7 @@ def adjective(shape: str, name: Name = NAMELESS) -> str:
     return shape.replace("ly-", "ly ").replace("quasi", "quasi-")
 
 
-def moving(pen: Pen, goal: Along) -> str:
+def moving(pen: Pen, goal: Along | OfShape) -> str:
     """ " in x", if the term has other variables too that the claim did not call fixed."""
     names = [pen.variable(name) for name in pen.in_order(goal.moving & goal.term.names)]
     if goal.term.names <= goal.moving | pen.parameters or not names:
@@ -50,9 +57,9 @@ def moving(pen: Pen, goal: Along) -> str:
     return f" in ${names[0]}$" if len(names) == 1 else f" in $({', '.join(names)})$"
 
 
-@goal_wording(Sign, Somewhere)
+@goal_wording(Sign)
 def _sign(pen: Pen, goal: Sign | Somewhere, name: Name) -> str:
-    if is_absurd(goal):
+    if isinstance(goal, Sign) and is_absurd(goal):
         return "there is no such point"
     where, relation = " at some point" * isinstance(goal, Somewhere), pen.relation(name, goal.signs)
     if not name and not fits(goal.term):
@@ -96,11 +103,6 @@ def _curved(pen: Pen, goal: Curved, name: Name) -> str:
     return f"{pen.subject(name, goal.term)} is affine{moving(pen, goal)} on no segment"
 
 
-@goal_wording(SomeModulus)
-def _some_modulus(pen: Pen, goal: SomeModulus, name: Name) -> str:
-    return f"{pen.subject(name, goal.term)} is {adjective(goal.name)}{moving(pen, goal)}"
-
-
 @goal_wording(Semidefinite)
 def _semidefinite(pen: Pen, goal: Semidefinite, name: Name) -> str:
     return "the Hessian is positive semidefinite"
@@ -116,17 +118,30 @@ def _has(pen: Pen, goal: Has, name: Name) -> str:
     return f"{pen.subject(name, goal.term)} satisfies {TITLES[goal.name]}"
 
 
-@goal_wording(Lacks)
-def _lacks(pen: Pen, goal: Lacks, name: Name) -> str:
+@goal_wording(Not)
+def _not(pen: Pen, goal: Not | OfShape, name: Name) -> str:
     subject = pen.subject(name, goal.term)
     if goal.name in TITLES:
         return f"{subject} violates {TITLES[goal.name]}"
-    return f"{subject} is {'never' if goal.always else 'not'} {adjective(goal.name, name)}"
+    always = isinstance(goal, Not) and goal.term.names - goal.moving
+    return f"{subject} is {'never' if always else 'not'} {adjective(goal.name, name)}"
 
 
-@goal_wording(Either)
-def _either(pen: Pen, goal: Either, name: Name) -> str:
-    return listed(map(pen.claim, goal.options), "or")
+@goal_wording(Sequent)
+def _sequent(pen: Pen, goal: Sequent, name: Name) -> str:
+    if somewhere := as_somewhere(goal):
+        return _sign(pen, somewhere, name or pen.name_of(somewhere.term))
+    if failure := as_failure(goal):
+        return _not(pen, failure, name or pen.name_of(failure.term))
+    if some := as_modulus(goal):
+        subject = pen.subject(name or pen.name_of(some.term), some.term)
+        return f"{subject} is {adjective(some.name)}{moving(pen, some)}"
+    if isinstance(claim := goal.proposition, Or):
+        options = (goals_of(part, goal.region) for part in claim.parts)
+        return listed((listed(map(pen.claim, goals)) for goals in options), "or")
+    bound = listed(f"${pen.variable(each)}$" for each in claim.domain.variables)
+    body = goals_of(claim.body, claim.domain.within(goal.region))
+    return f"{listed(map(pen.claim, body))} for some {bound}"
 
 
 @goal_wording(Follows)

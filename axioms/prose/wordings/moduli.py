@@ -1,12 +1,14 @@
 """Strong convexity and smoothness."""
 
-from axioms.kernel.terms import Term, add, num, var
+from axioms.kernel.goals import Convex
+from axioms.kernel.terms import Term, add, var
 from axioms.printing.parts import product
 from axioms.prose.layout import items, sentences
 from axioms.prose.names import Name
 from axioms.prose.pen import Pen
 from axioms.prose.registry import wording
 from axioms.prose.steps import Step
+from axioms.prover.witnesses.quantified import OfShape
 
 
 def with_bowl(pen: Pen, name: Name, shape: str, moving: frozenset[str], m: Term) -> list[Name]:
@@ -18,11 +20,11 @@ def with_bowl(pen: Pen, name: Name, shape: str, moving: frozenset[str], m: Term)
     return [Name(f"{bowl} {sign} {name}", spelled=True) for sign in "+−"]
 
 
-@wording("modulus")
-def modulus(pen: Pen, step: Step, name: Name) -> str:
-    goal, (m,) = step.goal, step.arguments
-    names = with_bowl(pen, name, goal.name, goal.moving, num(m))
-    return f"take the modulus ${pen(m)}$. {items(map(pen.prove, step.children, names))}"
+def modulus(pen: Pen, step: Step, goal: OfShape, name: Name) -> str:
+    (m,), convex = step.arguments[0], [c for c in step.children if isinstance(c.goal, Convex)]
+    names = with_bowl(pen, name or pen.name_of(goal.term), goal.name, goal.moving, m)
+    aside = pen.aside(*step.children[: -len(convex)])
+    return sentences(f"take the modulus ${pen(m)}$.", aside, items(map(pen.prove, convex, names)))
 
 
 @wording("no_modulus")

@@ -107,7 +107,7 @@ def name_terms(pen: Pen, statement: Shape, name: Name) -> None:
         _call(pen, function, apply("log", term), Name(f"log {name}", spelled=True))
     if modulus := modulus_of(statement):
         about = kind.basic, statement.moving, modulus
-        terms = with_modulus(kind.basic, term, *about[1:])
+        terms = with_modulus(kind.basic, term, map(var, statement.moving), modulus)
         for own, label in zip(terms, with_bowl(pen, name, *about), strict=True):
             _call(pen, function, own, label)
     _call(pen, function, term * kind.sign, name if kind.sign > 0 else -name)
@@ -209,7 +209,7 @@ def inequality_argument(pen: Pen, checked: Checked) -> str:
             index, step = step.arguments[0], step.children[0]
         written, signs = statement.parts[index]
         sides, lower = tuple(map(tidy, sides_of(written))), -1 in signs and 1 not in signs
-        gap = Gap(letter, True, len(step.goal.term.names) == 1, lower, spelled=True, sides=sides)
+        gap = Gap(letter, True, len(tidy(written).names) == 1, lower, spelled=True, sides=sides)
         meaning = f"the {gap.either('left side minus the right', 'right side minus the left')}"
         if written.op == "if":
             meaning = "$1$ where the claim holds, and $0$ elsewhere"

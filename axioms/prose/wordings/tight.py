@@ -12,7 +12,6 @@ from axioms.prose.registry import wording
 from axioms.prose.steps import Step, is_routine, is_void
 from axioms.prose.vocabulary import fits
 from axioms.prose.wordings.faces import from_there
-from axioms.prose.wordings.witnesses import at_a_point
 
 
 def _introduced(pen: Pen, step: Step, name: Name) -> tuple[str, Name, Name]:
@@ -139,11 +138,3 @@ def glue(pen: Pen, step: Step, name: Name) -> str:
         then("then", pen.prove(above, gap)),
         f"so its slope does not turn back at that point, and {pen.claim(step.goal, name)}.",
     )
-
-
-@wording("example")
-def example(pen: Pen, step: Step, name: Name) -> str:
-    place = dict(zip(sorted(step.goal.region.box), step.arguments[0], strict=True))
-    *conditions, sign = step.children
-    chosen = pen.assignments(place)
-    return sentences(f"take {chosen}.", pen.aside(*conditions), at_a_point(pen, name, place, sign))

@@ -3,7 +3,8 @@
 from collections.abc import Sequence
 from dataclasses import dataclass
 
-from axioms.kernel.terms import Term, num, substitute
+from axioms.kernel.goals import Sign
+from axioms.kernel.terms import Term, substitute
 from axioms.printing.parts import length
 from axioms.prose.layout import sentences, then
 from axioms.prose.names import NAMELESS, Name
@@ -12,6 +13,8 @@ from axioms.prose.registry import wording
 from axioms.prose.steps import Step
 from axioms.prose.values import applied, compared, difference
 from axioms.prose.vocabulary import Place
+from axioms.prose.wordings.moduli import modulus
+from axioms.prover.witnesses.quantified import as_failure, as_modulus, as_somewhere, chosen
 
 
 @dataclass(frozen=True)
@@ -38,14 +41,6 @@ def drop_points(step: Step) -> list[dict[str, Term]]:
     return [start, {**start, variable: start[variable] + size}]
 
 
-def instances(step: Step) -> tuple[dict[str, Term], Step]:
-    """The values that a refutation gives to parameters, and the step that follows."""
-    chosen = {}
-    while step.rule == "instance":
-        chosen[step.arguments[0]], step = num(step.arguments[1]), step.children[0]
-    return chosen, step
-
-
 def _labelled(
     pen: Pen, name: Name, places: Sequence[Place], letters: str
 ) -> tuple[list[str], list[str]]:
@@ -64,12 +59,6 @@ def choose(pen: Pen, step: Step, name: Name) -> str:
     return pen.prove(step.children[0])
 
 
-@wording("instance")
-def instance(pen: Pen, step: Step, name: Name) -> str:
-    chosen, rest = instances(step)
-    return f"take {pen.assignments(chosen)}. {then('then', pen.prove(rest, name, stated=True))}"
-
-
 def at_a_point(pen: Pen, name: Name, place: Place, sign: Step) -> str:
     """The sign of a term at a witness. For an inequality, the values of both its sides."""
     if not isinstance(name, Gap) or not name.sides:
@@ -80,11 +69,19 @@ def at_a_point(pen: Pen, name: Name, place: Place, sign: Step) -> str:
     return f"the left side ${a}$ and the right side ${b}$ are {values}"
 
 
-@wording("throughout")
-def throughout(pen: Pen, step: Step, name: Name) -> str:
-    *facts, sign = step.children
-    inside = sentences("this meets the conditions." * bool(facts), pen.aside(*facts))
-    return sentences(inside, at_a_point(pen, name, {}, sign))
+@wording("witness")
+def witness(pen: Pen, step: Step, name: Name) -> str:
+    if some := as_modulus(step.goal):
+        return modulus(pen, step, some, name)
+    place, (*needs, last) = chosen(step.goal, step.arguments[0]), step.children
+    if found := as_somewhere(step.goal) or as_failure(step.goal):
+        name = name or pen.name_of(found.term)
+    taken = f"take {pen.assignments(place)}." if place else ""
+    meets = "this meets the conditions." * bool(step.goal.proposition.domain.conditions)
+    if isinstance(last.goal, Sign):
+        return sentences(taken, meets, pen.aside(*needs), at_a_point(pen, name, place, last))
+    rest = then("then", pen.prove(last, name, stated=True))
+    return sentences(taken, meets, pen.aside(*needs), rest)
 
 
 def _above_both(pen: Pen, step: Step, name: Name, values: dict[str, Term]) -> str:
@@ -106,7 +103,7 @@ def chord(pen: Pen, step: Step, name: Name) -> str:
     values, (left, between, right) = dict(zip(labels, heights, strict=True)), labels
     share = "halfway" if weight * 2 == 1 else f"${pen(weight)}$ of the way"
     where = f"the point ${middle}$ lies {share} from ${first}$ to ${last}$"
-    where += ", and all three meet the conditions." if goal.region.facts else "."
+    where += ", and all three meet the conditions." if goal.conditions else "."
     if goal.name == "quasiconvex":
         return sentences(
             opening, where, pen.aside(*step.children[:-2]), _above_both(pen, step, name, values)

@@ -8,12 +8,12 @@ from functools import partial
 
 from flint import fmpq
 
-from axioms.kernel.goals import SomeModulus
 from axioms.kernel.regions import Region
-from axioms.kernel.terms import Term
+from axioms.kernel.terms import Term, num
 from axioms.prover.guesses.numeric import simplest
 from axioms.prover.guesses.spectra import extreme
 from axioms.prover.state import Attempt, Proof, Search
+from axioms.prover.witnesses.quantified import OfShape
 
 
 def modulus_guess(name: str, term: Term, region: Region, moving: frozenset[str]) -> fmpq | None:
@@ -28,7 +28,7 @@ def modulus_guess(name: str, term: Term, region: Region, moving: frozenset[str])
     return simplest(exact * fmpq(99_999, 100_000), exact * fmpq(100_001, 100_000))
 
 
-def prove_some_modulus(search: Search, goal: SomeModulus) -> Proof:
+def prove_some_modulus(search: Search, goal: OfShape) -> Proof:
     """Leave room: the best modulus is the hardest to prove."""
 
     def attempts() -> Iterator[Attempt]:
@@ -37,6 +37,8 @@ def prove_some_modulus(search: Search, goal: SomeModulus) -> Proof:
             guess = fmpq(1, 2)
         if guess:
             low, high = (2, 4) if goal.name == "smooth" else (fmpq(1, 4), fmpq(1, 2))
-            yield partial(search.by, goal, "modulus", simplest(guess * low, guess * high))
+            yield partial(
+                search.by, goal.goal, "witness", (num(simplest(guess * low, guess * high)),)
+            )
 
-    return search.first(goal, attempts(), share=1)
+    return search.first(goal.goal, attempts(), share=1)

@@ -1,6 +1,6 @@
 """Which part of the prover takes a goal about every n."""
 
-from axioms.kernel.goals import Convex, Curved, Defined, Quasiconvex, Rising, Sign, SomeModulus
+from axioms.kernel.goals import Convex, Curved, Defined, Quasiconvex, Rising, Sign
 from axioms.kernel.sums import Every
 from axioms.prover.state import Proof, Search, Stuck
 from axioms.prover.sums import curvature, inequalities
@@ -16,8 +16,6 @@ _TACTICS = {
 
 
 def prove_every(search: Search, goal: Every) -> Proof:
-    if isinstance(goal.claim, SomeModulus):  # This step comes first, for a better one to replace.
-        return curvature.prove_some_modulus(search, goal)
     if type(goal.claim) not in _TACTICS:
         raise Stuck(goal)
     search.burn(1, goal)

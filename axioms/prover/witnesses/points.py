@@ -11,7 +11,7 @@ from typing import Any
 import numpy as np
 
 from axioms.kernel.clock import tick
-from axioms.kernel.goals import Sign, Somewhere
+from axioms.kernel.goals import Sign
 from axioms.kernel.intervals import point
 from axioms.kernel.regions import Region
 from axioms.kernel.signs import ANY, ZERO
@@ -39,6 +39,7 @@ from axioms.prover.guesses.places import (
 from axioms.prover.signs.anchors import Curves
 from axioms.prover.signs.expansions import eventually, hard_ends
 from axioms.prover.state import Attempt, Point, Proof, Search, Stuck
+from axioms.prover.witnesses.quantified import Somewhere, witness_at
 
 _SCATTER, _WALKERS, _BROOD, _STRIDES = 1000, 12, 25, 14
 
@@ -46,8 +47,8 @@ _SCATTER, _WALKERS, _BROOD, _STRIDES = 1000, 12, 25, 14
 def at_a_glance(search: Search, goal: Somewhere) -> Proof:
     """What floats alone can find, before any work is spent on a proof."""
     if goal.region.signs(goal.term).isdisjoint(goal.signs):
-        raise Stuck(goal)
-    return search.first(goal, (partial(_at, search, goal, p) for p in _guesses(goal, [], 0)))
+        raise Stuck(goal.goal)
+    return search.first(goal.goal, (partial(_at, search, goal, p) for p in _guesses(goal, [], 0)))
 
 
 def find_point(search: Search, goal: Somewhere) -> Proof:
@@ -65,14 +66,11 @@ def find_point(search: Search, goal: Somewhere) -> Proof:
             yield from _on_curves(search, goal)
             yield from _far_out(search, goal)
 
-    return search.first(goal, attempts(), share=0.9)
+    return search.first(goal.goal, attempts(), share=0.9)
 
 
-def _at(search: Search, goal: Any, place: Point, last: Any = None) -> Proof:
-    proof: Proof = [("instance", name, value) for name, value in place.items()]
-    for step in proof:
-        (goal,) = search.apply(goal, *step)
-    return proof + search.by(goal, "throughout", last=last)
+def _at(search: Search, goal: Somewhere, place: Point, last: Any = None) -> Proof:
+    return search.by(goal.goal, *witness_at(goal.goal, centre(goal.region) | place), last=last)
 
 
 def _guesses(goal: Somewhere, hints: list[Point], effort: int) -> Iterator[Point]:
@@ -158,7 +156,7 @@ def _on_curves(search: Search, goal: Somewhere) -> Iterator[Attempt]:
         for at in (curves.zeros or curves.turns())[:2]:
             value = substitute(at, place)
             coordinates = tuple(value if n == name else num(place[n]) for n in sorted(place))
-            yield partial(search.by, goal, "example", coordinates)
+            yield partial(search.by, goal.goal, "witness", coordinates)
 
 
 def _far_out(search: Search, goal: Somewhere) -> Iterator[Attempt]:
@@ -170,7 +168,7 @@ def _far_out(search: Search, goal: Somewhere) -> Iterator[Attempt]:
         found = eventually(search, line, name, upper)
         place = middle | {name: found.end.at(found.reach)}
         if not found.sign <= goal.signs or not contains(goal.region, place):
-            raise Stuck(goal)
+            raise Stuck(goal.goal)
         with suppress(Stuck):
             return _at(search, goal, place)
         return _at(search, goal, place, partial(found.prove, search, at=num(found.reach)))

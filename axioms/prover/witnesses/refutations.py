@@ -11,7 +11,7 @@ import numpy as np
 from flint import fmpq
 
 from axioms.kernel.checker import Step
-from axioms.kernel.goals import Lacks
+from axioms.kernel.goals import Sequent
 from axioms.kernel.regions import Region
 from axioms.kernel.terms import Term, node, num, substitute, var
 from axioms.prover import forms
@@ -27,39 +27,40 @@ from axioms.prover.guesses.places import Solved, inner_point, inward, scattered
 from axioms.prover.state import Point, Proof, Search
 from axioms.prover.witnesses import chords
 from axioms.prover.witnesses.losses import FINDERS, change_of
+from axioms.prover.witnesses.quantified import OfShape, witness_at
 
 Witness = tuple[Point, Step]  # The values of the parameters, and the rule that refutes.
 _0, _HALF, _1 = fmpq(0), fmpq(1, 2), fmpq(1)
 
 
-def refute(search: Search, goal: Lacks, hints: Sequence[Point]) -> Proof:
-    """With no hints, look over a grid. With hints, look closely around them."""
+def refute(search: Search, goal: OfShape, hints: Sequence[Point], through: str = "") -> Proof:
+    """With no hints, look over a grid. With hints, look closely around them. `through` is a weaker
+    property of a loss, whose failure is sought instead."""
     witnesses: Iterator[Witness]
     if goal.name in FINDERS:
         witnesses = (
             (place, step)
             for place, hint in _instances(goal, hints)
-            for step in islice(FINDERS[goal.name](*_pinned(goal, place), hint), 6)
+            for step in islice(FINDERS[through or goal.name](*_pinned(goal, place), hint), 6)
         )
     elif goal.name in ("strongly-convex", "smooth"):
         witnesses = _without_modulus(goal, hints)
     else:
         witnesses = _shapes(goal, hints)
-    return search.first(goal, (partial(by_witness, search, goal, *w) for w in witnesses), share=0.5)
+    attempts = (partial(by_witness, search, goal, *witness) for witness in witnesses)
+    return search.first(goal.goal, attempts, share=0.5)
 
 
-def by_witness(search: Search, goal: Lacks, place: Point, step: Step) -> Proof:
-    proof: Proof = []
-    for name in sorted(goal.region.box.keys() - goal.moving):
-        proof.append(("instance", name, place[name]))
-        (goal,) = search.apply(goal, *proof[-1])  # type: ignore[assignment]
+def by_witness(search: Search, goal: OfShape, place: Point, step: Step) -> Proof:
+    steps = [witness_at(goal.goal, place)] if isinstance(goal.goal, Sequent) else []
     if goal.name == "strongly-convex" and step[0] == "chord":
-        proof.append(("no_modulus", *forms.fresh(goal.region), 0))
-        (goal,) = search.apply(goal, *proof[-1])  # type: ignore[assignment]
-    return proof + search.by(goal, *step)
+        steps.append(("no_modulus", *forms.fresh(goal.region), 0))
+    if goal.name == "p2" and step[0] == "curve":
+        steps.append(("proposition_2",))
+    return search.chain(goal.goal, [*steps, step])
 
 
-def _instances(goal: Lacks, hints: Sequence[Point]) -> Iterator[tuple[Point, Point | None]]:
+def _instances(goal: OfShape, hints: Sequence[Point]) -> Iterator[tuple[Point, Point | None]]:
     """Values for the parameters: those of each hint, or else a few simple and extreme ones."""
     for hint in hints:
         yield from ((place, hint) for place in islice(nearby(goal.region, hint), 2, None, 3))
@@ -72,12 +73,12 @@ def _instances(goal: Lacks, hints: Sequence[Point]) -> Iterator[tuple[Point, Poi
                 yield place | {name: value}, None
 
 
-def _pinned(goal: Lacks, place: Point) -> tuple[Term, Region]:
+def _pinned(goal: OfShape, place: Point) -> tuple[Term, Region]:
     region = Region({name: goal.region.box[name] for name in goal.moving})
     return substitute(goal.term, {n: v for n, v in place.items() if n not in goal.moving}), region
 
 
-def _without_modulus(goal: Lacks, hints: Sequence[Point]) -> Iterator[Witness]:
+def _without_modulus(goal: OfShape, hints: Sequence[Point]) -> Iterator[Witness]:
     """A chord that is not below the graph defeats every modulus of strong convexity at once."""
     if goal.name == "strongly-convex":
         yield from _shapes(replace(goal, name="strictly-convex"), hints)
@@ -86,7 +87,7 @@ def _without_modulus(goal: Lacks, hints: Sequence[Point]) -> Iterator[Witness]:
         yield place, ("no_modulus", *forms.fresh(goal.region), side)
 
 
-def _shapes(goal: Lacks, hints: Sequence[Point]) -> Iterator[Witness]:
+def _shapes(goal: OfShape, hints: Sequence[Point]) -> Iterator[Witness]:
     """Chords and drops. They are sought with the region's equations solved, and then lifted."""
     solved = Solved.of(goal.region, goal.moving)
     term, region, moving = solved.term(goal.term), solved.region, solved.moving(goal.moving)

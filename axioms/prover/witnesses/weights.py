@@ -11,7 +11,7 @@ from flint import fmpq
 
 from axioms.kernel.calculus import determinant, second_derivatives
 from axioms.kernel.checker import Step
-from axioms.kernel.goals import Lacks
+from axioms.kernel.goals import Not
 from axioms.kernel.intervals import Infinity, Interval
 from axioms.kernel.regions import Region
 from axioms.kernel.terms import ONE, Term, add, node, num, substitute, var
@@ -28,6 +28,7 @@ from axioms.prover.guesses.numeric import (
 from axioms.prover.guesses.places import Columns, cloud, highest, inner_point
 from axioms.prover.state import Proof, Search
 from axioms.prover.witnesses import chords
+from axioms.prover.witnesses.quantified import OfShape, as_failure
 
 
 def threshold_guess(loss: Term, regulariser: Term, region: Region) -> float | None:
@@ -67,9 +68,11 @@ def _needed(first: list[Floats], second: list[Floats]) -> Floats:
         )
 
 
-def prove_never_convex(search: Search, goal: Lacks) -> Proof:
+def prove_never_convex(search: Search, goal: Not) -> Proof:
     """A witness for every value of the parameters. It may slide to an edge as they grow."""
-    attempts = (partial(search.by, goal, *step) for step in islice(_witnesses(goal), 6))
+    failure = as_failure(goal)
+    assert failure is not None
+    attempts = (partial(search.by, goal, *step) for step in islice(_witnesses(failure), 6))
     return search.first(goal, attempts)
 
 
@@ -84,7 +87,7 @@ def _coordinates(interval: Interval, marks: tuple[fmpq, ...], small: Term) -> li
     return list(dict.fromkeys(found))
 
 
-def _witnesses(goal: Lacks) -> Iterator[Step]:
+def _witnesses(goal: OfShape) -> Iterator[Step]:
     term, box, names = goal.term, goal.region.box, sorted(goal.moving)
     parameters = sorted(term.names - goal.moving)
     small = (add(*(var(name) ** 2 for name in parameters)) + 4) ** -1

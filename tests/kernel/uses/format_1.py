@@ -15,7 +15,6 @@ from ..builders import (
     semidefinite,
     sign,
     slope,
-    somewhere,
     written,
 )
 
@@ -333,18 +332,6 @@ USES = {
         (has("p2", "w"), NOWHERE, "7/8"),
         (has("p2", "w"), "2 - x", "sqrt(-1 - w)"),
         (has("p1", TILTED), "1 - 2*x", "7/8"),
-    ],
-    "instance": [
-        (nonconvex("a*x**2", a="[-1, 1]"), "a", "-1"),
-        (nonconvex("a*x**2", a=UNIT), "a", "-1"),
-        (nonconvex("a*x**2", a=UNIT), "a", "1"),
-        (nonconvex("a*x**2", always=True, a="[-1, 1]"), "a", "-1"),
-        (lacks("axiom1", GOOD), "x", "1/2"),
-        (somewhere("x", "<=", x="(0, 1]"), "x", "0"),
-    ],
-    "throughout": [
-        (somewhere("x + 2", ">"),),
-        (somewhere("x**2", "<"),),
     ],
     "rise": [
         (lacks("p1", TILTED), "0", "1", "0"),

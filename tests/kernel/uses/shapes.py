@@ -3,13 +3,15 @@
 from fractions import Fraction
 from itertools import combinations
 
-from axioms.kernel import goals
+from axioms.kernel import goals, logic
 from axioms.kernel.ranges import parse_interval
 from axioms.kernel.regions import Region
+from axioms.kernel.rules.moduli import some_modulus
 from axioms.kernel.signs import RELATIONS
+from axioms.prover.witnesses.quantified import as_failure, as_modulus
 
 from .. import oracle
-from ..builders import XW, X, term
+from ..builders import XW, X, term, written
 
 UNIT, LINE = "[0, 1]", "(-oo, oo)"
 
@@ -29,11 +31,31 @@ def along(kind, *extra):
 
 
 convex, curved, quasi = along(goals.Convex.of), along(goals.Curved), along(goals.Quasiconvex)
-strong, smooth = along(goals.SomeModulus, "strongly-convex"), along(goals.SomeModulus, "smooth")
+
+
+def modulus(name, text, **box):
+    parameters, domain = logic.roles(cut(**box), X)
+    return goals.closed(logic.ForAll(parameters, some_modulus(name, term(text), domain)), cut())
 
 
 def lacks(name, text, *facts, **box):
-    return along(goals.Lacks, name)(text, *facts, **box)
+    """For every value of the parameters."""
+    region = cut(*facts, **box)
+    return goals.Not(term(text), region.whole, XW if "w" in box else X, name, region.facts)
+
+
+def lacks_somewhere(name, text, *facts, **box):
+    return goals.closed(logic.lacks(term(text), name, cut(*facts, **box), X), cut())
+
+
+def either(*options):
+    return goals.Sequent(logic.Or(tuple(o.proposition for o in options)), options[0].region)
+
+
+def for_each_a(goal, *facts):
+    """The goal that there is an x for each a in [0, 1] that meets the facts."""
+    context = cut(*facts, a=UNIT)
+    return goals.Sequent(goal.proposition, Region({"a": context.box["a"]}, context.facts))
 
 
 def convex_region(*facts, **box):
@@ -41,7 +63,7 @@ def convex_region(*facts, **box):
 
 
 def somewhere(text, relation, *facts, **box):
-    return goals.Somewhere(term(text), cut(*facts, **box), RELATIONS[relation])
+    return goals.closed(logic.somewhere(term(text), RELATIONS[relation], cut(*facts, **box)), cut())
 
 
 def _points(region, names):
@@ -92,23 +114,25 @@ def _has_no_modulus(goal):
 
 def is_false(goal):
     match goal:
-        case goals.Either():
-            return all(map(is_false, goal.options))
+        case goals.Sequent(logic.Or(parts)):
+            return all(is_false(goals.Sequent(part, goal.region)) for part in parts)
         case goals.ConvexRegion():
             middles = (s[1] for segments in _segments(goal) for s in segments)
             return not all(oracle.inside(goal.region, at) for at in middles)
-        case goals.SomeModulus():
-            return _has_no_modulus(goal)
-        case goals.Lacks(name="strongly-convex" | "smooth"):
+        case goals.Sequent() if as_modulus(goal):
+            return _has_no_modulus(as_modulus(goal))
+        case goals.Not(name="strongly-convex" | "smooth"):
             return not _has_no_modulus(goal)
-        case goals.Lacks(always=True):
-            return not all(_failures(goal.name, goal))
-        case goals.Lacks():
-            return not any(_failures(goal.name, goal))
-        case goals.Somewhere():
-            everywhere = goals.Sign(goal.term, goal.region, goal.signs)
-            points = _points(goal.region, set(goal.region.box))
-            return all(oracle.fails_at(everywhere, at) for at in points)
+        case goals.Not():
+            return not all(_failures(goal.name, as_failure(goal)))
+        case goals.Sequent() if failure := as_failure(goal):
+            return not any(_failures(failure.name, failure))
+        case goals.Sequent(logic.Exists(domain, logic.Compare(value, signs)), context):
+            sign = goals.Sign(value, domain.within(context), signs)
+            points = _points(sign.region, set(sign.region.box))
+            good = [at for at in points if not oracle.fails_at(sign, at)]
+            fixed = _points(context, set(context.box))
+            return not all(any(each.items() <= at.items() for at in good) for each in fixed)
         case goals.Convex() | goals.Curved() | goals.Quasiconvex():
             return any(_failures(type(goal).__name__.lower(), goal))
     return oracle.is_false(goal)
@@ -122,13 +146,35 @@ RIDGE = "-sqrt(x**2 - 2*x*w + w**2)"  # −|x − w|, with no branch to show for
 
 USES = {
     "choose": [
-        (goals.Either((FALSE, TRUE), cut()), 1),
-        (goals.Either((FALSE, FALSE), cut()), 0),
-        (goals.Either((FALSE,), cut()), -1),
+        (either(FALSE, TRUE), 1),
+        (either(FALSE, FALSE), 0),
+        (either(FALSE), -1),
+        (FALSE, 0),
     ],
-    "throughout": [
-        (somewhere("x", ">", "x**2 - 1/2 > 0", x="[1, 1]"),),
-        (somewhere("x", ">", "x**2 - 2 > 0", x="[1/2, 1]"),),
+    "witness": [
+        (for_each_a(somewhere("x - a", ">=", "x**2 - 1/2 > 0")), ["(a + 3)/4"]),
+        (for_each_a(somewhere("x - a", ">")), ["a + 1"]),
+        (for_each_a(somewhere("x - 2*a", ">=")), ["1"]),
+        (somewhere("x", ">", "x**2 - 2 > 0", x="[1/2, 1]"), ["1"]),
+        (somewhere("x", "<=", x="(0, 1]"), ["0"]),
+        (somewhere("x**2 - 2", "=="), ["sqrt(2)"]),
+        (somewhere("x**2 + 1", "=="), [written("sqrt(-1)")]),
+        (somewhere("x - 2", ">"), ["x + 4"]),
+        (somewhere("x - 2", ">"), []),
+        (either(FALSE, FALSE), ["0"]),
+        (lacks_somewhere("convex", "a*x**2", a=UNIT), ["-1"]),
+        (lacks_somewhere("convex", "a*x**2", a=UNIT), ["1"]),
+        (lacks_somewhere("convex", "-x**2", "x**2 + a + 1 < 0", a=UNIT), ["1"]),
+        (modulus("strongly-convex", "x**4"), ["0"]),
+        (modulus("strongly-convex", "x**4"), ["1/2"]),
+        (modulus("smooth", "Abs(x)"), ["2"]),
+        (modulus("smooth", "-Abs(x)"), ["2"]),
+    ],
+    "cases": [
+        (for_each_a(somewhere("x - a", ">=")), "a - 1/2", ["<", ">="]),
+        (for_each_a(somewhere("x - a", ">")), "a - 1", ["<"]),
+        (lacks("convex", "-a*x**2", a=UNIT), "a", [">"]),
+        (lacks("convex", "x**2"), "x - 2", ["<"]),
     ],
     "chord": [
         (lacks("convex", "x*w", "x + w - 1 == 0", **SQUARE), ["0", "1"], ["1", "0"], "1/2"),
@@ -161,13 +207,6 @@ USES = {
         (lacks("increasing", "-x**2", "x**3 <= 0"), ["0"], "x", "1"),
         (lacks("increasing", "x - a", a=UNIT), ["0"], "a", "1"),
         (lacks("convex", "x**2"), ["-1"], "x", "1"),
-    ],
-    "modulus": [
-        (strong("x**2"), "2"),
-        (strong("x**4"), "0"),
-        (strong("x**4"), "1/2"),
-        (smooth("Abs(x)"), "2"),
-        (smooth("-Abs(x)"), "2"),
     ],
     "no_modulus": [
         (lacks("strongly-convex", "x"), "a", 0),

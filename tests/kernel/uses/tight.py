@@ -1,6 +1,6 @@
 """The rules for tight claims. For each, an honest use and then its forgeries."""
 
-from ..builders import continuous, convex, sign, somewhere, written
+from ..builders import continuous, convex, sign, written
 
 UNIT, BOTH, FAR = "[0, 1]", "[-1, 1]", "[1, oo)"
 ABOVE = {"w": BOTH, "where": ("x - w", ">=")}
@@ -100,13 +100,5 @@ USES = {
         (convex("-abs(x)"), "x", "2", "-1", "1/4"),
         (convex("x**2 - x**4"), "x", "0", "0", "1/4"),
         (convex("abs(x)*(2 - w)", w=UNIT), "x", "0", "0", "1/4"),
-    ],
-    "example": [
-        (somewhere("x**2 - 1/2", ">="), ["sqrt(1/2)"]),
-        (somewhere("x**2 - 2", "=="), ["sqrt(2)"]),
-        (somewhere("x**2 + 1", "=="), [written("sqrt(-1)")]),
-        (somewhere("x**2 + 1", "<="), ["0"]),
-        (somewhere("x - 2", ">"), ["x + 4"]),
-        (somewhere("x - 2", ">"), []),
     ],
 }

@@ -10,7 +10,6 @@ from axioms.kernel.goals import (
     Quasiconvex,
     Rising,
     Sign,
-    SomeModulus,
 )
 from axioms.kernel.intervals import REALS, Interval
 from axioms.kernel.regions import Region
@@ -174,14 +173,6 @@ def with_modulus(goal: Every, m: fmpq) -> list[Every]:
     if claim.name == "strongly-convex":
         terms = [claim.term - bowl]
     return [Every(Convex(term, region, sums.moved_by(claim.moving)), sums) for term in terms]
-
-
-@rule("sum_modulus")
-def sum_modulus(goal: Every, m: fmpq) -> list[Goal]:
-    """The definition, at the given m."""
-    claimed(goal, SomeModulus)
-    require(m > 0, "The modulus is not positive.")
-    return [*with_modulus(goal, m)]
 
 
 @rule("chain")

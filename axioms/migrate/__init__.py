@@ -1,0 +1,1 @@
+"""Certificates of earlier formats, translated outside the kernel."""

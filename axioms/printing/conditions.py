@@ -1,14 +1,15 @@
 """A condition, which is a term of branches, as comparisons joined by "and" and "or".
 
 These are terms that are only printed. A "chain" has the signs of each link as its value. "and" and
-"or" take any number of conditions, and "implies" takes two.
+"or" take any number of conditions, and "implies" takes two. "every" takes a maximum, and says
+that each of its terms stands to 0 in the relation that is its value.
 """
 
 from collections.abc import Iterable
 
 from axioms.kernel.regions import Fact
-from axioms.kernel.signs import ANY, SYMBOLS
-from axioms.kernel.terms import NOUGHT, ONE, UNDEFINED, Term, node
+from axioms.kernel.signs import ANY, NEGATIVE, NONPOSITIVE, SYMBOLS
+from axioms.kernel.terms import NOUGHT, ONE, UNDEFINED, Term, node, tidy
 from axioms.printing.parts import sides_of
 
 TRUE, FALSE = node("and"), node("or")
@@ -40,16 +41,27 @@ def _split(term: Term, true: Term, false: Term, both: bool) -> list[tuple[Term, 
 
 def comparison(fact: Fact) -> Term:
     guard, signs = fact
-    return node("chain", sides_of(guard), (SYMBOLS[signs],))
+    left, right = sides_of(guard)
+    if left.op == "sup" and right is NOUGHT and NEGATIVE <= signs <= NONPOSITIVE:
+        return node("every", (left,), SYMBOLS[signs])
+    return node("chain", (left, right), (SYMBOLS[signs],))
+
+
+def _are_opposite(first: Term, second: Term) -> bool:
+    if first.op == second.op == "sup" and first.args[0] is second.args[0]:
+        return _are_opposite(first.args[1], second.args[1])
+    return tidy(first) + tidy(second) is NOUGHT and "sup" not in (first.op, second.op)
 
 
 def conjunction(parts: Iterable[Term]) -> Term:
-    """With a < b and b < c as one chain."""
+    """With a < b and b < c as one chain, and with u ≤ 0 and −u ≤ 0 for every entry as u = 0."""
     found: list[Term] = []
     for part in (each for whole in parts for each in conjuncts(whole)):
         last = found[-1] if found else TRUE
         if last.op == part.op == "chain" and last.args[-1] is part.args[0]:
             found[-1] = node("chain", last.args + part.args[1:], last.value + part.value)
+        elif last.value == part.value == "<=" and _are_opposite(last.args[0], part.args[0]):
+            found[-1] = node("every", last.args, "==")
         else:
             found.append(part)
     return found[0] if len(found) == 1 else node("and", tuple(found))

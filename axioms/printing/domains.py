@@ -5,14 +5,17 @@ from __future__ import annotations
 from dataclasses import dataclass
 from typing import NamedTuple
 
-from axioms.kernel.intervals import Infinity, Interval
+from axioms.kernel.intervals import REALS, Infinity, Interval
 from axioms.kernel.regions import Fact, Region
 from axioms.kernel.signs import NONNEGATIVE, NONPOSITIVE, POSITIVE, ZERO
 from axioms.kernel.statements import Function
-from axioms.kernel.terms import Term, num, tidy
+from axioms.kernel.terms import MINUS_ONE, Term, node, num, tidy, var
 from axioms.printing.conditions import comparison, conjunction, conjuncts, logic
 from axioms.printing.folding import folded
-from axioms.printing.parts import sides_of
+from axioms.printing.parts import fraction, sides_of, swapped
+
+_STRUCTURES = {"symmetric": "symmetric", "psd": "positive semidefinite", "pd": "positive definite"}
+_INFINITY = node("infinity")
 
 
 class End(NamedTuple):
@@ -29,6 +32,33 @@ Range = tuple[End, End]
 def range_of(interval: Interval) -> Range:
     low, high = (None if isinstance(end, Infinity) else num(end) for end in interval[:2])
     return End(low, interval.low_open), End(high, interval.high_open)
+
+
+def member(name: str, ends: Range) -> Term:
+    """ "x ∈ [0, 1]"."""
+    return node("in", (var(name), _interval(ends)))
+
+
+def _interval(ends: Range) -> Term:
+    low, high = ends
+    args = (low.at or node("mul", (MINUS_ONE, _INFINITY)), high.at or _INFINITY)
+    return node("interval", tuple(map(fraction, args)), "[("[low.open] + "])"[high.open])
+
+
+def declared(symbol: Term) -> tuple[Term, str]:
+    """ "A ∈ ℝᵐˣⁿ" and its like, and words such as "positive definite" for what that leaves out."""
+    known, name = symbol.value, var(symbol.value.name)
+    lengths = [swapped(n, {s: var(s.value.name) for s in n.symbols}) for n in symbol.args]
+    words = _STRUCTURES.get(known.structure, "")
+    if symbol.op == "size":
+        return member(known.name, range_of(known.range)), ""
+    if symbol.op != "array":
+        among = node("places", (lengths.pop(),))
+    elif known.values or known.range == REALS:
+        among, words = node("reals"), "the given data" if known.values else words
+    else:
+        among = _interval(range_of(known.range))
+    return node("in", (name, node("shaped", (among, *lengths)) if lengths else among)), words
 
 
 @dataclass(frozen=True)

@@ -11,10 +11,13 @@ from axioms.atoms import FORMS
 from axioms.kernel.terms import HALF, MINUS_ONE, ONE, Term, walk
 from axioms.printing import numbers
 from axioms.printing.conditions import TRUE, pieces
+from axioms.printing.matrices import Notation
 from axioms.printing.parts import rivals_of, split_sign
 
 # How tightly an operation binds, as in Python.
 _OR, _AND, _CHAIN, _SUM, _PRODUCT, _POWER, _ATOM = range(7)
+_BINDERS = {"sum": "Sum", "prod": "Product", "max": "Max", "min": "Min"}
+_ORDERS = {"fro": "'fro'", "nuc": "'nuc'", "inf": "inf"}
 
 
 class Code(NamedTuple):
@@ -47,10 +50,12 @@ class Plain:
 
     def __init__(self, names: Collection[str] = ()) -> None:
         self._euler = "e" not in map(str.lower, names)
+        self._notation = Notation(names, numpy=True)
         self._known: dict[Term, Code] = {}
 
     def __call__(self, term: Term, level: int = _OR) -> str:
         """In brackets, if it binds less tightly than `level`."""
+        term = self._notation(term) if term.indexed else term
         for sub in walk(term, lambda sub: sub not in self._known):
             if sub not in self._known:
                 self._known[sub] = self._print(sub)
@@ -89,6 +94,52 @@ class Plain:
                 return Code(text, _AND if term.op == "and" else _OR)
             case "implies", [premise, conclusion]:
                 return Code(f"not ({self(premise)}) or {self(conclusion, _CHAIN)}", _OR)
+        return self._of_arrays(term) or self._of_sets(term) or self._call(term)
+
+    def _of_arrays(self, term: Term) -> Code | None:
+        match term.op, term.args:
+            case "at", [array, *places]:
+                return Code(f"{self(array, _ATOM)}[{', '.join(map(self, places))}]")
+            case "over", [body, index, low, high] if term.value[0] == "table":
+                return Code(
+                    f"[{self(body)} for {self(index)} in range({self(low)}, {self(high)} + 1)]"
+                )
+            case "over", [body, *limits]:
+                return Code(
+                    f"{_BINDERS[term.value[0]]}({self(body)}, ({', '.join(map(self, limits))}))"
+                )
+            case "matmul", [left, right]:
+                return Code(
+                    f"{self(left, _PRODUCT if left.op == term.op else _ATOM)}@{self(right, _ATOM)}",
+                    _PRODUCT,
+                )
+            case "transpose" | "column", [array]:
+                return Code(self(array, _ATOM) + (".T" if term.op == "transpose" else "[:, None]"))
+            case "determinant", [matrix]:
+                return Code(f"det({self(matrix)})")
+            case "norm", [array]:
+                return Code(f"norm({self(array)}, {_ORDERS[term.value]})")
+            case "along", [array]:
+                kind, axis = term.value
+                return Code(f"{kind}({self(array)}{f', axis={axis}' * (axis is not None)})")
+        return None
+
+    def _of_sets(self, term: Term) -> Code | None:
+        match term.op, list(map(self, term.args)):
+            case "in", [member, among]:
+                return Code(f"{member} in {among}", _CHAIN)
+            case "infinity" | "reals", _:
+                return Code("oo" if term.op == "infinity" else "R")
+            case "interval", [low, high]:
+                return Code(f"{term.value[0]}{low}, {high}{term.value[1]}")
+            case "places", [length]:
+                return Code(f"{{1, ..., {length}}}")
+            case "shaped", [among, *_]:
+                shape = " x ".join(self(length, _PRODUCT) for length in term.args[1:])
+                return Code(f"{among}^({shape})" if term.args[2:] else f"{among}^{shape}")
+        return None
+
+    def _call(self, term: Term) -> Code:
         inner = ", ".join(map(self, rivals_of(term) if term.op == "max" else term.args))
         name = term.value or term.op
         return Code(FORMS[name].text % inner if name in FORMS else f"{name}({inner})")

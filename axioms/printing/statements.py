@@ -8,8 +8,8 @@ from __future__ import annotations
 
 from collections.abc import Iterable, Iterator, Sequence
 from functools import singledispatch
-from typing import NamedTuple
 
+from axioms.kernel.arrays import COUNTING
 from axioms.kernel.parser import parse
 from axioms.kernel.statements import (
     Entails,
@@ -24,23 +24,13 @@ from axioms.kernel.statements import (
 from axioms.kernel.terms import ONE, Term, num, var
 from axioms.printing import tex
 from axioms.printing.conditions import logic
-from axioms.printing.domains import Domain, Range, domain
+from axioms.printing.domains import Domain, declared, domain, member
 from axioms.printing.folding import folded
 from axioms.printing.parts import fraction
 from axioms.printing.plain import Plain
 from axioms.printing.typeset import Printer
 
-_REALS = r"\mathbb{R}"
-
-
-class Member(NamedTuple):
-    """ "x in [0, 1]"."""
-
-    name: str
-    range: Range
-
-
-Phrase = list[str | Term | Member]  # Words, and mathematics that is ready to print.
+Phrase = list[str | Term]  # Words, and mathematics that is ready to print.
 
 
 def modulus_of(statement: Shape) -> Term | None:
@@ -72,17 +62,32 @@ def listed(lead: str, parts: Iterable[Phrase], separator: str = ", ") -> Phrase:
     return [each for k, part in enumerate(parts) for each in (separator if k else lead, *part)]
 
 
-def _members(found: Domain, names: Iterable[str]) -> Iterator[Phrase]:
-    return ([Member(name, found.ranges[name])] for name in names)
+def _members(found: Domain, names: Iterable[str], symbols: Iterable[Term]) -> Iterator[Phrase]:
+    for name in names:
+        yield [member(name, found.ranges[name])]
+    for where, words in map(declared, symbols):
+        yield [where, f" ({words})" * bool(words)]
+
+
+def symbols_of(function: Function) -> tuple[list[Term], list[Term], list[Term]]:
+    """The arrays that move, those that are fixed, and the sizes."""
+    moving = list(getattr(function, "arrays", ()))
+    terms = (function.formula.written, *(guard for guard, _ in function.cuts), *moving)
+    others = sorted({s for t in terms for s in t.symbols} - {*moving}, key=lambda s: s.value.name)
+    return moving, [s for s in others if s.op != "size"], [s for s in others if s.op == "size"]
 
 
 def on_domain(function: Function, variables: Sequence[str] = ()) -> Phrase:
-    """ " on x in [0, 1], with a in (0, oo), where x <= a"."""
-    found = domain(function)
+    """ " on x in R^n, with a in (0, oo), where x <= a, for every size n"."""
+    found, (moving, fixed, sizes) = domain(function), symbols_of(function)
+    counted: Iterator[Phrase] = (
+        [var(s.value.name) if s.value.range == COUNTING else declared(s)[0]] for s in sizes
+    )
     return [
-        *listed(" on ", _members(found, variables or function.variables)),
-        *listed(", with ", _members(found, function.parameters)),
+        *listed(" on ", _members(found, variables or function.variables, moving)),
+        *listed(", with ", _members(found, function.parameters, fixed)),
         *listed(", where ", ([condition] for condition in found.conditions)),
+        *listed(", for all sizes " if sizes[1:] else ", for every size ", counted),
     ]
 
 
@@ -161,39 +166,18 @@ def _(statement: Holds | Entails) -> Phrase:
 
 
 def _names(phrase: Phrase) -> set[str]:
-    names = {part.name for part in phrase if isinstance(part, Member)}
-    return names.union(*(part.names for part in phrase if isinstance(part, Term)))
+    return set().union(*(part.names for part in phrase if isinstance(part, Term)))
 
 
 def as_text(phrase: Phrase) -> str:
     plain = Plain(_names(phrase))
-
-    def spelled(part: str | Term | Member) -> str:
-        if not isinstance(part, Member):
-            return part if isinstance(part, str) else plain(part)
-        low, high = part.range
-        first, last = (
-            infinite if not end.at else plain(end.at) if end.cut else str(end.at.value)
-            for end, infinite in ((low, "-oo"), (high, "oo"))
-        )
-        return f"{part.name} in {'[('[low.open]}{first}, {last}{'])'[high.open]}"
-
-    return "".join(map(spelled, phrase))
+    return "".join(part if isinstance(part, str) else plain(part) for part in phrase)
 
 
 def as_latex(phrase: Phrase) -> str:
     """Words, with mathematics between dollar signs."""
     printer = Printer(_names(phrase))
-
-    def spelled(part: str | Term | Member) -> str:
-        if not isinstance(part, Member):
-            return tex.words(part) if isinstance(part, str) else f"${printer(part).latex.strip()}$"
-        low, high = part.range
-        first, last = (
-            printer(fraction(end.at)).latex if end.at else infinite
-            for end, infinite in ((low, r"-\infty"), (high, r"\infty"))
-        )
-        inside = f"{'[('[low.open]}{first}, {last}{'])'[high.open]}"
-        return rf"${printer(var(part.name)).latex} \in {inside if low.at or high.at else _REALS}$"
-
-    return "".join(map(spelled, phrase))
+    return "".join(
+        tex.words(part) if isinstance(part, str) else f"${printer(part).latex.strip()}$"
+        for part in phrase
+    )

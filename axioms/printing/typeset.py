@@ -14,6 +14,7 @@ from axioms.kernel.signs import RELATIONS
 from axioms.kernel.terms import HALF, MINUS_ONE, ONE, Term, node, num, walk
 from axioms.printing import numbers, tex
 from axioms.printing.conditions import TRUE, pieces
+from axioms.printing.matrices import Notation
 from axioms.printing.parts import rivals_of, split_sign
 
 RELATION = {
@@ -21,7 +22,24 @@ RELATION = {
     for symbol, signs in RELATIONS.items()
 }
 UNBROKEN = 48  # The widest fraction, root or bracket, in characters. TeX cannot break them.
-_SUM, _PRODUCT, _POWER, _ATOM = range(4)
+# How tightly an operation binds. A sum over an index is open to the right.
+_SUM, _OPEN, _PRODUCT, _POWER, _ATOM = range(5)
+_BINDERS = {
+    "sum": ("Σ", r"\sum"),
+    "prod": ("Π", r"\prod"),
+    "max": ("max", r"\max"),
+    "min": ("min", r"\min"),
+}
+_OPERATORS = {
+    "trace": ("tr", r"\operatorname{tr}"),
+    "determinant": ("det", r"\det"),
+    "logdet": ("log det", r"\log\det"),
+    "eigvalsh": ("λ", r"\lambda"),
+    "svdvals": ("σ", r"\sigma"),
+}
+_RAISED = str.maketrans("0123456789nmdkp×", "⁰¹²³⁴⁵⁶⁷⁸⁹ⁿᵐᵈᵏᵖˣ")
+_ORDERS = {"fro": "F", "nuc": "*", "inf": "∞"}
+_LOWERED = dict(zip("0123456789+−ijklmnp", "₀₁₂₃₄₅₆₇₈₉₊₋ᵢⱼₖₗₘₙₚ", strict=True))
 
 
 @dataclass(frozen=True)
@@ -55,9 +73,9 @@ def _words(text: str) -> Printed:
 
 def _fenced(inner: Printed, left: str = "(", right: str = ")") -> Printed:
     sizes = ("", "")
-    if inner.height > 1 or left in inner.latex:
-        tall = inner.height > 1 and inner.width <= UNBROKEN
-        sizes = (r"\left", r"\right") if tall else (r"\bigl", r"\bigr")
+    tall = inner.height > 1 or re.search(r"\\(sum|prod)_", inner.latex)
+    if tall or left in inner.latex:
+        sizes = (r"\left", r"\right") if tall and inner.width <= UNBROKEN else (r"\bigl", r"\bigr")
     ends = (r"\lvert ", r"\rvert ") if left == "|" else (tex.maths(left), tex.maths(right))
     source = f"{sizes[0]}{ends[0]}{inner.latex}{sizes[1]}{ends[1]}"
     return Printed(f"{left}{inner.text}{right}", source, inner.width + 2, inner.height)
@@ -65,6 +83,27 @@ def _fenced(inner: Printed, left: str = "(", right: str = ")") -> Printed:
 
 def _at_least(level: int, part: Printed) -> Printed:
     return part if part.level >= level else _fenced(part)
+
+
+def _listed(parts: Sequence[Printed]) -> Printed:
+    return joined([each for part in parts for each in (", ", part)][1:])
+
+
+def _lowered(base: Printed, places: Sequence[Printed], otherwise: str = "[%s]") -> Printed:
+    """With a subscript, which is in brackets in text if Unicode lacks one of its characters."""
+    letters = all(len(place.text) == 1 and place.text.isalpha() for place in places)
+    below = joined(places) if letters else _listed(places)
+    small = [_LOWERED.get(c, "") for c in below.text.replace(" ", "")]
+    if below.text in ("max", "min"):
+        small, otherwise = [""], "%s"
+    text = "".join(small) if all(small) else otherwise % _listed(places).text
+    return Printed(
+        base.text + text, f"{base.latex}_{{{below.latex}}}", base.width + below.width, base.height
+    )
+
+
+def _chained(term: Term) -> list[Term]:
+    return [t for arg in term.args for t in _chained(arg)] if term.op == "matmul" else [term]
 
 
 def _factors(term: Term) -> tuple[list[Term], list[Term]]:
@@ -90,7 +129,9 @@ def _number(value: fmpq) -> Printed:
             _SUM if value < 0 else _PRODUCT if dot else _ATOM if text[-1].isdecimal() else _POWER
         )
         return Printed(text, source.replace("−", "-"), len(text), 1, level)
-    return joined([_number(fmpq(value.p)), "/", _number(fmpq(value.q))], int(value > 0))
+    return joined(
+        [_number(fmpq(value.p)), "/", _number(fmpq(value.q))], _PRODUCT if value > 0 else _SUM
+    )
 
 
 class Printer:
@@ -99,9 +140,11 @@ class Printer:
     def __init__(self, names: Collection[str] = ()) -> None:
         self._euler = "e" not in names
         self._letters = tex.distinct(names)
+        self._names, self._notation = set(names), Notation(names, numpy=False)
         self._known: dict[Term, Printed] = {}
 
     def __call__(self, term: Term) -> Printed:
+        term = self._notation(term) if term.indexed else term
         for sub in walk(term, lambda sub: sub not in self._known):
             if sub not in self._known:
                 self._known[sub] = self._print(sub)
@@ -132,19 +175,122 @@ class Printer:
                 return joined([self(term.args[0]), *rest])
             case "and" | "or" | "implies":
                 return self._connected(term)
-        return self._call(term)
+        return self._of_arrays(term) or self._of_sets(term) or self._call(term)
+
+    def _of_arrays(self, term: Term) -> Printed | None:
+        parts = list(map(self, term.args))
+        match term.op, parts:
+            case "label", _:
+                return literal(term.value)
+            case "at", [_, *places] if term.args[0].op in ("eigvalsh", "svdvals"):
+                letter = Printed(*_OPERATORS[term.args[0].op], 1)
+                return joined(
+                    [_lowered(letter, places), _fenced(self(term.args[0].args[0]))], _ATOM
+                )
+            case "at", [array, *places]:
+                plain = term.args[0].op == "var" and "_" not in array.latex
+                return _lowered(array if plain else _fenced(array), places)
+            case "over", _:
+                return self._binder(term)
+            case "every", [chain, *indices]:
+                return joined([chain, _words(" for every "), _listed(indices)])
+            case "matmul", _:
+                return self._side_by_side(term)
+            case "inner", _:
+                return _fenced(_listed(parts), "⟨", "⟩")
+            case "transpose" | "inv", [array]:
+                base, marks = (
+                    _at_least(_ATOM, array),
+                    ("ᵀ", r"\top") if term.op == "transpose" else ("⁻¹", "-1"),
+                )
+                return Printed(
+                    base.text + marks[0],
+                    f"{base.latex}^{{{marks[1]}}}",
+                    base.width + 1,
+                    base.height,
+                    _POWER,
+                )
+            case "norm", [array, *order]:
+                return _lowered(
+                    _fenced(array, "‖", "‖"), order or [literal(_ORDERS[term.value])], "_%s"
+                )
+            case "ones" | "eye", _:
+                bold = Printed(
+                    *(("𝟏", r"\mathbf{1}") if term.op == "ones" else ("𝐈", r"\mathbf{I}")), 1
+                )
+                return literal("I") if term.op == "eye" and "I" not in self._names else bold
+            case name, [matrix] if name in _OPERATORS:
+                return joined([Printed(*_OPERATORS[name], 3), _fenced(matrix)], _ATOM)
+        return None
+
+    def _binder(self, term: Term) -> Printed:
+        (kind, spans), (body, index, low, high, *guards) = term.value, map(self, term.args)
+        if kind == "table":
+            rows = _fenced(body)
+            source = f"{rows.latex}_{{{index.latex}=1}}^{{{high.latex}}}"
+            return Printed(
+                f"{rows.text}[{index.text} = 1..{high.text}]",
+                source,
+                rows.width + 3,
+                rows.height,
+                _POWER,
+            )
+        letter, command = _BINDERS[kind]
+        run = [joined([index, " = ", low, "..", high])] * (not spans) + guards
+        text = f"{letter}[{_listed(run).text}]" if run else _lowered(literal(letter), [index]).text
+        below, above = f"{index.latex}={low.latex}", f"^{{{high.latex}}}"
+        if kind in ("max", "min"):
+            below, above = index.latex if spans else rf"{index.latex} \le {high.latex}", ""
+        if guards:
+            rows_ = r" \\ ".join([below, *(guard.latex for guard in guards)])
+            below = rf"\substack{{{rows_}}}"
+        head = Printed(f"{text} ", f"{command}_{{{below}}}{above} ", 5)
+        return joined([head, _at_least(_OPEN, body)], _OPEN)
+
+    def _side_by_side(self, term: Term) -> Printed:
+        factors = _chained(term)
+        parts = [_at_least(_POWER, self(t)) for t in factors]
+        names = [sub.value for t in factors for sub in walk(t) if sub.op in ("var", "call")]
+        close = all(len(name) == 1 for name in names) and "".join(names) not in self._names
+        gap = Printed("" if close else "·", r"\," * (not close), 0)
+        return joined([each for part in parts for each in (gap, part)][1:], _PRODUCT)
+
+    def _of_sets(self, term: Term) -> Printed | None:
+        match term.op, list(map(self, term.args)):
+            case "in", [member, among]:
+                return joined([member, " ∈ ", among])
+            case "infinity" | "reals", _:
+                return literal("∞" if term.op == "infinity" else "ℝ")
+            case "interval", _ if all(split_sign(end)[1].op == "infinity" for end in term.args):
+                return literal("ℝ")
+            case "interval", [low, high]:
+                return joined([term.value[0], low, ", ", high, term.value[1]], _ATOM)
+            case "places", [length]:
+                return joined(["{1, …, ", length, "}"], _ATOM)
+            case "shaped", [among, *lengths]:
+                shape = joined([p for n in lengths for p in ("×", _at_least(_PRODUCT, n))][1:])
+                text = shape.text.translate(_RAISED)
+                text = text if re.fullmatch("[⁰¹²³⁴-⁹ⁿᵐᵈᵏᵖˣ]+", text) else f"^({shape.text})"
+                return Printed(
+                    among.text + text,
+                    f"{among.latex}^{{{shape.latex}}}",
+                    among.width + shape.width,
+                    1,
+                    _POWER,
+                )
+        return None
 
     def _sum(self, term: Term) -> Printed:
         parts: list[Printed | str] = [self(term.args[0])]
         for negative, size in map(split_sign, term.args[1:]):
             bare = not negative and size.op == "add" and not self(size).text.startswith("−")
-            parts += [" − " if negative else " + ", _at_least(int(not bare), self(size))]
+            parts += [" − " if negative else " + ", _at_least(_SUM if bare else _OPEN, self(size))]
         return joined(parts)
 
     def _product(self, term: Term) -> Printed:
         negative, size = split_sign(term)
         if negative:
-            return joined(["−", _at_least(_PRODUCT, self(size))])
+            return joined(["−", _at_least(_OPEN, self(size))])
         if size is not term:
             return self(size)
         top, bottom = _factors(term)
@@ -164,7 +310,9 @@ class Printer:
     def _row(self, factors: list[Term]) -> Printed:
         if len(factors) < 2:
             return self(factors[0] if factors else ONE)
-        parts = [_at_least(_PRODUCT if t.op == "num" else _POWER, self(t)) for t in factors]
+        levels = [_PRODUCT if t.op in ("num", "matmul") else _POWER for t in factors]
+        levels[-1] = _OPEN if self(factors[-1]).level == _OPEN else levels[-1]
+        parts = [_at_least(level, self(t)) for level, t in zip(levels, factors, strict=True)]
         long = sum(part.width for part in parts) > UNBROKEN
         row = [parts[0]]
         for before, after in pairwise(parts):
@@ -178,7 +326,7 @@ class Printer:
                 else r"\," * ("mathit" in before.latex + after.latex)
             )
             row += [Printed("" if close else "·", gap + r"\allowbreak " * long, 0), after]
-        return joined(row, _PRODUCT)
+        return joined(row, min(levels[-1], _PRODUCT))
 
     def _power(self, term: Term) -> Printed:
         base, exponent = map(self, term.args)
@@ -204,7 +352,7 @@ class Printer:
 
     def _call(self, term: Term) -> Printed:
         args = rivals_of(term) if term.op == "max" else list(term.args)
-        inner = joined([part for arg in args for part in (", ", self(arg))][1:])
+        inner = _listed(list(map(self, args)))
         fenced = _fenced(inner)
         if term.op == "exp" and self._euler:
             if args == [ONE]:

@@ -130,7 +130,7 @@ class Vocabulary:
         if not parts:
             return f"${self.typed(logic)}$"
         if logic.op == "and":
-            plain = (part.op == "chain" for part in parts)
+            plain = (part.op in ("chain", "every") for part in parts)
             return layout.listed(t if p else f"({t})" for t, p in zip(texts, plain, strict=True))
         if logic.op == "or":
             return "either " + ", or ".join(texts)

@@ -174,6 +174,7 @@ class Context:
 
     names: Mapping[str, int | None] = field(default_factory=dict)
     claim: bool = False
+    condition: bool = False  # The claim is assumed, as in `where`, so it may declare shapes.
 
 
 class Range(NamedTuple):

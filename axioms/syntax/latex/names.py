@@ -1,0 +1,239 @@
+"""From a letter with its accents, labels and subscripts to a name or an entry."""
+
+from __future__ import annotations
+
+import re
+from collections.abc import Callable, Iterable, Mapping
+from typing import NamedTuple
+
+from axioms.syntax import tree
+from axioms.syntax.latex.parsing import (
+    ambiguous,
+    bare,
+    fail,
+    items,
+    letter_of,
+    letters,
+    mark,
+    opening,
+    scripted,
+    shown,
+    walk,
+)
+from axioms.syntax.latex.survey import Survey
+from axioms.syntax.latex.tokens import Token, between
+from axioms.syntax.latex.vocabulary import LETTERS, spelled
+from axioms.syntax.tree import Declared, Node
+
+
+def stems(names: Iterable[str]) -> set[str]:
+    """The letters or words with which the names begin."""
+    found = (re.split(r"[_\d]", name)[0] for name in names)
+    return {spelled(stem) if len(stem) == 1 else stem for stem in found}
+
+
+def _key(name: str) -> str:
+    """What stays of a name whichever way it is spelled: α_1, alpha_1 and alpha1 agree."""
+    return re.sub(r"^var(?=[a-z]{3})|(?<!\d)_|_(?!\d)", "", "".join(map(spelled, name)))
+
+
+class Spelling(NamedTuple):
+    """x̂_{ij}^{(k)} has the stem x_hat, the label k, the places i and j, and no other scripts."""
+
+    stem: str
+    label: tuple[Token, ...]
+    places: tuple[Token, ...]
+    others: list[Token]
+    span: tree.Span
+
+    def texts(self) -> list[str]:
+        return [_text(place) for place in (*self.label, *self.places)]
+
+    def name(self) -> str:
+        below = self.texts()[len(self.label) :]
+        joined = ("" if all(len(text) == 1 for text in below) else "_").join(below)
+        return "_".join(filter(None, [self.stem, *map(_text, self.label), joined]))
+
+
+def _text(place: Token) -> str:
+    words = {"+": "plus", "-": "minus"}
+    parts = (t for t in walk(place) if not t.children and t.type not in ("BEGIN", "END", "DOWN"))
+    texts = [_word(t) if t.type == "FUNCTION" else words.get(t.value, t.value) for t in parts]
+    if not all(re.fullmatch(r"\w+", text) for text in texts):
+        fail([place], "Cannot read this subscript.", "Use letters and digits.")
+    return "_".join(texts)
+
+
+def _word(function: Token) -> str:
+    return str(re.findall(r"\w+", str(function.span))[-1])
+
+
+class Names:
+    """The names in one formula. A declared one is found by any spelling."""
+
+    def __init__(self, root: Token, given: Mapping[str, int | None]) -> None:
+        self.given, self.survey = given, Survey(root, given)
+        self.bound: list[str] = []  # The indices of the sums around.
+        self.declared: dict[str, Declared] = {}
+        self._keys: dict[str, list[str]] = {}
+        for name in given:
+            self._keys.setdefault(_key(name), []).append(name)
+        self._spellings: dict[str, tuple[object, str]] = {}
+        self._uses: list[tuple[Spelling, Token, bool]] = []  # And whether it has a bound place.
+
+    def find(self, name: str) -> str | None:
+        alike = [name] if name in self.given else self._keys.get(_key(name), [])
+        return alike[0] if len(alike) == 1 else None
+
+    def range_of(self, spelling: Spelling) -> str | None:
+        """The declared name of exactly this."""
+        return self.find(spelling.name()) or self.find("_".join([spelling.stem, *spelling.texts()]))
+
+    def axes(self, factor: Token) -> int | None:
+        """How many axes a lone letter's key or its bold type gives it."""
+        if (base := bare(factor)).type not in ("NAME", "accent"):
+            return None
+        letter, stem = letter_of(base), self.spelling(base, []).stem
+        known = self.given.get(self.find(stem) or "")
+        return known or (1 + stem[0].isupper() if letter.style == "bold" else None)
+
+    def spelling(self, base: Token, scripts: list[Token]) -> Spelling:
+        first, last, accents, others = base, base, "", []
+        label: tuple[Token, ...] = ()
+        places: tuple[Token, ...] = ()
+        while base.type == "accent":
+            accent, (base, earlier) = base, scripted(bare(base.children[1]))
+            accents, scripts = f"_{accent.children[0].value}{accents}", [*earlier, *scripts]
+            if base.type not in ("NAME", "accent") or any(mark(s) != "_" for s in earlier):
+                fail([accent], "An accent belongs on a letter.", "Write its meaning.")
+        stem = base.value + accents
+        for script in scripts:
+            inner = bare(script.children[-1])
+            if mark(script) in ("prime", "star"):
+                stem += f"_{mark(script)}"
+            elif mark(script) == "_" and not places:
+                places = self.places(inner, stem)
+            elif mark(script) == "^" and not label and self._is_label(inner, stem):
+                label = tuple(items(inner))
+            else:
+                others.append(script)
+                continue
+            last = max(last, script, key=lambda part: part.span.end)
+        return Spelling(stem, label, places, others, between(first, last))
+
+    def places(self, subscript: Token, stem: str = "") -> tuple[Token, ...]:
+        """The i and j of A_{ij} or A_{i,j}, and the 1 and 2 of a matrix's A_{12}."""
+        found = items(subscript) if subscript.type == "group" else [subscript]
+        if len(found) == 1 and subscript.type == "product":
+            found = list(subscript.children)
+            if found[0].type == "NUMBER" and found[0].value != "1" and self.is_bound(*found):
+                ambiguous([subscript], f"{found[0].value}, {shown(found[1:])}", "the terms out")
+        axes = self.given.get(self.find(stem) or "") or 1 + stem[:1].isupper()
+        if axes == 2 and re.fullmatch(r"\d\d", subscript.value):
+            found = [subscript.to("NUMBER", digit) for digit in subscript.value]
+        if any(part.type == "product" for place in found for part in place.children):
+            fail([subscript], "Cannot read this subscript.", "Put commas between its indices.")
+        return tuple(map(bare, found))
+
+    def is_bound(self, *parts: Token) -> bool:
+        return any(letter in self.bound for letter in letters(*parts))
+
+    def _is_label(self, raised: Token, stem: str) -> bool:
+        """Whether this is the (k) of x^{(k)}, which numbers a variable."""
+        if opening(raised) != "(" or (stem == "e" and not self.find(stem)):
+            return False
+        first, *others = items(raised)
+        if first.type == "sum" and self.is_bound(first):
+            return True
+        has_range = self.find(first.value) and first.value not in self.bound
+        return not others and first.type in ("NAME", "NUMBER") and not has_range
+
+    def read(self, base: Token, spelling: Spelling, read: Callable[[Token], Node]) -> Node:
+        letter, places = letter_of(base), (*spelling.label, *spelling.places)
+        whole = base._replace(span=spelling.span)
+        if not places and spelling.stem in self.bound:
+            return tree.name(spelling.stem, whole.span)
+        self._refuse_word(letter)
+        stem, name = self.find(spelling.stem) or spelling.stem, self.range_of(spelling)
+        if not name and (constant := self._constant(letter, spelling, read)):
+            return constant.at(whole.span)
+        name, is_bound = name or spelling.name(), self.is_bound(*places)
+        font = letter.style if letter.style in ("bold", "script") else ""
+        self._register(name, (spelling.stem, len(spelling.label), spelling.texts(), font), whole)
+        self._register(f"{stem} ", font == "script", whole)
+        self._uses.append((spelling, whole, is_bound))
+        # Beside a whole x, x_0 is another point. A word such as x_{\max} is never a place.
+        is_other = spelling.texts() == ["0"] and (spelling.stem,) in self.survey.unbracketed
+        is_other |= not is_bound and any(
+            p.style == "upright" or p.type == "FUNCTION" for p in places
+        )
+        if font == "bold" and (is_bound or not places or is_other):
+            axes = 1 + stem[0].isupper() + len(places) * is_bound
+            self.declared.setdefault(name if is_other else stem, Declared(likely=axes))
+        if not places or is_other:
+            return tree.name(name, whole.span)
+        found = [tree.name(p.value, p.span) if p.type == "NAME" else read(p) for p in places]
+        return Node("subscript", (tree.name(stem, base.span), *found), name, whole.span)
+
+    def _constant(
+        self, letter: Token, spelling: Spelling, read: Callable[[Token], Node]
+    ) -> Node | None:
+        is_bold, lengths = letter.style == "bold", spelling.places
+        if spelling.stem == "I" and not self.find("I") and not spelling.label and not lengths[1:]:
+            sized = all(p.type == "NUMBER" or not self.is_bound(p) for p in lengths)
+            if self.survey.has_arrays and sized:
+                return Node("eye", tuple(map(read, lengths)))
+        if spelling.name() in ("e", "pi") and not is_bold:
+            return tree.E if spelling.stem == "e" else tree.PI
+        if spelling.name() in ("E", "Pi") and not self.survey.has_arrays:
+            fail([letter], f"{spelling.stem} has no range.", "Give it one, or rename it.")
+        return None
+
+    def _register(self, name: str, spelling: object, part: Token) -> None:
+        earlier, text = self._spellings.setdefault(name, (spelling, str(part.span)))
+        if earlier != spelling:
+            both = f"{text} and {part.span}" if text != str(part.span) else f"two fonts of {text}"
+            advice = f"Both would be {name.strip()}. Give each a name of its own."
+            fail([part], f"The formula has both {both}.".replace("both two", "two"), advice)
+
+    def _refuse_word(self, letter: Token) -> None:
+        run = self.survey.words.get(letter.span.start, [])
+        if not all(self.find(part.value) for part in run):
+            word = "".join(letters(*run))
+            ambiguous(
+                run, f"\\{word}" if word in LETTERS else rf"\mathrm{{{word}}}", " ".join(word)
+            )
+        if str(letter.span).startswith(r"\operatorname") and not self.find(letter.value):
+            fail([letter], f"Unknown function {letter.value}.", "Write its definition.")
+
+    def refuse_clashes(self) -> None:
+        """Refuse a letter that is used in two ways."""
+        uses = self._uses
+        whole = {s.stem for s, _, _ in uses if not s.label and not s.places}
+        labelled = {s.stem for s, _, bound in uses if s.label and bound}
+        indexed = {s.stem for s, _, bound in uses if bound and not s.label}
+        vectors = {s.stem for s, part, _ in uses if not s.places and self._is_vector(part)}
+        for spelling, part, is_bound in uses:
+            stem, is_part = spelling.stem, bool(spelling.label or spelling.places)
+            for label in spelling.label:
+                if label.value in whole and not is_bound:
+                    power, name = f"^{{{label.value}}}", f"_{{{label.value}}}"
+                    ambiguous([label], f"{power} for a power", f"{name} for a name")
+            if is_part and stem in (indexed if spelling.label else labelled):
+                fail([part], f"{stem} is numbered both above and below.", "Keep to one way.")
+            if stem.endswith("_bar") and stem[:-4] in indexed | labelled and not self.find(stem):
+                mean = rf"\frac{{1}}{{n}} \sum_j {stem[:-4]}_j for the mean"
+                ambiguous([part], mean, f"a range for {stem}")
+            is_row = stem[0].isupper() and (is_bound or bool(spelling.places[1:]))
+            is_other = self.range_of(spelling) or spelling.texts() == ["0"]
+            lettered = any(
+                p.type in ("NAME", "NUMBER") and p.style != "upright" for p in spelling.places
+            )
+            scales = letter_of(part).span.start in self.survey.coefficients
+            doubtful = (lettered or spelling.label) and not (is_row or is_other or scales)
+            if doubtful and stem in whole & vectors and self._is_vector(part):
+                advice = "Give another vector a letter of its own."
+                fail([part], f"This may be an entry of {stem}, or another vector.", advice)
+
+    def _is_vector(self, part: Token) -> bool:
+        return part.span.start in self.survey.in_vectors

@@ -1,0 +1,130 @@
+"""What the whole of a formula tells about its letters: which are numbers, vectors or words."""
+
+import re
+from collections import Counter
+from collections.abc import Collection, Sequence
+from itertools import pairwise
+
+from axioms.syntax.latex.parsing import (
+    LETTER,
+    bare,
+    letter_of,
+    letters,
+    mark,
+    opening,
+    scripted,
+    walk,
+)
+from axioms.syntax.latex.tokens import Token
+from axioms.syntax.latex.vocabulary import LETTERS
+
+
+def is_binder(factor: Token) -> bool:
+    base, scripts = scripted(factor)
+    is_extremum = base.type == "FUNCTION" and base.value in ("max", "min")
+    return base.type == "BIG" or (is_extremum and any(mark(s) == "_" for s in scripts))
+
+
+def loose(*parts: Token, subscripts: bool = True) -> set[str]:
+    """The letters that stand somewhere outside the reach of the sums that mention them."""
+    found, stack = set(), [(part, frozenset[str]()) for part in parts]
+    while stack:
+        part, hidden = stack.pop()
+        if part.type == "NAME" and part.value not in hidden:
+            found.add(part.value)
+        for child in part.children:
+            if is_binder(child):
+                hidden = hidden.union(letters(child))
+            if subscripts or child.type != "script" or mark(child) != "_":
+                stack.append((child, hidden))
+    return found
+
+
+def signature(factor: Token) -> tuple[str, ...]:
+    """A letter with its accents, and whether it has a subscript."""
+    base, scripts = scripted(factor)
+    below = ["_" for script in scripts if mark(script) == "_"]
+    return *(t.value for t in walk(base) if t.type in ("NAME", "ACCENT")), *below
+
+
+class Survey:
+    def __init__(self, root: Token, declared: Collection[str]) -> None:
+        everything = list(walk(root))
+        self.counts = Counter(letters(root))
+        # The letters in limits and in the sizes of sets.
+        heads = [p for p in everything if is_binder(p) or scripted(p)[0].type == "SET"]
+        self.sizes = set(letters(*heads))
+        self.indices = {first for p in everything if is_binder(p) for first in letters(p)[:1]}
+        raised = [bare(p.children[-1]) for p in everything if p.type == "script" and mark(p) == "^"]
+        powers = sum(part.value == "T" for part in raised)
+        self._has_number_t = self.counts["T"] > powers and "T" not in self.sizes
+        self._has_range_t, self._t_recurs = "T" in declared, self.counts["T"] > powers
+        self.unbracketed: set[tuple[str, ...]] = set()  # Signatures that stand before no bracket.
+        self.in_vectors: set[int] = (
+            set()
+        )  # Where the letters stand that are in a norm, or its like.
+        self.coefficients: set[int] = set()  # And those that only multiply what follows.
+        for part in everything:
+            if part.type not in ("factor", "accent"):
+                self._look_at(part)
+        self.has_arrays = bool(self.in_vectors) or any(
+            part.style == "bold" or part.value in ("trace", "det", "logdet", "diag", "≻=", "≺=")
+            for part in everything
+            if part.type != "NUMBER"
+        )
+        self.has_arrays |= any(part.value in ("≻", "≺") for part in everything)
+        self.words = {run[0].span.start: run for run in _words(everything)}
+
+    def _look_at(self, part: Token) -> None:
+        if opening(part) in ("‖", "<"):
+            self.in_vectors.update(this.span.start for this in walk(part))
+        row: Sequence[Token] = part.children
+        for at, factor in enumerate(row):
+            base, scripts = scripted(factor)
+            after = scripted(row[at + 1])[0] if part.type == "product" and row[at + 1 :] else None
+            bracketed = after and opening(bare(after)) in ("(", "[", "{")
+            is_variance = scripts and signature(factor) == ("sigma",)  # σ² may stand beside σ(u).
+            if base.type in LETTER and not bracketed and not is_variance:
+                self.unbracketed.add(signature(factor))
+            if any(map(self.may_transpose, scripts)) and base.value != "e":
+                self.in_vectors.update(this.span.start for this in walk(*row[at : at + 1]))
+                if after:
+                    self.in_vectors.update(this.span.start for this in walk(row[at + 1]))
+            elif after and after.type != "TIMES" and base.type in LETTER:
+                self.coefficients.add(letter_of(base).span.start)
+
+    def may_transpose(self, script: Token) -> bool:
+        """An italic T with a range of its own is a power."""
+        if mark(script) != "^":
+            return mark(script).endswith("transpose") and bool(self._means_transpose(script))
+        raised = bare(script.children[-1])
+        return raised.value == "T" and (bool(raised.style) or not self._has_range_t)
+
+    def _means_transpose(self, script: Token) -> bool:
+        return not (self._has_range_t and str(script.span).replace(" ", "") == "^{-T}")
+
+    def doubts(self, script: Token) -> bool:
+        """Whether this is an italic T that may be a power, since T is also a number."""
+        italic = re.fullmatch(r"\^[{ -]*T[} ]*", str(script.span))
+        return bool(italic) and (self._t_recurs if self._has_range_t else self._has_number_t)
+
+
+def _words(everything: Sequence[Token]) -> list[list[Token]]:
+    """Each run of letters that looks like a word, as pi and floor do, with no command before it.
+
+    A product such as wxy, abcd or xye^x has no vowel or keeps to the alphabet, and one such as
+    bca has no letter that stands only there.
+    """
+    runs: dict[int, list[Token]] = {}
+    for this in reversed(everything):
+        if this.type == "NAME" and this.span.end - this.span.start == len(this.value) == 1:
+            runs[this.span.start] = [this, *runs.pop(this.span.end, [])]
+    spellings = {start: "".join(letters(*run)) for start, run in runs.items()}
+    spelled, counts = Counter(spellings.values()), Counter(this.value for this in everything)
+
+    def is_word(run: str) -> bool:
+        ordered = all(a < b for a, b in pairwise(run.removesuffix("e")))
+        spoken = run in LETTERS or bool(run[2:] and not ordered and re.search("[aiou]|e.", run))
+        return spoken and any(counts[c] == spelled[run] * run.count(c) for c in run)
+
+    return [run for start, run in runs.items() if is_word(spellings[start])]

@@ -15,18 +15,20 @@ made by `newaxis` or `keepdims` broadcasts. `axioms.syntax.library` derives furt
 | negative, reciprocal | u | | a − b is add(a, negative(b)), and a/b likewise. |
 | power | u, v | `PAPER` or None | On paper a matrix's is a product, or an inverse. |
 | bars | u | | The absolute value on paper, which a matrix lacks |
+| entrywise | u | | u, as the argument of exp or log on paper: a matrix is refused. |
+| rounded | u | | u, which came from a float that was computed
 | apply | u, … | str | A function of numbers, by its name in `axioms.atoms` |
 | call | u, … | str | An uninterpreted function of numbers |
 | compare | u, v, … | ("<", "==", …) | A chain. As a claim or a condition: for every entry. |
 | and, or, not | conditions | | They are tested from the left. |
 | all | condition | | That it holds of every entry |
 | piecewise | u, if, v, if, … | | The first piece that applies. With none it has no value. |
-| matmul | u, v | | NumPy's @ |
+| matmul | u, v | None or "dot" | NumPy's @, or its dot, which also scales |
 | juxtapose | u, v, … | | A product on paper: by a number, or of matrices, rows and columns |
 | inner | u, v | | The sum of the entries' products, for one shape |
 | transpose | u | `PAPER` or None | On paper a vector becomes a row. NumPy's .T leaves it. |
 | reduce | u | `Along` | Its kind is sum, prod, max, min or mean. |
-| norm | u [, order] | `Along` | Its kind is "" (as in NumPy), fro, nuc or `PAPER`. |
+| norm | u [, order] | `Along` | Its kind is "" (as in NumPy), fro, nuc, entries or `PAPER`. |
 | length | u | int or None | The length of that axis, or the number of entries |
 | trace, det, inverse | matrix | | |
 | eigenvalues | matrix | | Ascending, of a symmetric matrix |
@@ -34,6 +36,8 @@ made by `newaxis` or `keepdims` broadcasts. `axioms.syntax.library` derives furt
 | diag | u | | The diagonal of a matrix, or the diagonal matrix of a vector |
 | eye | [length] | | With no length, its use gives it one. So too for ones. |
 | ones | lengths | | With none, a vector |
+| like | u, v | | The number u in the shape of v |
+| scalar, at_least_1d | u | | u, which must be a number; u, or the list of it if it is one |
 | stack | u, … | | The list [u, …], whose items have one shape |
 | concatenate | u, … | int | Along that axis |
 | reshape | u | (ints, "C" or "F") | One of the lengths may be −1. |
@@ -53,7 +57,7 @@ with no order is ‖u‖, which for a matrix has two readings and is refused.
 
 from __future__ import annotations
 
-from collections.abc import Iterator, Mapping
+from collections.abc import Container, Iterator, Mapping
 from dataclasses import dataclass, field
 from typing import Any, NamedTuple, NoReturn
 
@@ -154,15 +158,14 @@ class Declared:
 class Reading:
     """A formula or a claim, with the conditions that its notation puts on the domain.
 
-    It is `rounded` if it holds floats that were computed, and so may differ from what was meant.
-    `wrt` are the names that move, if the notation says so.
+    `wrt` are the names that move, if the notation says so. Code counts entries `from_zero`.
     """
 
     tree: Node
     conditions: tuple[Node, ...] = ()
     declared: Mapping[str, Declared] = field(default_factory=dict)
-    rounded: bool = False
     wrt: tuple[str, ...] = ()
+    from_zero: bool = False
 
 
 @dataclass(frozen=True)
@@ -170,11 +173,12 @@ class Context:
     """What a reader is told: whether a `claim` is wanted, and the `names` that the caller gave.
 
     Each name has its number of axes if its key shows them, as "A[i,j]" does, and otherwise None.
+    A claim that is a `condition` is assumed, and so may declare things.
     """
 
     names: Mapping[str, int | None] = field(default_factory=dict)
     claim: bool = False
-    condition: bool = False  # The claim is assumed, as in `where`, so it may declare shapes.
+    condition: bool = False
 
 
 class Range(NamedTuple):
@@ -202,6 +206,15 @@ def _node(value: Node | int) -> Node:
     return value if isinstance(value, Node) else number(value)
 
 
+def infinity(node: Node) -> int:
+    """1 for ∞, −1 for −∞, and otherwise 0."""
+    return (
+        -infinity(node.args[0])
+        if node.op == "negative"
+        else int((node.op, node.value) == ("constant", "inf"))
+    )
+
+
 def apply(function: str, *args: Node) -> Node:
     return Node("apply", args, function)
 
@@ -225,15 +238,15 @@ def binder(
     return Node("binder", (body, low, high, guard), (kind, index))
 
 
-def nodes(*roots: Node) -> Iterator[Node]:
-    """Each distinct node once, arguments first and from the left."""
+def nodes(*roots: Node, known: Container[Node] = ()) -> Iterator[Node]:
+    """Each distinct node that is not `known`, arguments first and from the left."""
     seen: set[Node] = set()
     stack = [(root, False) for root in reversed(roots)]
     while stack:
         top, expanded = stack.pop()
         if expanded:
             yield top
-        elif top not in seen:
+        elif top not in seen and top not in known:
             tick()
             seen.add(top)
             stack += [(top, True), *((arg, False) for arg in reversed(top.args))]

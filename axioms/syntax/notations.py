@@ -1,0 +1,60 @@
+"""Which notation a formula is in. Each reader is imported when it is first needed."""
+
+import re
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager
+from importlib import import_module
+from typing import Any
+
+from axioms.errors import FormulaError, InputError
+from axioms.syntax.tree import MOST_CHARACTERS, MOST_DEPTH, Context, Reading
+
+# What is left of \alpha, \beta, \frac, \right, \theta and their like in a string that is not raw.
+_UNESCAPED = re.compile(
+    r"[\a\b]|\f(?=rac|orall)|\r(?=(ight|ho|vert)\b)|\v(?=ar[a-z]{3}|ert\b)"
+    r"|\t(?=(heta|au|imes|ilde|anh?|op)(\b|_)|frac|ext\{)"
+)
+
+
+def is_from(library: str, given: Any) -> bool:
+    return any(kind.__module__.partition(".")[0] == library for kind in type(given).__mro__)
+
+
+def is_latex(given: str) -> bool:
+    return bool(re.search(r"[\\$]|[_^]\{", given)) and len(given) <= MOST_CHARACTERS
+
+
+@contextmanager
+def refusing_depth() -> Iterator[None]:
+    try:
+        yield
+    except RecursionError:
+        message = f"The formula is nested too deeply. The limit is {MOST_DEPTH} levels."
+        raise FormulaError(message) from None
+
+
+@refusing_depth()
+def read(given: Any, context: Context) -> Reading:
+    if isinstance(given, Reading):
+        return given
+    if isinstance(given, str):
+        if escape := _UNESCAPED.search(given):
+            letter = "abfrtv"["\a\b\f\r\t\v".index(escape[0])]
+            raise FormulaError(
+                f"Python has read \\{letter} in this formula as a control character. Write LaTeX "
+                'in a raw string, as in r"\\frac{1}{x}".'
+            )
+        return _reader("latex" if is_latex(given) else "text")(given, context)
+    for library in ("cvxpy", "sympy"):
+        if is_from(library, given):
+            return _reader(f"from_{library}")(given, context)
+    if callable(given):
+        return _reader("tracing")(given, context)
+    raise InputError(
+        "A formula is text, LaTeX, a Python function, or a SymPy or CVXPY expression, not "
+        f"{given!r:.60}."
+    )
+
+
+def _reader(module: str) -> Callable[[Any, Context], Reading]:
+    return import_module(f"axioms.syntax.{module}").read

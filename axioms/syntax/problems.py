@@ -1,0 +1,184 @@
+"""The one way in: a formula, its conditions, ranges and roles, in any notation, as terms."""
+
+from __future__ import annotations
+
+import re
+from collections.abc import Collection, Mapping, Sequence, Set
+from dataclasses import dataclass, field, replace
+from typing import Any
+
+from axioms.errors import InputError
+from axioms.kernel.intervals import REALS, Interval
+from axioms.kernel.terms import Term
+from axioms.syntax import declarations, meanings, scopes, sorts, tree
+from axioms.syntax.notations import refusing_depth
+from axioms.syntax.questions import Question, read_question
+from axioms.syntax.ranges import check_name, keys_of
+from axioms.syntax.scalars import Source
+from axioms.syntax.symbols import MOST_VARIABLES, Symbols
+from axioms.syntax.tree import nodes, refuse
+
+_MOST_WRITTEN = 6  # With more entries, the rules for arrays do better than those for numbers.
+
+
+@dataclass(frozen=True)
+class Problem:
+    """A formula or a claim as written, with its domain.
+
+    `arrays` are those that move. `unranged` names had no range, and `rounded` says that some float
+    was computed. Where shapes can be read in several ways this is the most general, and each of
+    `narrower` gives the axes of another, for `elaborate`.
+    """
+
+    written: Term
+    conditions: tuple[Term, ...]
+    box: Mapping[str, Interval]
+    parameters: Mapping[str, Interval]
+    arrays: tuple[Term, ...]
+    modulus: Term | None
+    source: Source = field(repr=False)
+    unranged: frozenset[str]
+    rounded: bool
+    question: Question = field(repr=False)
+    axes: Mapping[str, int]
+    narrower: tuple[Mapping[str, int], ...] = ()
+
+
+@refusing_depth()
+def pose(
+    formula: Any,
+    box: Any = None,
+    where: Any = (),
+    parameters: Any = None,
+    wrt: Any = None,
+    *,
+    claim: bool = False,
+    modulus: Any = None,
+) -> Problem:
+    """A name that has no range ranges over all the reals."""
+    keys = keys_of(box, parameters)
+    question = read_question(formula, keys, where, wrt, claim, modulus)
+    names = scopes.names_in(*question.roots)
+    declared, likely = declarations.shown_axes(question.declared, names)
+    declared = dict.fromkeys(question.sizes, 0) | declared
+    has_data = any(node.op == "data" for node in nodes(*question.roots))
+    numbers = list(keys) if has_data or any(key.letters for key in keys.values()) else []
+    general, *narrower = sorts.readings(
+        question.roots, declared, likely, numbers, lambda axes: _fits(question, axes)
+    )
+    _refuse_misspelt(question, general, keys)
+    return replace(elaborate(question, general), narrower=tuple(narrower))
+
+
+def _refuse_misspelt(question: Question, axes: Mapping[str, int], keys: Collection[str]) -> None:
+    """Not X beside x where both are numbers, nor xy beside x and y."""
+    known = {*axes, *question.declared}
+    for at in (node for node in nodes(*question.roots) if node.op == "name"):
+        name = at.value
+        check_name(name)
+        if name in question.declared or not at.span:
+            continue
+        if name[1:] and known.issuperset(name):
+            refuse(f"Unknown name {name}.", at.span, f"For a product, write {'*'.join(name)}.")
+        if axes[name] and re.fullmatch("[A-Z][u-z]", name) and "\\" not in at.span.text:
+            refuse(
+                f"{name} may be a product.", at.span, f"Write {'@'.join(name)}, or give it a range."
+            )
+        for twin in (key for key in keys if key.lower() == name.lower() and key in axes):
+            if (
+                not axes[name]
+                and not axes[twin]
+                and name not in question.sizes
+                and "\\" not in at.span.text
+            ):
+                advice = f"Write {twin} throughout, or give {name} a range of its own."
+                refuse(f"The formula has both {name} and {twin}.", at.span, advice)
+
+
+def _shaped(
+    question: Question, axes: Mapping[str, int], most_written: int
+) -> tuple[Symbols, list[Any]]:
+    unused = {n: len(d.shape) for n, d in question.declared.items() if d.shape and n not in axes}
+    symbols = Symbols({**axes, **unused}, question.declared, question.sizes, question.origin)
+    kinds = [question.claim, *[True] * len(question.conditions), False]
+    values = [
+        meanings.checked(symbols.state, r, claim=c)
+        for r, c in zip(question.roots, kinds, strict=False)
+    ]
+    for name in unused:
+        symbols.state.value(tree.name(name))
+    symbols.settle(most_written)
+    return symbols, values
+
+
+def _fits(question: Question, axes: Mapping[str, int]) -> bool:
+    try:
+        _shaped(question, axes, 0)
+    except InputError:
+        return False
+    return True
+
+
+def elaborate(
+    question: Question, axes: Mapping[str, int], most_written: int = _MOST_WRITTEN
+) -> Problem:
+    """The problem under one reading of its shapes. Few entries in all become variables."""
+    symbols, values = _shaped(question, axes, most_written)
+    terms = [value.at() for value in values]
+    declared, stems, wrt = question.declared, symbols.stems, question.wrt
+    counted = {*question.sizes, *symbols.state.maps}
+    used = [name for name in (*axes, *stems) if name not in counted]
+    has_range = {name for name, d in declared.items() if d.range or d.structure}
+    unranged = [
+        n for n in used if not has_range & {n, stems.get(n)} and n not in symbols.written_out
+    ]
+    _refuse_idle(question, {*axes, *stems, *counted}, unranged, symbols.state.maps)
+    box: dict[str, Interval] = {}
+    parameters: dict[str, Interval] = {}
+    moving = []
+    for name in sorted({*used, *declared} - counted - symbols.written_out.keys()):
+        said = [declared[n] for n in (name, stems.get(name, "")) if n in declared]
+        chosen = name in wrt or stems.get(name) in wrt
+        fixed = next((d.parameter for d in said if d.range or d is said[-1]), False)
+        if chosen and fixed:
+            raise InputError(f"{name} is both a variable and a parameter. Rename one of them.")
+        moves = chosen if wrt else not fixed
+        if name in symbols.shapes:
+            moving += [symbols.array(name)] * moves
+        elif name in used or said[0].range:
+            (box if moves else parameters)[name] = next((d.range for d in said if d.range), REALS)
+    for kind, given in (("variables", box), ("parameters", parameters)):
+        if len(given) > MOST_VARIABLES:
+            raise InputError(f"There are {len(given)} {kind}. The limit is {MOST_VARIABLES}.")
+    count, span = len(question.conditions), question.formula.span
+    return Problem(
+        written=terms[0],
+        conditions=tuple(terms[1 : count + 1]),
+        box=box,
+        parameters=parameters,
+        arrays=tuple(moving),
+        modulus=terms[-1] if question.modulus else None,
+        source=Source(span.text if span else "", symbols.state.spans),
+        unranged=frozenset(unranged),
+        rounded=symbols.rounded or any(n.op == "rounded" for n in nodes(*question.roots)),
+        question=question,
+        axes=axes,
+    )
+
+
+def _refuse_idle(
+    question: Question, used: Set[str], unranged: Sequence[str], maps: Collection[str]
+) -> None:
+    """A range or a role for a name that does not occur is most likely for one that does."""
+    for name in question.wrt:
+        if name not in used or name in question.sizes:
+            raise InputError(f"wrt names {name}, which is no variable of the formula.")
+    for name, declared in question.declared.items():
+        if name in maps and declared.range:
+            raise InputError(f"{name} is used as an index, so it takes no range. Leave that out.")
+        if name not in used and (declared.range or declared.structure) and unranged:
+            unnamed = ', or make it with name="..."' if unranged[0].startswith("var") else ""
+            raise InputError(
+                f"{name} has a range but is not in the formula, and {unranged[0]} is there but has "
+                f"none. Correct the name, or give {unranged[0]} a range{unnamed}."
+            )

@@ -1,8 +1,8 @@
+from .certificates import check_certificate as check_certificate
 from .errors import DomainError as DomainError
 from .errors import FormulaError as FormulaError
 from .errors import InputError as InputError
 from .errors import InvalidCertificate as InvalidCertificate
-from .kernel.certificates import check_certificate as check_certificate
 from .verifier.classification import Classification as Classification
 from .verifier.classification import classify as classify
 from .verifier.objective import Objective as Objective

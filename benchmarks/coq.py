@@ -27,7 +27,6 @@ import axioms
 from axioms.coq.exports import checks, theorems
 from axioms.coq.running import coq
 from axioms.coq.theorems import RULES
-from axioms.kernel.statements import ForEvery
 
 _PLACES = ("Theorem", "Proposition", "Example")
 
@@ -51,7 +50,7 @@ def paper() -> Iterator[tuple[str, Any]]:
         if claim.source.place.startswith(_PLACES) and not isinstance(given, Deferred | Experiment):
             parts = given.parts if isinstance(given, Counterexample) else given
             for part in parts if isinstance(parts, tuple) else [parts]:
-                if not isinstance(part, ForEvery):
+                if not getattr(getattr(part, "function", None), "symbols", ()):
                     yield claim.source.place, part
 
 

@@ -110,6 +110,8 @@ class Evaluator:
                 return _unless(np.isnan(args[0]), np.where(holds, args[1], args[2]))
             case "entry":
                 return _entry(args[0], args[1:])
+            case "list":
+                return np.stack(np.broadcast_arrays(*args), axis=-term.axes)
             case "call":
                 return self.values[term.value](*args)
             case op if op in OF_A_MATRIX:

@@ -10,12 +10,13 @@ from dataclasses import dataclass
 from graphlib import TopologicalSorter
 from pathlib import Path
 
+from axioms.certificates import Source, confirm
 from axioms.coq.notation import ascii_name
 from axioms.coq.terms import Declined
 from axioms.coq.theorems import source
 from axioms.errors import InputError
 from axioms.kernel import clock
-from axioms.kernel.certificates import Source, confirm, status_of
+from axioms.kernel.certificates import status_of
 from axioms.kernel.checker import Checked
 from axioms.output.files import replacing
 

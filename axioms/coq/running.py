@@ -13,9 +13,9 @@ from contextlib import contextmanager
 from dataclasses import replace
 from pathlib import Path
 
+from axioms.certificates import Source
 from axioms.coq.exports import FLAGS, LIBRARY, Export, checks, library, required, theorems
 from axioms.errors import InputError
-from axioms.kernel.certificates import Source
 
 INSTALL = "On Debian or Ubuntu, install the packages coq, libcoq-coquelicot and libcoq-interval."
 _PROBE = "Locate Library Coquelicot.Coquelicot.\nLocate Library Interval.Tactic.\n"

@@ -2,9 +2,9 @@
 
 from collections.abc import Collection
 
+from axioms.formulas.parser import parse
+from axioms.formulas.ranges import parse_range
 from axioms.formulas.translation import Translation
-from axioms.kernel.parser import parse
-from axioms.kernel.ranges import parse_range
 from axioms.kernel.regions import Region
 from axioms.kernel.statements.function import comparisons
 from axioms.kernel.terms import tidy

@@ -9,10 +9,8 @@ from axioms.errors import FormulaError, InputError
 from axioms.formulas.boxes import ranges_of, split_list
 from axioms.formulas.domains import folded
 from axioms.formulas.notations import is_from, is_latex, translate
-from axioms.formulas.sums.problem import has_sums, with_plain_sums
-from axioms.formulas.sums.syntax import names_in, vectors_of
+from axioms.formulas.parser import free_names
 from axioms.formulas.translation import REALS, Translation
-from axioms.kernel.parser import free_names
 
 _SUM = re.compile(r"\\(?:sum|prod)(?:\\\w*limits)?\s*(?:_\{?\s*\\?(ell|[a-z]))?")
 
@@ -38,8 +36,6 @@ def read_problem(
         implied += [cut.text] if is_from("cvxpy", condition) else []
     typed = [cut.text for cut in cuts if cut.text not in implied]
     texts = [first.text, *implied, *typed]
-    if has_sums(problem := Translation(first.text, tuple(texts[1:]), box, parameters)):
-        return _with_sums(problem)
     found = [name for text in texts for name in free_names(text)]
     box |= dict.fromkeys(_undeclared(found, [*box, *parameters]), REALS)
     if leaves:
@@ -75,14 +71,6 @@ def _cvxpy_leaves(given: Iterable[Any]) -> dict[str, Any]:
                 if leaves.setdefault(leaf.name(), leaf) is not leaf:
                     raise FormulaError(f"Two CVXPY variables are named {leaf.name()}. Rename one.")
     return leaves
-
-
-def _with_sums(given: Translation) -> Translation:
-    problem = with_plain_sums(given)
-    texts = [problem.text, *problem.where]
-    found = [name for text in texts for name in names_in(text, vectors_of(*texts))]
-    free = dict.fromkeys(_undeclared(found, [*problem.ranges, *problem.parameters]), REALS)
-    return replace(problem, ranges={**problem.ranges, **free})
 
 
 def _undeclared(names: Iterable[str], declared: Collection[str]) -> list[str]:

@@ -8,10 +8,10 @@ from collections.abc import Collection
 from typing import Any
 
 from axioms.errors import FormulaError, InputError
+from axioms.formulas.parser import MOST_DEPTH
+from axioms.formulas.spelling import MOST_CHARACTERS
 from axioms.formulas.translation import Translation
-from axioms.kernel.parser import MOST_DEPTH
-from axioms.kernel.spelling import MOST_CHARACTERS
-from axioms.kernel.vocabulary import CALLABLE
+from axioms.formulas.vocabulary import CALLABLE
 
 _OWN = frozenset([*CALLABLE, "sum", "and", "or", "not", "eq", "ne"])
 _DOTTED = re.compile(

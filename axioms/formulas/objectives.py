@@ -11,10 +11,10 @@ from axioms.formulas.boxes import name_of, split_list
 from axioms.formulas.domains import folded
 from axioms.formulas.notations import translate
 from axioms.formulas.pieces import COMPARISON, Piece, joined, lift
+from axioms.formulas.ranges import parse_rational
+from axioms.formulas.spelling import Source
+from axioms.formulas.statements import read_model
 from axioms.formulas.translation import REALS, Translation
-from axioms.kernel.parser import parse
-from axioms.kernel.ranges import parse_rational
-from axioms.kernel.spelling import Source
 from axioms.kernel.statements import Function, Roles
 
 
@@ -23,7 +23,9 @@ def _naming() -> str:
     return f"Name the answer and then the ability, as in {example}."
 
 
-def read_roles(variables: Any, spammer: Any, slice: Any, parameters: Collection[str]) -> Roles:
+def read_roles(
+    variables: Any, spammer: Any, slice: Any, parameters: Collection[str]
+) -> tuple[Roles, dict[str, str]]:
     listed = split_list(variables) if isinstance(variables, str) else variables
     if not isinstance(listed, list | tuple) or len(listed) != 2:
         raise InputError(_naming())
@@ -42,7 +44,7 @@ def read_roles(variables: Any, spammer: Any, slice: Any, parameters: Collection[
         raise InputError(
             f"The spammer's ability is a rational number, such as 0 or 1/2, not {spammer!r:.60}."
         ) from None
-    return Roles(answer, ability, origin, values)
+    return Roles(answer, ability, origin), values
 
 
 def _assignments(text: str) -> dict[str, str]:
@@ -62,37 +64,39 @@ def _text(given: Any, names: Collection[str]) -> str:
 
 
 def read_objective(
-    formula: Any, roles: Roles, ability: str, parameters: Mapping[str, str]
-) -> tuple[Function, Function | None]:
+    formula: Any,
+    roles: Roles,
+    slice: Mapping[str, str],
+    ability: str,
+    parameters: Mapping[str, str],
+) -> tuple[tuple[Function, Roles], tuple[Function, Roles] | None]:
     """The function, and that guarded by any conditions of its notation that narrow no range.
 
     The guarded one has no value where they fail, so the kernel must show that they never do.
     """
-    box = {roles.answer: "[0, 1]", roles.ability: ability, **dict.fromkeys(roles.slice, REALS)}
+    box = {roles.answer: "[0, 1]", roles.ability: ability, **dict.fromkeys(slice, REALS)}
     given = translate(formula, [*box, *parameters])
     problem = Translation(given.text, given.where, box, {**given.parameters, **parameters})
     try:
-        function = roles.read(problem.text, ability, problem.parameters)
+        function = read_model(problem.text, ability, problem.parameters, roles, slice)
     except FormulaError as error:
-        if roles != Roles() or not str(error).endswith("as a parameter."):
+        if slice or roles != Roles() or not str(error).endswith("as a parameter."):
             raise
         raise FormulaError(f"{error} {_naming()}") from None
     if not problem.where:
         return function, None
-    problem = folded(problem, kept=[roles.answer, *roles.slice])
-    domain = problem.ranges[roles.ability], problem.parameters
+    problem = folded(problem, kept=[roles.answer, *slice])
+    domain = problem.ranges[roles.ability], problem.parameters, roles, slice
     if not problem.where:
-        return roles.read(problem.text, *domain), None
+        return read_model(problem.text, *domain), None
     guard = joined("&", [Piece(text, COMPARISON) for text in problem.where]).text
     guarded = f"Piecewise(({problem.text}, {guard}))"
-    return roles.read(problem.text, *domain), roles.read(guarded, *domain)
+    return read_model(problem.text, *domain), read_model(guarded, *domain)
 
 
-def unused(function: Function, roles: Roles) -> list[str]:
+def unused(roles: Roles) -> list[str]:
     """The names that the slice sets and the formula lacks."""
-    names = [*function.box, *function.parameters, *roles.slice]
-    present = parse(function.formula.text, names).written.names if roles.slice else ()
-    return [name for name in roles.slice if name not in present]
+    return [name for name in roles.slice if roles.model and name not in roles.model.names]
 
 
 def substituted(text: str, values: Mapping[str, str]) -> str:

@@ -12,8 +12,8 @@ from functools import reduce
 from typing import Any, NoReturn
 
 from axioms.errors import FormulaError
-from axioms.kernel.parser import MOST_DIGITS
-from axioms.kernel.spelling import MOST_CHARACTERS
+from axioms.formulas.parser import MOST_DIGITS
+from axioms.formulas.spelling import MOST_CHARACTERS
 
 JOINED, COMPARISON, SUM, PRODUCT, POWER, ATOM = range(6)  # From the loosest binding.
 _TYPED_DIGITS, _SMALL_DENOMINATOR = 14, 10_000

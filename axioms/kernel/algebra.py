@@ -16,7 +16,7 @@ from flint import fmpq, fmpq_mat, fmpq_mpoly_ctx
 from axioms.kernel.clock import TooLarge, tick
 from axioms.kernel.regions import Region
 from axioms.kernel.signs import NEGATIVE, NONNEGATIVE, NONPOSITIVE, POSITIVE
-from axioms.kernel.terms import FUNCTIONS, PI, Term, add, apply, mul, num, walk
+from axioms.kernel.terms import FUNCTIONS, INDEXED, PI, Term, add, apply, mul, num, walk
 
 Polynomial = Any  # An fmpq_mpoly.
 ATOMS = 64
@@ -26,6 +26,7 @@ _1 = _RING.constant(1)
 # Single calls into FLINT cannot be interrupted, so their inputs are kept small.
 _MOST_TERMS, _MOST_PAIRS, _MOST_DEGREE, _MOST_BITS = 6000, 500_000, 160, 40_000
 _MOST_MULTIPLE = 16  # exp(17u) is not related to exp(u), nor a 17th root to its base.
+_OPAQUE = INDEXED | {"if"}
 
 
 class Ratio(NamedTuple):
@@ -80,7 +81,7 @@ class Algebra:
         """The term's normal form. Meeting exp(x/2) after exp(x), it starts again with the finer."""
         while True:
             self._refined = False
-            for sub in walk(term, lambda sub: sub.op != "if" and sub not in self._known):
+            for sub in walk(term, lambda sub: sub.op not in _OPAQUE and sub not in self._known):
                 if sub not in self._known:
                     self._known[sub] = self._convert(sub)
             if not self._refined:
@@ -112,7 +113,7 @@ class Algebra:
 
     def _convert(self, term: Term) -> Ratio:
         op = term.op
-        args = [] if op == "if" else [self._known[arg] for arg in term.args]
+        args = [] if op in _OPAQUE else [self._known[arg] for arg in term.args]
         if op == "num":
             return constant(term.value)
         if op == "add":

@@ -12,6 +12,7 @@ A *symbol* is a free size, index or array, and its node carries its declaration.
 | entry | An array, and a place for each axis | Defined where each place is whole and in its axis |
 | sum, prod, sup | A length and a body | The sum, product or maximum. The length must be ≥ 1. |
 | table | A length and a body | The vector of the body's values, or the matrix of these rows |
+| list | Numbers, or vectors of one length | The vector, or the matrix with these rows |
 | det, inverse | A square matrix | The inverse is defined where the determinant is not 0. |
 | eigenvalues | A symmetric matrix | Its eigenvalues, ascending |
 | singular_values | A matrix A | The roots of the eigenvalues of AᵀA: one for each column |
@@ -26,7 +27,7 @@ import hashlib
 import math
 from collections.abc import Callable, Iterable, Sequence
 from dataclasses import dataclass
-from functools import cached_property
+from functools import cached_property, reduce
 from itertools import count
 from uuid import uuid4
 
@@ -34,7 +35,7 @@ from flint import fmpq, fmpq_mat
 
 from axioms.errors import InvalidCertificate
 from axioms.kernel.clock import tick
-from axioms.kernel.intervals import INFINITY, REALS, Interval, meet, times, with_signs
+from axioms.kernel.intervals import INFINITY, REALS, Interval, hull, meet, times, with_signs
 from axioms.kernel.signs import NONNEGATIVE, POSITIVE
 from axioms.kernel.terms import (
     Term,
@@ -146,6 +147,10 @@ def shape(term: Term) -> tuple[Term, ...]:
             return term.args[:1]
         case "table":
             return (term.args[0], *shape(term.args[1]))
+        case "list":
+            (inner, *others) = {shape(item) for item in term.args}
+            _require(not others, "The rows of a list differ in length.")
+            return (num(len(term.args)), *inner)
         case "inverse":
             return shape(term.args[0])
         case "eigenvalues" | "singular_values":
@@ -185,6 +190,12 @@ def at(binder: Term, place: Term) -> Term:
     return instantiate(binder.args[1], place)
 
 
+def total(table: Term) -> Term:
+    """The sum of the entries of a table of one axis."""
+    length, body = table.args
+    return node("sum", table.args) if body.loose else length * body
+
+
 def squared_norm(term: Term) -> Term:
     """The square of a number, or the sum of the squares of an array's entries."""
     return over("sum", shape(term), lambda *places: entry(term, *places) ** 2)
@@ -205,6 +216,8 @@ def enclosure(term: Term, args: list[Interval]) -> Interval:
             return args[0] if diagonal.is_empty else diagonal
         case "entry":
             return args[0]
+        case "list":
+            return reduce(hull, args)
         case "table" | "sup":
             return args[1]
         case "sum":  # The mean of the terms lies in their interval.

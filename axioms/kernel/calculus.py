@@ -68,8 +68,9 @@ def determinant(matrix: Matrix, rows: tuple[int, ...]) -> Term:
 def is_affine(term: Term, moving: frozenset[str]) -> bool:
     """Whether the term is, as written, affine in the moving variables together."""
     return all(
-        sub.op in ("var", "add")
+        sub.op in ("var", "add", "array", "entry", "sum", "table", "list")
         or (sub.op == "mul" and sum(bool(arg.names & moving) for arg in sub.args) == 1)
+        or (sub.op == "if" and sub.args[0].indexed and not sub.args[0].names & moving)
         for sub in walk(term)
         if sub.names & moving
     )

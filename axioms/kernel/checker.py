@@ -56,6 +56,8 @@ def subgoals(goal: Goal, step: Step) -> list[Goal]:
         raise InvalidCertificate(
             f"The rule does not apply to a goal of kind {type(goal).__name__}."
         )
+    if goal.region.symbols and not RULES[name].arrays:
+        raise InvalidCertificate("The rule does not apply to a goal with arrays.")
     return RULES[name].apply(goal, *arguments)
 
 

@@ -23,7 +23,6 @@ from axioms.kernel.logic import (
 )
 from axioms.kernel.regions import Fact, Region
 from axioms.kernel.signs import Signs
-from axioms.kernel.sums import Every, ForSome
 from axioms.kernel.terms import Term
 
 
@@ -190,7 +189,7 @@ class Follows(About):
     hypotheses: tuple[Hypothesis, ...]
 
 
-Goal = Defined | About | Semidefinite | ConvexRegion | Sequent | Every | ForSome
+Goal = Defined | About | Semidefinite | ConvexRegion | Sequent
 # The goals that hold if they hold for each value of the parameters, and speak only of values.
 Valued = Sign | Slope | Continuous | Rising | Convex | Curved | Quasiconvex
 

@@ -49,8 +49,10 @@ class Region:
         self._points: dict[str, fmpq] | None = None
         self._enclosures: dict[int, dict[Term, Interval] | None] = {}
 
-    def require_declared(self, term: Term) -> None:
+    def require_declared(self, term: Term, axes: int = 0) -> None:
         """So where a region has no symbols, its facts and its goals are plain scalar terms."""
+        if term.axes != axes:
+            raise InvalidCertificate("An array stands where a number is needed, or the reverse.")
         if term.indexed and (term.loose or not self.symbols or not term.symbols <= self.symbols):
             raise InvalidCertificate(
                 "A term has a size, an index or an array that is not declared."
@@ -58,7 +60,7 @@ class Region:
 
     @property
     def names(self) -> frozenset[str]:
-        return frozenset(self.box).union(symbol.value.name for symbol in self.symbols)
+        return frozenset(self.box).union([symbol.value.name for symbol in self.symbols])
 
     @property
     def key(self) -> Key:

@@ -1,125 +1,243 @@
-"""Sums over any number of terms, and goals that are to hold for every number.
-
-A sum stands in a term as a variable, such as ∑1, and a table gives its summand. An entry such as
-x[i] or x[1] is a variable too. So a term stays a scalar term, and every scalar rule can read it.
-
-A *point* is a whole n ≥ 1 with values for the scalars and for every entry of the vectors. With a
-choice of the indices i, j and k in 1, …, n it gives each variable a value. (A sum with an undefined
-term counts as 0; a rule that looks inside a sum asks for its summand to be defined.) The *domain*
-of a region holds the points that lie in it for every choice of the indices.
-"""
+"""Two ways to be rid of a sum's shape: a normal form for any length, and writing it out."""
 
 from __future__ import annotations
 
-import re
-from collections.abc import Callable, Iterable
-from dataclasses import dataclass, field, replace
-from functools import cached_property
-from typing import TYPE_CHECKING, Any
+from collections.abc import Mapping, Sequence
+from functools import lru_cache
+from itertools import permutations, product
 
-from axioms.kernel.calculus import is_affine
-from axioms.kernel.intervals import Interval
-from axioms.kernel.regions import Region
-from axioms.kernel.terms import Term
+from axioms.errors import InvalidCertificate
+from axioms.kernel.arrays import at, bind, index, new_name, shape
+from axioms.kernel.calculus import Matrix, determinant
+from axioms.kernel.clock import TooLarge, tick
+from axioms.kernel.signs import ZERO
+from axioms.kernel.terms import (
+    BINDERS,
+    HALF,
+    NOUGHT,
+    ONE,
+    SYMBOL_KINDS,
+    Term,
+    add,
+    apply,
+    base_and_exponent,
+    entry,
+    is_integer,
+    maximum,
+    mul,
+    num,
+    rebuilt,
+    replace,
+)
 
-if TYPE_CHECKING:
-    from axioms.kernel.goals import Goal
-
-INDICES = "ijk"
-
-
-@dataclass(frozen=True)
-class Sum:
-    """`name` is the sum of `summand` as `index` runs from 1 to n. n is the sum of 1, over any."""
-
-    name: str
-    index: str
-    summand: Term
-
-
-@dataclass(frozen=True)
-class Sums:
-    """A table of sums, in which a summand names only earlier ones. The first is n."""
-
-    rows: tuple[Sum, ...]
-
-    @cached_property
-    def named(self) -> dict[str, Sum]:
-        return {row.name: row for row in self.rows}
-
-    @property
-    def count(self) -> str:
-        return self.rows[0].name
-
-    def free(self, term: Term) -> frozenset[str]:
-        """The indices on which the term's value may depend."""
-        return frozenset().union(*(self._free.get(n, _indices(n)) for n in term.names))
-
-    @cached_property
-    def _free(self) -> dict[str, frozenset[str]]:
-        free: dict[str, frozenset[str]] = {}
-        for row in self.rows:
-            inside = (free.get(name, _indices(name)) for name in row.summand.names)
-            free[row.name] = frozenset().union(*inside) - {row.index}
-        return free
-
-    def moved_by(self, names: Iterable[str]) -> frozenset[str]:
-        """The names, with every sum that depends on one of them."""
-        moving = set(names)
-        for row in self.rows:
-            if row.summand.names & moving:
-                moving.add(row.name)
-        return frozenset(moving)
-
-    def bent(self, moving: frozenset[str]) -> frozenset[str]:
-        """The sums that are not, as written, affine in the moving variables."""
-        return self.moved_by(row.name for row in self.rows if not is_affine(row.summand, moving))
-
-    def within(self, term: Term) -> list[Sum]:
-        """The sums in a term, and those in their summands, in the table's order."""
-        names = set(term.names)
-        for row in reversed(self.rows):
-            if row.name in names:
-                names |= row.summand.names
-        return [row for row in self.rows if row.name in names]
+_MOST_MONOMIALS, _MOST_POWER, _MOST_ORDERED = 2000, 6, 5
+_MOST_WRITTEN, _MOST_ROWS = 2_000_000, 10
 
 
-def _indices(name: str) -> frozenset[str]:
-    return frozenset(re.findall(rf"\[([{INDICES}])\]", name))
+@lru_cache(maxsize=4096)
+def normal(term: Term) -> Term:
+    """A term with the same value, in which each sum is a nest of sums of one product.
 
-
-@dataclass(frozen=True)
-class Every:
-    """A scalar goal, read on the domain of its region, for every choice of the indices.
-
-    `Defined` and `Sign` are about the points of the domain. The goals with moving variables are
-    about the segments in it along which only those move. A vector moves with all its entries, and
-    a sum with any name in its summand. For `Rising`, one coordinate rises and the others stay.
+    It uses that sums are linear, that they may be exchanged, and that Σᵢ [i = j]·aᵢ = aⱼ. No sum is
+    empty, so a factor that is drawn out of one is defined.
     """
-
-    claim: Any
-    sums: Sums
-
-    @property
-    def region(self) -> Region:
-        return self.claim.region
-
-    def of(self, term: Term) -> Every:
-        return replace(self, claim=replace(self.claim, term=term))
-
-    def knowing(self, region: Region) -> Every:
-        """The same goal on a region that has the same domain."""
-        return replace(self, claim=replace(self.claim, region=region))
+    if not term.indexed or term.op in SYMBOL_KINDS:
+        return term
+    if term.op not in BINDERS:
+        args = [normal(arg) for arg in term.args]
+        if term.op not in ("add", "mul", "entry"):
+            args = [arg if arg.axes else add(*monomials(arg)) for arg in args]
+        return rebuilt(term, args)
+    k = index(new_name(term.names), term.args[0])
+    body = normal(at(term, k))
+    if term.op == "sum":
+        return add(*(_summed([k], monomial) for monomial in monomials(body)))
+    return _whole_array(bind(term.op, k, body if body.axes else add(*monomials(body))))
 
 
-@dataclass(frozen=True)
-class ForSome:
-    """For some whole n in the range, the goals of the statement written out at that n hold."""
+def monomials(term: Term) -> list[Term]:
+    """Terms that add up to it, with its products and small powers multiplied out."""
+    tick()
+    base, power = base_and_exponent(term)
+    if term.op == "add":
+        return [monomial for arg in term.args for monomial in monomials(arg)]
+    if term.op != "mul" and not (base.op == "add" and power in range(2, _MOST_POWER + 1)):
+        return [term]
+    found = [ONE]
+    for parts in map(monomials, term.args if term.op == "mul" else [base] * int(power)):
+        if len(found) * len(parts) > _MOST_MONOMIALS:
+            raise TooLarge
+        total = add(*(mul(a, b) for a in found for b in parts))
+        found = list(total.args) if total.op == "add" else [total]
+    return found
 
-    count: str
-    counts: Interval
-    goals: Callable[[int], list[Goal]] = field(repr=False)
 
-    @property
-    def region(self) -> Region:
-        return Region({self.count: self.counts})
+def _summed(indices: list[Term], monomial: Term) -> Term:
+    """The normal form of the sum of a product over these indices."""
+    factors = monomial.args if monomial.op == "mul" else (monomial,)
+    inside = [factor for factor in factors if not factor.symbols.isdisjoint(indices)]
+    taken = monomial.names.union(*(k.names for k in indices))
+    for factor in inside:
+        base, power = base_and_exponent(factor)
+        rest = mul(*(other for other in factors if other is not factor))
+        if base.op == "sum" and power in range(1, _MOST_POWER + 1):
+            k = index(new_name(taken), base.args[0])
+            return _summed([*indices, k], mul(rest, base ** (power - 1), at(base, k)))
+        if diagonal := _diagonal(factor, indices):
+            term = replace(mul(rest, factor.args[1]), dict([diagonal]))
+            for k in indices:
+                term = term if k is diagonal[0] else bind("sum", k, term)
+            return normal(term)
+    used = [k for k in indices if k in monomial.symbols]
+    nests = []
+    for order in permutations(used) if len(used) <= _MOST_ORDERED else [tuple(used)]:
+        nests.append(mul(*inside))
+        for k in order:
+            nests[-1] = bind("sum", k, nests[-1])
+    outside = [factor for factor in factors if factor not in inside]
+    idle = [k.args[0] for k in indices if k not in used]
+    return mul(*outside, *idle, min(nests, key=lambda nest: nest.rank))
+
+
+def _diagonal(factor: Term, indices: list[Term]) -> tuple[Term, Term] | None:
+    """(k, p) if the factor is 0 unless the index k is p, which is a place on k's axis."""
+    if factor.op != "if" or factor.value != ZERO or factor.args[2] is not NOUGHT:
+        return None
+    for k, side in product(indices, (1, -1)):
+        place = k - factor.args[0] * side
+        is_index = place.op == "index" and place.args == k.args and place is not k
+        if is_index or place in (ONE, k.args[0]):
+            return k, place
+    return None
+
+
+def _whole_array(table: Term) -> Term:
+    """The table of all the entries of an array is that array."""
+    cell, indices = table, list[Term]()
+    while cell.op == "table":
+        indices.append(index(new_name(cell.names.union(*(k.names for k in indices))), cell.args[0]))
+        cell = at(cell, indices[-1])
+    whole = cell.args[0] if cell.op == "entry" else NOUGHT
+    fits = whole.axes and shape(whole) == shape(table) and whole.symbols.isdisjoint(indices)
+    return whole if fits and entry(whole, *indices) is cell else table
+
+
+Entries = Mapping[tuple[int, ...], Term]
+
+
+class WrittenOut:
+    """Terms whose lengths are all numbers, as plain scalar terms in the given arrays' entries."""
+
+    def __init__(self, entries: Mapping[Term, Entries]) -> None:
+        self._entries = entries
+        self._lengths: dict[Term, list[int]] = {}
+        self._done: dict[tuple[Term, tuple[int, ...]], Term] = {}
+
+    def __call__(self, term: Term, places: tuple[int, ...] = ()) -> Term:
+        """`places` are the values of the bound indices, from the innermost."""
+        if not term.indexed:
+            return term
+        key = term, places[: term.loose]
+        if key not in self._done:
+            tick()
+            if len(self._done) > _MOST_WRITTEN:
+                raise TooLarge
+            self._done[key] = self._written(*key)
+        return self._done[key]
+
+    def _written(self, term: Term, places: tuple[int, ...]) -> Term:
+        args = term.args
+        match term.op:
+            case "bound":
+                return num(places[term.value])
+            case "sum" | "prod" | "sup":
+                terms = [self(args[1], (k, *places)) for k in axis(args[0])]
+                if term.op == "sup":
+                    return _largest(*terms)
+                return add(*terms) if term.op == "sum" else mul(*terms)
+            case "entry":
+                where = tuple(_whole(self(place, places)) for place in args[1:])
+                return self.entry(args[0], where, places)
+            case "det":
+                matrix = self.matrix(args[0], places)
+                return determinant(matrix, tuple(range(len(matrix))))
+            case "size" | "index":
+                if term not in self._entries:
+                    raise InvalidCertificate("A size or an index has no value.")
+                return self._entries[term][()]
+            case "if" if (guard := self(args[0], places)).op == "num":
+                taken = (guard.value > 0) - (guard.value < 0) in term.value
+                return self(args[1 if taken else 2], places)
+        return rebuilt(term, [self(arg, places) for arg in args])
+
+    def entry(self, array: Term, where: tuple[int, ...], places: tuple[int, ...] = ()) -> Term:
+        if array not in self._lengths:
+            self._lengths[array] = [len(axis(length)) for length in shape(array)]
+        lengths = self._lengths[array]
+        if not all(1 <= k <= n for k, n in zip(where, lengths, strict=True)):
+            raise InvalidCertificate("An entry is outside its array.")
+        if array.op == "table":
+            body, inner = array.args[1], (where[0], *places)
+            return self.entry(body, where[1:], inner) if body.axes else self(body, inner)
+        if array.op == "list":
+            item = array.args[where[0] - 1]
+            return self.entry(item, where[1:], places) if item.axes else self(item, places)
+        if array in self._entries:
+            return self._entries[array][where]
+        if array.op == "array" and array.value.values:
+            offset = 0
+            for k, n in zip(where, lengths, strict=True):
+                offset = offset * n + k - 1
+            return num(array.value.values[offset])
+        if array.op in SYMBOL_KINDS:
+            raise InvalidCertificate("An array has no entries.")
+        matrix = self.matrix(array.args[0], places)
+        if array.op == "inverse":
+            return _inverse(matrix, where[0] - 1, where[1] - 1)
+        if array.op == "eigenvalues":
+            return _eigenvalues(matrix)[where[0] - 1]
+        columns = list(zip(*matrix, strict=True))
+        gram = tuple(tuple(add(*map(mul, a, b)) for b in columns) for a in columns)
+        return _eigenvalues(gram)[where[0] - 1] ** HALF
+
+    def matrix(self, array: Term, places: tuple[int, ...] = ()) -> Matrix:
+        rows, columns = map(axis, shape(array))
+        if len(columns) > _MOST_ROWS:
+            raise TooLarge
+        return tuple(tuple(self.entry(array, (i, j), places) for j in columns) for i in rows)
+
+
+def axis(length: Term) -> range:
+    """The places on an axis whose length is a number."""
+    places = range(1, _whole(replace(length, {}, simplify=True)) + 1)
+    if not places or places.stop > _MOST_WRITTEN:
+        raise InvalidCertificate("An axis is empty, or too long.")
+    return places
+
+
+def _whole(term: Term) -> int:
+    if not is_integer(term):
+        raise InvalidCertificate("A length or a place is no whole number.")
+    return int(term.value.p)
+
+
+def _largest(*terms: Term) -> Term:
+    half = len(terms) // 2
+    return maximum(_largest(*terms[:half]), _largest(*terms[half:])) if half else terms[0]
+
+
+def _inverse(matrix: Matrix, i: int, j: int) -> Term:
+    """By Cramer's rule."""
+    rest = tuple(row[:i] + row[i + 1 :] for k, row in enumerate(matrix) if k != j)
+    rows = tuple(range(len(matrix)))
+    return determinant(rest, rows[:-1]) * (-1) ** (i + j) / determinant(matrix, rows)
+
+
+def _eigenvalues(matrix: Matrix) -> Sequence[Term]:
+    if len(matrix) > 2:
+        raise TooLarge
+    if len(matrix) == 1:
+        return matrix[0]
+    (a, b), (_, c) = matrix
+    gap = apply("abs", a - c) if b is NOUGHT else ((a - c) ** 2 + b**2 * 4) ** HALF
+    return [(a + c - gap) / 2, (a + c + gap) / 2]

@@ -29,7 +29,7 @@ SYMBOL_KINDS = ("size", "index", "array", "map")
 BINDERS = ("sum", "prod", "sup", "table")
 # The functions of a matrix, with the number of axes of their values.
 OF_A_MATRIX = {"det": 0, "inverse": 2, "eigenvalues": 1, "singular_values": 1}
-INDEXED = frozenset([*SYMBOL_KINDS, *BINDERS, *OF_A_MATRIX, "bound", "entry"])
+INDEXED = frozenset([*SYMBOL_KINDS, *BINDERS, *OF_A_MATRIX, "bound", "entry", "list"])
 _FOLDING_BITS = 20_000  # A power of a number that would be longer stays a power.
 _REMEMBERED = 4096  # A search, and then its check, builds the same terms again and again.
 _NO_SYMBOLS: frozenset[Term] = frozenset()
@@ -82,6 +82,8 @@ class Term:
             self.loose = max(self.args[0].loose, self.args[1].loose - 1)
             if op == "table":
                 wanted[1], self.axes = axes[1], axes[1] + 1
+        elif op == "list":
+            wanted, self.axes = axes[:1] * len(axes), axes[0] + 1
         elif op == "entry":
             wanted[0] = max(1, len(axes) - 1)
         elif op in OF_A_MATRIX:
@@ -264,6 +266,13 @@ def entry(array: Term, *places: Term) -> Term:
     """An entry or, of a table with fewer places than axes, a row."""
     while array.op == "table" and places:
         array, places = instantiate(array.args[1], places[0]), places[1:]
+    while (
+        array.op == "list"
+        and places
+        and is_integer(places[0])
+        and 0 < places[0].value <= len(array.args)
+    ):
+        array, places = array.args[int(places[0].value) - 1], places[1:]
     if array.op == "array" and array.value.structure:  # Every structure is symmetric.
         places = tuple(sorted(places, key=lambda place: place.rank))
     return node("entry", (array, *places)) if places else array

@@ -12,9 +12,12 @@ from typing import Any
 from flint import fmpq
 
 from axioms.errors import InvalidCertificate
+from axioms.kernel.certificates import SIGNATURES, Json
 from axioms.kernel.checker import Step, close, subgoals
+from axioms.kernel.encoding import Reader
 from axioms.kernel.goals import Goal, Not, Sequent
 from axioms.kernel.logic import Exists
+from axioms.kernel.statements import Statement
 from axioms.kernel.terms import Term, num, substitute
 from axioms.prover.guesses.numeric import middle
 from axioms.prover.rounds import Rounds, new_search
@@ -28,6 +31,12 @@ RETIRED: dict[str, tuple[Any, ...]] = {
 }
 _ON_THE_WAY = ("choose", "proposition_2", "no_modulus")
 _REFUTING = ("chord", "drop", "bend", "rise", "tilt", "curve", "pairs")
+
+
+def steps_of(statement: Statement, holds: bool, evidence: Json) -> list[Step]:
+    typed, rows = Reader(evidence.get("terms")), Reader([])(evidence.get("steps"), list)
+    steps = [typed.step(row, SIGNATURES | RETIRED) for row in rows]
+    return with_witnesses(statement.goals(holds), steps)
 
 
 def with_witnesses(goals: Sequence[Goal], steps: Sequence[Step]) -> list[Step]:

@@ -5,8 +5,9 @@ import os
 from typing import Any
 
 from axioms.errors import InputError
-from axioms.kernel.certificates import MOST_BYTES
 from axioms.output.files import replacing
+
+MOST_BYTES = 100_000_000
 
 
 def save_certificate(data: dict[str, Any], path: str | os.PathLike[str]) -> None:

@@ -6,7 +6,7 @@ from matplotlib.patches import Patch, Rectangle
 
 from axioms.crowd.fitting.loss import Parameters
 from axioms.crowd.tables.graph import Floats
-from axioms.kernel.ranges import parse_interval
+from axioms.formulas.ranges import parse_interval
 from axioms.plots import canvas
 from axioms.plots.convexity import mark_chord
 from axioms.plots.view import View

@@ -6,6 +6,7 @@ import numpy as np
 from matplotlib.axes import Axes
 from matplotlib.patches import Patch, Rectangle
 
+from axioms import printing
 from axioms.errors import InputError
 from axioms.kernel.intervals import Interval
 from axioms.kernel.statements import Function
@@ -49,7 +50,7 @@ def convex_parts(report: Classification, *, ax: Axes | None = None) -> Axes:
         else:
             ax.axvspan(left, right, **style)
     _draw_function(function, windows, ax)
-    canvas.title(ax, canvas.literal(function.formula.text, 56))
+    canvas.title(ax, canvas.literal(printing.formula(function.formula.written), 56))
     keys = [Patch(edgecolor="white", **_STYLES[kind]) for kind in (True, False)]
     canvas.legend(
         ax, [*keys, Patch(facecolor="white", edgecolor=canvas.GREY, label="open")], columns=3

@@ -17,9 +17,9 @@ from axioms.crowd.fitting.floating import in_floats
 from axioms.crowd.fitting.loss import Loss, Parameters
 from axioms.crowd.tables.graph import Floats
 from axioms.errors import InputError
+from axioms.formulas.parser import parse
+from axioms.formulas.ranges import parse_interval
 from axioms.kernel.intervals import Interval
-from axioms.kernel.parser import parse
-from axioms.kernel.ranges import parse_interval
 from axioms.kernel.statements import Roles
 from axioms.plots import canvas
 from axioms.printing import tex

@@ -4,8 +4,10 @@ A term is printed as it is built: nothing is reordered, and nothing cancels.
 """
 
 from collections.abc import Sequence
+from typing import Any
 
-from axioms.kernel.statements import Statement
+from axioms.kernel.statements import Function, Statement
+from axioms.kernel.statements.function import comparisons
 from axioms.kernel.terms import Term
 from axioms.printing import statements
 from axioms.printing.conditions import logic
@@ -52,3 +54,22 @@ def summary(results: Sequence[Statement]) -> str:
     """The subject of a certificate's statements, and what their names leave out, as a modulus."""
     more = (said for each in results if (said := predicate(each)) != each.name)
     return "; ".join([subject(results[0]), *more])
+
+
+def function(given: Function) -> str:
+    """A formula or a condition on its domain."""
+    shown = folded(written := given.formula.written)
+    return statements.as_text(
+        [logic(shown) if comparisons(written) else shown, *statements.on_domain(given)]
+    )
+
+
+def as_json(given: Function) -> dict[str, Any]:
+    written = given.formula.written
+    parts = {
+        "formula": condition(written) if comparisons(written) else formula(written),
+        "box": {name: str(interval) for name, interval in given.box.items()},
+        "parameters": {name: str(interval) for name, interval in given.parameters.items()},
+        "where": [condition(each.written) for each in given.where],
+    }
+    return {key: part for key, part in parts.items() if part}

@@ -10,7 +10,6 @@ from collections.abc import Iterable, Iterator, Sequence
 from functools import singledispatch
 
 from axioms.kernel.arrays import COUNTING
-from axioms.kernel.parser import parse
 from axioms.kernel.statements import (
     Entails,
     Function,
@@ -21,7 +20,7 @@ from axioms.kernel.statements import (
     Shape,
     Statement,
 )
-from axioms.kernel.terms import ONE, Term, num, var
+from axioms.kernel.terms import ONE, Term, var
 from axioms.printing import tex
 from axioms.printing.conditions import logic
 from axioms.printing.domains import Domain, declared, domain, member
@@ -31,30 +30,6 @@ from axioms.printing.plain import Plain
 from axioms.printing.typeset import Printer
 
 Phrase = list[str | Term]  # Words, and mathematics that is ready to print.
-
-
-def modulus_of(statement: Shape) -> Term | None:
-    return None if statement.modulus is None else num(statement.modulus)
-
-
-def slice_of(statement: Satisfies | NeverConvex) -> dict[str, Term]:
-    """The written value of each variable that the slice sets."""
-    names = [*statement.function.box, *statement.function.parameters]
-    return {name: parse(text, names).written for name, text in statement.roles.slice.items()}
-
-
-def assumption_of(statement: Entails, index: int) -> tuple[Term, Term]:
-    """What it says and where, as written."""
-    each = statement.assumptions[index]
-    names = [*statement.constants, *each.variables]
-    says, given = (
-        parse(t, names, statement.functions, claim=True) for t in (each.says, each.given)
-    )
-    return says.written, given.written
-
-
-def conclusion_of(statement: Entails) -> Term:
-    return parse(statement.conclusion, statement.constants, statement.functions, claim=True).written
 
 
 def listed(lead: str, parts: Iterable[Phrase], separator: str = ", ") -> Phrase:
@@ -71,7 +46,7 @@ def _members(found: Domain, names: Iterable[str], symbols: Iterable[Term]) -> It
 
 def symbols_of(function: Function) -> tuple[list[Term], list[Term], list[Term]]:
     """The arrays that move, those that are fixed, and the sizes."""
-    moving = list(getattr(function, "arrays", ()))
+    moving = list(function.arrays)
     terms = (function.formula.written, *(guard for guard, _ in function.cuts), *moving)
     others = sorted({s for t in terms for s in t.symbols} - {*moving}, key=lambda s: s.value.name)
     return moving, [s for s in others if s.op != "size"], [s for s in others if s.op == "size"]
@@ -94,7 +69,7 @@ def on_domain(function: Function, variables: Sequence[str] = ()) -> Phrase:
 @singledispatch
 def about(statement: Statement) -> Phrase:
     """What it is about. The statements of one certificate share this."""
-    return [statement.subject]
+    raise NotImplementedError(f"{type(statement).__name__} has no wording.")
 
 
 @about.register
@@ -110,10 +85,10 @@ def _(statement: Holds) -> Phrase:
 @about.register
 def _(statement: Satisfies | NeverConvex) -> Phrase:
     function, roles = statement.function, statement.roles
-    formula = folded(function.formula.written)
+    formula = folded(roles.model or function.formula.written)
     if not roles.fit(function) or (roles == Roles() and function.is_objective):
         return [formula, *on_domain(function)]
-    sliced: Iterator[Phrase] = ([var(n), " = ", folded(t)] for n, t in slice_of(statement).items())
+    sliced: Iterator[Phrase] = ([var(n), " = ", folded(t)] for n, t in roles.slice.items())
     return [
         formula,
         *on_domain(function, (roles.answer, roles.ability)),
@@ -123,7 +98,8 @@ def _(statement: Satisfies | NeverConvex) -> Phrase:
 
 
 def _assumed(statement: Entails, index: int) -> Phrase:
-    says, given = (logic(folded(t)) for t in assumption_of(statement, index))
+    each = statement.assumptions[index]
+    says, given = (logic(folded(t)) for t in (each.says, each.given))
     every = listed(" for all ", ([var(name)] for name in statement.assumptions[index].variables))
     return [says, *every, *listed(" where ", [[given]] * (given is not logic(ONE)))]
 
@@ -137,7 +113,7 @@ def _(statement: Entails) -> Phrase:
         *listed("For all real ", names),
         ", assume: " if names else "Assume: ",
         *(listed("", assumed, "; ") or ["nothing"]),
-        *(". Then ", logic(folded(conclusion_of(statement)))),
+        *(". Then ", logic(folded(statement.conclusion))),
     ]
 
 
@@ -149,7 +125,7 @@ def says(statement: Statement) -> Phrase:
 
 @says.register
 def _(statement: Shape) -> Phrase:
-    modulus = modulus_of(statement)
+    modulus = statement.modulus
     block = listed(" in ", ([var(name)] for name in statement.block))
     moduli: list[Phrase] = [[fraction(folded(modulus))]] if modulus else []
     return [statement.wanted, *block, *listed(" with modulus ", moduli)]

@@ -5,10 +5,9 @@ from __future__ import annotations
 from dataclasses import replace
 
 from axioms.kernel.goals import Has, Not, Sign
-from axioms.kernel.statements import SHAPES, ForEvery, Satisfies, Shape
+from axioms.kernel.statements import SHAPES, Satisfies, Shape
 from axioms.kernel.terms import Term, substitute
 from axioms.prose.accounts import proved, refuted
-from axioms.prose.accounts.counts import account_of_sums
 from axioms.prose.accounts.scene import Account, Scene
 from axioms.prose.proofs import left_open
 from axioms.prose.steps import Step
@@ -18,8 +17,6 @@ from axioms.prover.witnesses import quantified
 
 def explain(outcome: Outcome) -> Account:
     statement, checked = outcome.statement, outcome.checked
-    if isinstance(statement, ForEvery):
-        return Account(*account_of_sums(outcome, explain))
     if checked is None:
         return Account(left_open(outcome))
     steps = checked.derivations[len(statement.premises()) :]

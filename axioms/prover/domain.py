@@ -10,6 +10,7 @@ from functools import partial
 import numpy as np
 
 from axioms.errors import DomainError, either
+from axioms.formulas.spelling import pointed
 from axioms.kernel import clock
 from axioms.kernel.clock import TooLarge
 from axioms.kernel.functions.gamma import GAMMAS
@@ -18,7 +19,6 @@ from axioms.kernel.intervals import hull, point
 from axioms.kernel.regions import Region
 from axioms.kernel.rules.regularity import conditions
 from axioms.kernel.signs import NONZERO, SYMBOLS, ZERO
-from axioms.kernel.spelling import pointed
 from axioms.kernel.statements import Function
 from axioms.kernel.terms import UNDEFINED, Term, node, tidy, walk
 from axioms.prover import forms
@@ -99,9 +99,9 @@ class _Failure:
         return sorted(involved & self.place.keys(), key=lambda name: (name == "w", name))
 
     def error(self, *, exact: bool) -> DomainError:
-        formulas = (*self.function.where, self.function.formula)
-        formula = next((f for f in formulas if self.operation in f.spans), formulas[-1])
-        if self.operation not in walk(formula.written):
+        typed = [f.source for f in (*self.function.where, self.function.formula) if f.source]
+        formula = next((f for f in typed if self.operation in f.spans), typed[-1])
+        if self.operation not in (*formula.spans, *walk(self.function.formula.written)):
             return DomainError("An end of a range is undefined. Write a real number there.")
         span = formula.spans.get(self.operation, (0, len(formula.text)))
         where = ", ".join(
@@ -155,7 +155,7 @@ class _Failure:
     def _pole(self) -> str | None:
         if self.operation.op in GAMMAS:
             return "It has a pole where its argument is 0, -1, -2, ... Keep a range between poles."
-        if node("loggamma", self.operation.args) in self.function.formula.spans:
+        if node("loggamma", self.operation.args) in self.function.formula.source.spans:
             return "loggamma(u) is real only for u > 0. For log(abs(gamma(u))), write gammaln(u)."
         return None
 
@@ -170,7 +170,7 @@ class _Failure:
         if not usable or not (seen := Samples(region, term).signs(term) & signs - ZERO):
             return None
         side = signs if signs != NONZERO else frozenset({max(seen)})
-        formula, argument = self.function.formula, self.operation.args[0]
+        formula, argument = self.function.formula.source, self.operation.args[0]
         span = formula.spans.get(argument) if tidy(argument) is term else None
         spelled = " ".join(formula.text[slice(*span)].split()) if span else to_text(to_sympy(term))
         condition = f"{spelled} {SYMBOLS[side]} 0"

@@ -9,7 +9,6 @@ from typing import Any, Literal
 from axioms.errors import InvalidCertificate
 from axioms.kernel import clock
 from axioms.kernel.checker import Checked, Step, check
-from axioms.kernel.parser import parse
 from axioms.kernel.statements import Entails, Function, Statement
 from axioms.prover.domain import refuse_undefined
 from axioms.prover.rounds import Rounds
@@ -89,8 +88,7 @@ def _entailment(search: Search, statement: Entails) -> Proof:
     *definitions, goal = statement.goals(True)
     proof = [step for definition in definitions for step in search.prove(definition)]
     for index, assumption in enumerate(statement.assumptions):
-        for texts in assumption.at:
-            values = tuple(parse(t, statement.constants, statement.functions).term for t in texts)
+        for values in assumption.at:
             proof.append(("hypothesis", index, values))
             *needed, goal = search.apply(goal, *proof[-1])
             proof += [step for need in needed for step in search.prove(need)]

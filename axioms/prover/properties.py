@@ -9,11 +9,11 @@ from itertools import combinations
 from flint import fmpq
 
 from axioms.errors import InputError, InvalidCertificate
+from axioms.formulas.parser import parse
 from axioms.kernel.calculus import derivative
 from axioms.kernel.clock import TooLarge
 from axioms.kernel.goals import Has
 from axioms.kernel.intervals import INFINITY
-from axioms.kernel.parser import parse
 from axioms.kernel.regions import Region
 from axioms.kernel.rules.convexity import cells
 from axioms.kernel.rules.properties import gain

@@ -7,6 +7,7 @@ from contextlib import suppress
 import numpy as np
 from flint import fmpq
 
+from axioms import printing
 from axioms.errors import InputError
 from axioms.kernel import smt
 from axioms.kernel.calculus import is_affine
@@ -40,7 +41,7 @@ def is_inhabited(function: Function, search: Search) -> bool:
         search.prove(Sign(NOUGHT, region, POSITIVE))
     except (Stuck, TooLarge):
         return False
-    conditions = " and ".join(" ".join(c.text.split()) for c in function.where)
+    conditions = " and ".join(printing.condition(c.written) for c in function.where if c.source)
     raise InputError(
         f"The region is empty: no point of the ranges has {conditions:.200}. Check the direction "
         "of each inequality."

@@ -26,13 +26,13 @@ from axioms.kernel.goals import (
     Slope,
 )
 from axioms.kernel.logic import Or
-from axioms.kernel.sums import Every, ForSome
 from axioms.prover import properties
+from axioms.prover.arrays import tactics as for_arrays
+from axioms.prover.arrays import witnesses as in_arrays
 from axioms.prover.guesses.numeric import centre
 from axioms.prover.shapes import convexity, cuts, moduli, quasiconvexity, regularity, strictness
 from axioms.prover.signs.tactics import prove_sign
 from axioms.prover.state import Point, Proof, Search, Stuck
-from axioms.prover.sums.tactics import prove_every
 from axioms.prover.witnesses import points, refutations, weights
 from axioms.prover.witnesses.quantified import as_failure, as_modulus, as_somewhere, chosen
 
@@ -56,13 +56,14 @@ def new_search() -> Search:
             Has: properties.prove_property,
             Not: weights.prove_never_convex,
             Sequent: _prove_sequent,
-            Every: prove_every,
-            ForSome: _prove_sequent,
-        }
+        },
+        {**for_arrays.TACTICS, Sequent: _prove_sequent, Not: _prove_sequent},
     )
 
 
 def _prove_sequent(search: Search, goal: Goal) -> Proof:
+    if in_arrays.is_about_arrays(goal):
+        return in_arrays.witness(search, goal, 1 + search.effort)
     if somewhere := as_somewhere(goal):
         return points.find_point(search, somewhere)
     if modulus := as_modulus(goal):
@@ -136,6 +137,10 @@ class Rounds:
         return None
 
     def _at_a_glance(self, goal: Goal, witnesses: Iterable[Step], *, first: bool) -> Proof | None:
+        if in_arrays.is_about_arrays(goal):
+            with suppress(Stuck, TooLarge):
+                return in_arrays.witness(self.search, goal, 0) if first else None
+            return None
         if first and (somewhere := as_somewhere(goal)):
             with suppress(Stuck, TooLarge):
                 return points.at_a_glance(self.search, somewhere)
@@ -155,7 +160,7 @@ class Rounds:
         return None
 
     def _refute(self, goal: Goal, used: list[Point]) -> Proof | None:
-        if not (failure := as_failure(goal)):
+        if in_arrays.is_about_arrays(goal) or not (failure := as_failure(goal)):
             with suppress(Stuck):
                 return self.search.prove(goal)
             return None

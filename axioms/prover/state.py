@@ -17,6 +17,7 @@ from axioms.kernel.terms import Term
 Proof = list[Step]
 Point = dict[str, fmpq]
 Attempt = Callable[[], Proof]
+Tactics = Mapping[type, Callable[["Search", Any], Proof]]
 # From the top, each goal on the way to an open one, with those of its subgoals that were settled.
 Trail = tuple[tuple[Goal, tuple[Goal, ...]], ...]
 
@@ -38,8 +39,8 @@ class Search:
     until a time limit ends it.
     """
 
-    def __init__(self, tactics: Mapping[type, Callable[[Search, Any], Proof]]) -> None:
-        self._tactics = tactics
+    def __init__(self, tactics: Tactics, for_arrays: Tactics) -> None:
+        self._tactics, self._for_arrays = tactics, for_arrays
         self._proofs: dict[Goal, Proof] = {}
         self._failures: dict[Goal, tuple[int, float, Stuck]] = {}
         self._active: set[Goal] = set()
@@ -96,7 +97,10 @@ class Search:
         fuel = self.fuel
         self._active.add(goal)
         try:
-            return self.remember(goal, self._tactics[type(goal)](self, goal))
+            tactics = self._for_arrays if goal.region.symbols else self._tactics
+            if type(goal) not in tactics:
+                raise Stuck(goal)
+            return self.remember(goal, tactics[type(goal)](self, goal))
         except Stuck as error:
             stuck = Stuck(error.goal, error.near, false=error.false and error.goal == goal)
             stuck.trail = error.trail

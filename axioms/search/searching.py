@@ -10,6 +10,7 @@ from typing import Any
 
 from hypothesis import strategies as st
 
+from axioms import printing
 from axioms.errors import DomainError, InputError
 from axioms.kernel.statements import SHAPES, Holds, Roles, Shape
 from axioms.kernel.terms import substitute
@@ -64,8 +65,8 @@ def counterexample(
     if on_a_domain or modulus is not None or name not in ATTACKS:
         if isinstance(objective, Objective) and not on_a_domain:
             function = function_of(objective)
-            objective, box = function.formula.text, function.to_json()["box"]
-            parameters = function.to_json().get("parameters")
+            given = printing.as_json(function)
+            objective, box, parameters = given["formula"], given["box"], given.get("parameters")
         elif callable(objective) and not hasattr(objective, "free_symbols") and not on_a_domain:
             box = {"x": "[0, 1]", "w": ability or "[0, 1]"}
         statement: Holds | Shape

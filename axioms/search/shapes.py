@@ -70,7 +70,7 @@ _BREACHES: dict[str, Callable[[Chord], list[Breach]]] = {
 
 
 def against(statement: Shape | Holds, *, seed: int, examples: int) -> Counterexample | None:
-    if statement.name in ("strongly-convex", "smooth") and not statement.options():
+    if statement.name in ("strongly-convex", "smooth") and not getattr(statement, "modulus", None):
         raise InputError(f"To search for a counterexample to {statement.name}, give a modulus.")
     region = statement.function.region
 

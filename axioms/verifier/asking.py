@@ -9,15 +9,14 @@ from difflib import get_close_matches
 from numbers import Real
 from typing import Any
 
-from flint import fmpq
-
 from axioms.errors import FormulaError, InputError, either
 from axioms.formulas.inputs import read_problem
-from axioms.formulas.sums.problem import vectors_in
+from axioms.formulas.ranges import parse_rational
+from axioms.formulas.statements import read_claim, read_function
 from axioms.formulas.translation import Translation
 from axioms.kernel import clock
-from axioms.kernel.ranges import parse_rational
 from axioms.kernel.statements import PROPERTIES, SHAPES, Function, Holds
+from axioms.kernel.terms import Term, num
 from axioms.prover.domain import refuse_undefined
 from axioms.prover.regions import is_inhabited, refuse_nonconvex
 from axioms.prover.state import Search
@@ -53,7 +52,7 @@ def shape_name(given: Any) -> str:
     raise InputError(f"Unknown property {given!r:.60}.{hint} Choose from {', '.join(SHAPES)}.")
 
 
-def modulus_of(given: Any) -> fmpq | None:
+def modulus_of(given: Any) -> Term | None:
     """A modulus exactly. A float stands for the decimal that it prints as."""
     if given is None:
         return None
@@ -62,7 +61,9 @@ def modulus_of(given: Any) -> fmpq | None:
         isinstance(given, str) or (is_number and math.isfinite(given))
     ):
         raise InputError(f'A modulus is a number such as 2 or "1/4", not {given!r:.60}.')
-    return parse_rational(str(given))
+    if (modulus := parse_rational(str(given))) <= 0:
+        raise InputError(f"A modulus is above 0, not {modulus}.")
+    return num(modulus)
 
 
 def function_from(formula: Any, box: Any, where: Any, parameters: Any) -> Function:
@@ -73,22 +74,13 @@ def claim_from(claim: Any, box: Any, where: Any, parameters: Any) -> Holds:
     return as_claim(read_problem(claim, box, where, parameters, claim=True))
 
 
-def _refuse_sums(problem: Translation) -> None:
-    if vectors := vectors_in(problem):
-        raise InputError(
-            f"This needs a fixed, small number of terms. Put one in place of {vectors.count}, as "
-            "in Sum(x[i], (i, 1, 3))."
-        )
-
-
 def as_function(problem: Translation) -> Function:
-    _refuse_sums(problem)
     parts = problem.text, problem.ranges, problem.parameters, problem.where
     try:
         if not problem.ranges:
-            Function.read(problem.text, {"_": "[0, 0]"}, problem.parameters)
+            read_function(problem.text, {"_": "[0, 0]"}, problem.parameters)
             raise InputError("The formula has no variable that moves. Give one a range in the box.")
-        return Function.read(*parts)
+        return read_function(*parts)
     except FormulaError:
         if not _reads(*parts, claim=True):
             raise
@@ -97,7 +89,6 @@ def as_function(problem: Translation) -> Function:
 
 
 def as_claim(problem: Translation) -> Holds:
-    _refuse_sums(problem)
     parts = problem.text, problem.ranges, problem.parameters, tuple(problem.where)
     if not _reads(*parts, claim=True) and _reads(*parts, claim=False):
         call = either("axioms decide or axioms classify", "decide(...) or classify(...)")
@@ -105,12 +96,12 @@ def as_claim(problem: Translation) -> Holds:
             "This is a function, and claims nothing. Compare it with something, as in "
             f'"log(1 + x) <= x", or ask about its shape with {call}.'
         )
-    return Holds(*parts)
+    return read_claim(*parts)
 
 
 def _reads(*parts: Any, claim: bool) -> bool:
     try:
-        Function.read(*parts, claim=claim)
+        read_function(*parts, claim=claim)
     except InputError:
         return False
     return True

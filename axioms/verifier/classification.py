@@ -4,15 +4,14 @@ from __future__ import annotations
 
 from collections.abc import Iterable, Iterator, Mapping
 from functools import cached_property
-from typing import Any
+from typing import Any, cast
 
 from axioms.errors import InputError
 from axioms.formulas.boxes import name_of
 from axioms.formulas.inputs import read_problem
-from axioms.formulas.sums.problem import vectors_in
 from axioms.kernel import clock
 from axioms.kernel.checker import Step
-from axioms.kernel.statements import SHAPES, Function, Shape, Vectors
+from axioms.kernel.statements import SHAPES, Function, Shape
 from axioms.output import markup
 from axioms.output.wrapping import wrapped
 from axioms.prover.outcomes import Outcome
@@ -23,7 +22,6 @@ from axioms.verifier.deciding import TIMEOUT
 from axioms.verifier.parts import Part, in_words, parts_of
 from axioms.verifier.questions import Ranges
 from axioms.verifier.shapes import settle_shape
-from axioms.verifier.sums import classify_sums
 from axioms.verifier.verdicts import Report
 
 # The order of work, and for each property a weaker one that is decided before it. What refutes
@@ -47,23 +45,21 @@ _WEAKER = {
 class Classification(Report):
     """A `Report` on every shape property, and on convexity in each variable and block."""
 
-    def __init__(
-        self, function: Function | Vectors, outcomes: Mapping[str, Outcome], seconds: float
-    ) -> None:
+    def __init__(self, function: Function, outcomes: Mapping[str, Outcome], seconds: float) -> None:
         super().__init__(function, outcomes)
         self._seconds = seconds
 
     @cached_property
     def parts(self) -> tuple[Part, ...]:
         """For one or two variables, boxes proved convex, and boxes with no convex part at all."""
-        if isinstance(self._function, Vectors):
+        if self._function.symbols:
             return ()
         return parts_of(self._function, self["convex"].status, self._seconds)
 
     def _remark(self, name: str) -> str:
         outcome = self._outcomes[name]
         if outcome.status == "proved" and (found := outcome.step("witness")):
-            better = [checked.statement.options()["modulus"] for checked in outcome.beside]
+            better = [cast(Shape, checked.statement).modulus for checked in outcome.beside]
             numbers = [_decimal(str(number)) for number in (*found[0], *better)]
             return ", and not ".join(f"with modulus {number}" for number in numbers)
         if name.startswith("convex in") and outcome.beside:
@@ -71,7 +67,7 @@ class Classification(Report):
         return ""
 
     def _on_parts(self) -> str:
-        if self["convex"].status == "proved" or isinstance(self._function, Vectors):
+        if self["convex"].status == "proved" or self._function.symbols:
             return ""
         return in_words(self._function, self.parts)
 
@@ -106,13 +102,10 @@ def classify(
     A block is several names, as in ("a", "b") or "a, b". Each verdict has `timeout` seconds.
     """
     problem, seconds = read_problem(formula, box, where, parameters), clock.seconds(timeout)
-    if vectors := vectors_in(problem):
-        found = classify_sums(vectors, _blocks(vectors.declared, blocks), seconds)
-        return Classification(vectors, found, seconds)
     function = as_function(problem)
     in_blocks = [Shape(function, "convex", block=block) for block in _blocks(function, blocks)]
     search = new_search()
-    doubt = doubt_about(function, seconds, search, function.box)
+    doubt = doubt_about(function, seconds, search, function.moving)
     outcomes: dict[str, Outcome] = {}
     for shape in [*(Shape(function, name) for name in _WEAKER), *in_blocks]:
         outcomes[shape.name] = (
@@ -126,7 +119,7 @@ def classify(
 
 def _settle(shape: Shape, known: Mapping[str, Outcome], seconds: float, search: Search) -> Outcome:
     """The search remembers each goal that it has proved, so a stronger property proves a weaker."""
-    if shape.block and known["convex"].status == "proved":
+    if shape.block and known["convex"].status == "proved" and not shape.function.arrays:
         (joint,), (own,) = known["convex"].statement.claims(), shape.claims()
         search.remember(own, [("jointly", tuple(shape.function.box)), *search.prove(joint)])
     weaker = known.get(_WEAKER[shape.wanted] or "")
@@ -146,7 +139,7 @@ def _blocks(function: Function, given: Any) -> Iterator[tuple[str, ...]]:
     if not isinstance(given, Iterable):
         raise InputError(f'Blocks are a list such as [("a", "b"), ("c",)], not {given!r:.60}.')
     blocks: list[tuple[str, ...]] = [
-        (name,) for name in function.variables if len(function.box) > 1
+        (name,) for name in function.variables if len(function.moving) > 1
     ]
     for block in given:
         names = block.replace(",", " ").split() if isinstance(block, str) else block

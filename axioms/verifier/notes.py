@@ -5,7 +5,6 @@ from collections.abc import Iterator, Mapping
 from axioms.errors import either
 from axioms.kernel.statements import Satisfies
 from axioms.kernel.terms import Term, tidy
-from axioms.printing.statements import slice_of
 from axioms.prover.outcomes import Outcome
 
 
@@ -46,7 +45,7 @@ def _of_the_full_model(statement: Satisfies, status: str) -> Iterator[str]:
     function = statement.function
     bent = [
         name
-        for name, value in slice_of(statement).items()
+        for name, value in statement.roles.slice.items()
         if not _is_affine(tidy(value), frozenset(function.box))
     ]
     if status == "refuted" and not bent:

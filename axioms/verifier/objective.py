@@ -44,27 +44,28 @@ class Objective:
         slice: Mapping[Any, Any] | str | None = None,
     ) -> None:
         fixed = ranges_of(parameters)
-        self._roles = read_roles(variables, spammer, slice, fixed)
-        self._function, guarded = read_objective(formula, self._roles, range_of(ability), fixed)
+        roles, self._slice = read_roles(variables, spammer, slice, fixed)
+        plain, guarded = read_objective(formula, roles, self._slice, range_of(ability), fixed)
+        self._function, self._roles = plain
         self._symbols = {str(symbol): symbol for symbol in getattr(formula, "free_symbols", ())}
         if self._function.box[self._roles.ability].is_point:
             raise InputError(f"The ability range {self.ability} is one point. Widen it.")
-        if idle := unused(self._function, self._roles):
+        if idle := unused(self._roles):
             raise InputError(f"The slice sets {idle[0]}, which the formula does not have.")
         with clock.limit(_MOST_SECONDS):
             refuse_undefined(self._function, ability=self._roles.ability)
             if guarded is not None:
-                refuse_undefined(guarded, ability=self._roles.ability)
-                self._function = guarded
+                refuse_undefined(guarded[0], ability=self._roles.ability)
+                self._function, self._roles = guarded
 
     @property
     def formula(self) -> str:
         """The formula that was read, as text."""
-        return self._function.formula.text
+        return self._function.formula.source.text
 
     @property
     def ability(self) -> str:
-        return self._function.range(self._roles.ability)
+        return str(self._function.box[self._roles.ability])
 
     @property
     def parameters(self) -> dict[str, str]:
@@ -76,7 +77,7 @@ class Objective:
 
     @property
     def slice(self) -> dict[str, str]:
-        return dict(self._roles.slice)
+        return dict(self._slice)
 
     @cached_property
     def standard(self) -> Objective:
@@ -172,10 +173,14 @@ def varied(objective: Objective, formula: Any = None, **keywords: Any) -> Object
     """The objective with another formula or other keywords, and the same roles."""
     keywords = {**objective._keywords, **keywords}
     if formula is not None and objective.slice:
-        function, _ = read_objective(
-            formula, objective._roles, keywords["ability"], keywords.get("parameters", {})
+        (_, roles), _ = read_objective(
+            formula,
+            objective._roles,
+            objective.slice,
+            keywords["ability"],
+            keywords.get("parameters", {}),
         )
-        idle = unused(function, objective._roles)
+        idle = unused(roles)
         keywords["slice"] = {n: text for n, text in objective.slice.items() if n not in idle}
     return Objective(objective.formula if formula is None else formula, **keywords)
 
@@ -187,10 +192,10 @@ def starting_at(objective: Objective, origin: fmpq) -> Objective:
     roles, function = objective._roles, objective._function
     names = roles.renaming
     values = {**names, roles.ability: f"(w + {origin})".replace("+ -", "- ") if origin else "w"}
-    values |= {name: f"({substituted(text, values)})" for name, text in roles.slice.items()}
+    values |= {name: f"({substituted(text, values)})" for name, text in objective.slice.items()}
     top = plus(function.box[roles.ability], point(-origin))
     return Objective(
-        substituted(function.formula.expression, values),
+        substituted(function.formula.source.expression, values),
         str(top._replace(low=fmpq(), low_open=False)),
         parameters={names.get(name, name): text for name, text in objective.parameters.items()},
     )

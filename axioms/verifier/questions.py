@@ -11,15 +11,13 @@ from collections.abc import Mapping
 from typing import Any
 
 from axioms.formulas.inputs import read_problem
-from axioms.formulas.sums.problem import vectors_in
 from axioms.kernel import clock
-from axioms.kernel.statements import ForEvery, Holds, Shape
+from axioms.kernel.statements import Holds, Shape
 from axioms.prover.outcomes import Outcome, settle
 from axioms.prover.rounds import new_search
 from axioms.verifier.asking import as_claim, as_function, doubt_about, modulus_of, shape_name
 from axioms.verifier.deciding import TIMEOUT
 from axioms.verifier.shapes import settle_shape
-from axioms.verifier.sums import settle_sums
 from axioms.verifier.verdicts import Verdict
 
 Ranges = Mapping[Any, Any] | None
@@ -41,8 +39,6 @@ def decide(
     and `witness["modulus"]` is the best that is proved; that search takes at most three timeouts.
     """
     name, problem = shape_name(property), read_problem(formula, box, where, parameters)
-    if vectors := vectors_in(problem):
-        return _answer(ForEvery(vectors, name, modulus_of(modulus)), timeout)
     return _answer(Shape(as_function(problem), name, modulus_of(modulus)), timeout)
 
 
@@ -68,14 +64,11 @@ def prove(
 ) -> Verdict:
     """Decide an inequality such as "log(1 + x) <= x", a chain of them, or an identity with ==."""
     problem = read_problem(inequality, box, where, parameters, claim=True)
-    vectors = vectors_in(problem)
-    return _answer(ForEvery(vectors, "holds") if vectors else as_claim(problem), timeout)
+    return _answer(as_claim(problem), timeout)
 
 
-def _answer(statement: Shape | Holds | ForEvery, timeout: float) -> Verdict:
+def _answer(statement: Shape | Holds, timeout: float) -> Verdict:
     search, seconds = new_search(), clock.seconds(timeout)
-    if isinstance(statement, ForEvery):
-        return Verdict(settle_sums(statement, seconds))
     if doubt := doubt_about(statement.function, seconds, search, getattr(statement, "moving", ())):
         return Verdict(Outcome(statement, None, reason=doubt))
     if isinstance(statement, Shape):

@@ -91,7 +91,7 @@ def least_weight(
     objective = require_objective(objective)
     penalty, parameters = varied(objective, regulariser), objective.parameters
     loss_text, penalty_text = (
-        _convexity(o).function.formula.expression for o in (objective, penalty)
+        _convexity(o).function.formula.source.expression for o in (objective, penalty)
     )
 
     given = (("L", objective), ("R", penalty))

@@ -12,7 +12,7 @@ from flint import fmpq
 
 from axioms.kernel import clock
 from axioms.kernel.checker import Step, check
-from axioms.kernel.statements import SHAPES, ForEvery, Function, Shape
+from axioms.kernel.statements import SHAPES, Function, Shape
 from axioms.kernel.terms import num
 from axioms.prover.outcomes import Outcome, settle
 from axioms.prover.shapes.moduli import modulus_guess
@@ -54,7 +54,7 @@ def with_concavity(
 
 
 def with_best_modulus(
-    shape: Shape | ForEvery, sample: Shape, some: Outcome, seconds: float, search: Search
+    shape: Shape, sample: Shape, some: Outcome, seconds: float, search: Search
 ) -> Outcome:
     """Once some modulus is proved: the proof at the best one, beside the refutation of a better.
 
@@ -67,7 +67,7 @@ def with_best_modulus(
     *before, chosen = some.checked.derivations
 
     def at(modulus: Fraction) -> Outcome:
-        given = replace(shape, modulus=fmpq(modulus.numerator, modulus.denominator))
+        given = replace(shape, modulus=num(fmpq(modulus.numerator, modulus.denominator)))
         return settle(given, seconds / 2, search, most_rounds=3 if sample is shape else 1)
 
     bracket = Bracket(at, lambda high: high * _SHARE, "proved" if smooth else "refuted")

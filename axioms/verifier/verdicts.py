@@ -9,7 +9,7 @@ from typing import TYPE_CHECKING, Any, NoReturn
 
 from axioms import printing
 from axioms.kernel.certificates import certificate
-from axioms.kernel.statements import Function, Vectors
+from axioms.kernel.statements import Function
 from axioms.output.saving import save_certificate
 from axioms.output.wrapping import wrapped
 from axioms.prover.outcomes import Outcome, Status
@@ -90,7 +90,7 @@ class Report(Mapping[str, Verdict]):
 
     def __init__(
         self,
-        function: Function | Vectors,
+        function: Function,
         outcomes: Mapping[str, Outcome],
         notes: Iterable[str] = (),
     ) -> None:

@@ -3,7 +3,7 @@
 from axioms.catalog.sources import KOS, Source
 from axioms.crowd import theory
 from axioms.crowd.simulation import Crowd
-from axioms.kernel.statements import Holds
+from axioms.formulas.statements import read_claim
 from proofs.claim import Claim, Experiment, Measured
 from proofs.kos.trials import CROWD, error_rate
 
@@ -30,7 +30,7 @@ CLAIMS = (
     Claim(
         Source(KOS, "Lemma 2.4"),
         says="(1 − q)ˡ/2 ≥ exp(−(lq + C₂lq²))/2 for q ≤ C₁, with C₁ = 1/2 and C₂ = 1.",
-        statement=Holds(
+        statement=read_claim(
             "(1 - q)**l/2 >= exp(-(l*q + l*q**2))/2", {"q": "[0, 1/2]", "l": "[1, oo)"}
         ),
         expect="proved",

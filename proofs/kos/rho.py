@@ -4,7 +4,7 @@ import sympy
 
 from axioms.catalog.sources import KOS, Source
 from axioms.crowd.theory import next_rho_squared, rho_squared
-from axioms.kernel.statements import Holds
+from axioms.formulas.statements import read_claim
 from proofs.claim import Claim
 
 G, P, k, mu, q, r = sympy.symbols("G P k mu q r", positive=True)
@@ -30,8 +30,8 @@ CLAIMS = (
         Source(KOS, "ρₖ"),
         says="For G ≠ 1, the closed form solves ρ₁² = 2q/μ², ρₖ₊₁² = ρₖ²/G + 3 + 1/(qR).",
         statement=(
-            *(Holds(BASE, box | {"P": "[1, 1]"}) for box in (BELOW, ABOVE)),
-            *(Holds(STEP, box | ANY_POWER) for box in (BELOW, ABOVE)),
+            *(read_claim(BASE, box | {"P": "[1, 1]"}) for box in (BELOW, ABOVE)),
+            *(read_claim(STEP, box | ANY_POWER) for box in (BELOW, ABOVE)),
         ),
         expect="proved",
         note="Checked on each side of G = 1: the base case, and the step with any positive P for "
@@ -42,9 +42,9 @@ CLAIMS = (
         Source(KOS, "ρₖ"),
         says="For G > 1, ρₖ² tends to ρ∞².",
         statement=(
-            Holds(f"{closed(0)} - ({LIMIT}) == P*({FIRST} - ({LIMIT}))", ABOVE | ANY_POWER),
-            Holds("G**(-n) <= 1/(1 + n*(G - 1))", {"G": "(1, oo)", "n": "[1, oo)"}),
-            Holds(
+            read_claim(f"{closed(0)} - ({LIMIT}) == P*({FIRST} - ({LIMIT}))", ABOVE | ANY_POWER),
+            read_claim("G**(-n) <= 1/(1 + n*(G - 1))", {"G": "(1, oo)", "n": "[1, oo)"}),
+            read_claim(
                 "1/(1 + n*(G - 1)) < ε",
                 {"G": "(1, oo)", "n": "[1, oo)", "ε": "(0, oo)"},
                 where=("n >= 1/(ε*(G - 1))",),

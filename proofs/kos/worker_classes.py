@@ -4,12 +4,13 @@ import sympy
 
 from axioms.catalog.sources import KOS, Source
 from axioms.crowd.theory import cost_per_quality
-from axioms.kernel.statements import ForEvery, Holds, Vectors
+from axioms.formulas.statements import read_claim
 from proofs.claim import Claim
+from proofs.pending import for_every, with_sums
 
 # Class i has the share a[i], the price c[i] and the quality q[i].
 QUALITY = "Sum(a[i]*q[i], (i, 1, n))"
-ANY_MIX = Vectors(
+ANY_MIX = with_sums(
     f"Sum(a[i]*c[i], (i, 1, n))/{QUALITY} >= least",
     {"a[i]": "[0, oo)", "c[i]": "[0, oo)", "q[i]": "(0, 1]", "least": "[0, oo)"},
     {"n": "[1, oo)"},
@@ -25,8 +26,8 @@ CLAIMS = (
         Source(KOS, "Worker classes"),
         says="No mix of classes is cheaper than the class with the least c/q.",
         statement=(
-            ForEvery(ANY_MIX, "holds"),
-            Holds(f"{COMPUTED} == (a1*c1 + a2*c2)/(a1*q1 + a2*q2)", TWO),
+            for_every(ANY_MIX, "holds"),
+            read_claim(f"{COMPUTED} == (a1*c1 + a2*c2)/(a1*q1 + a2*q2)", TWO),
         ),
         expect="proved",
         note="The kernel checks that Σαc/Σαq is at least any lower bound on c/q, for any number of "

@@ -7,7 +7,8 @@ minimisation is a convex problem, although the whole is not.
 from collections.abc import Mapping
 
 from axioms.catalog.sources import SHAH_ZHOU, Source
-from axioms.kernel.statements import Function, Shape
+from axioms.formulas.statements import read_function
+from axioms.kernel.statements import Shape
 from proofs.claim import Claim, Not
 from proofs.shah_zhou.formulas import at, full
 
@@ -18,7 +19,7 @@ GLAD = X | {"alpha": REALS, "beta": "(0, oo)"}
 
 
 def convex_in(formula: str, box: Mapping[str, str], *block: str) -> Shape:
-    return Shape(Function.read(formula, box, {}), "convex", block=block)
+    return Shape(read_function(formula, box, {}), "convex", block=block)
 
 
 def blockwise(

@@ -1,7 +1,7 @@
 """Example 2: the two-coin Dawid-Skene model."""
 
 from axioms.catalog.sources import SHAH_ZHOU, Source
-from axioms.kernel.statements import Holds
+from axioms.formulas.statements import read_claim
 from proofs.claim import Claim
 from proofs.shah_zhou.example_1 import PRINTED
 from proofs.shah_zhou.formulas import OPEN_TOP, at, full, listed
@@ -13,7 +13,7 @@ CLAIMS = (
         Source(SHAH_ZHOU, "Example 2"),
         says="The two-coin likelihood at p₀ = p₁ in [1/2, 1) is Example 1's.",
         statement=tuple(
-            Holds(f"{two_coin} == {at(PRINTED, x=x)}", OPEN_TOP)
+            read_claim(f"{two_coin} == {at(PRINTED, x=x)}", OPEN_TOP)
             for answer, x in ((1, "x"), (0, "1 - x"))
             for two_coin in (at(full("two-coin", answer), p0=P, p1=P), listed("two-coin", answer))
         ),

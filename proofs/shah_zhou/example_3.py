@@ -1,7 +1,8 @@
 """Example 3: additive noise with the distribution function F."""
 
 from axioms.catalog.sources import SHAH_ZHOU, Source
-from axioms.kernel.statements import Assumption, Entails, Holds, Satisfies
+from axioms.formulas.statements import Assumption, read_claim, read_entailment
+from axioms.kernel.statements import Entails, Satisfies
 from proofs.claim import Claim, Counterexample, Not
 from proofs.shah_zhou.formulas import OPEN_TOP, SQUARE, at, has, listed, loss, p1_to_p3
 
@@ -32,7 +33,7 @@ def any_loss(point: Point) -> str:
 def compared(low: Point, relation: str, high: Point, given: str) -> Entails:
     """Where `given` holds, the loss at `low` is below that at `high`, for every F."""
     u, v = margin(*low), margin(*high)
-    return Entails(
+    return read_entailment(
         ("W", *dict.fromkeys(low + high)),
         ("F", "h"),
         (
@@ -47,11 +48,11 @@ def compared(low: Point, relation: str, high: Point, given: str) -> Entails:
 
 ABILITIES = "(0 <= w1 < w2 <= W)"
 EVERY_INCREASING_F = (
-    Holds("log(u) < log(u + d)", {"u": "(0, oo)", "d": "(0, oo)"}),
+    read_claim("log(u) < log(u + d)", {"u": "(0, oo)", "d": "(0, oo)"}),
     compared(("x2", "w"), "<=", ("x1", "w"), "(0 <= x1 < x2 <= 1) & (0 <= w <= W)"),
     compared(("x", "w1"), "<", ("x", "w2"), f"(0 <= x < 1/2) & {ABILITIES}"),
     compared(("x", "w2"), "<", ("x", "w1"), f"(1/2 < x <= 1) & {ABILITIES}"),
-    Entails(("x",), ("F", "h"), (), f"{any_loss(('x', '0'))} == {any_loss(('0', '0'))}"),
+    read_entailment(("x",), ("F", "h"), (), f"{any_loss(('x', '0'))} == {any_loss(('0', '0'))}"),
 )
 
 CLAIMS = (
@@ -61,7 +62,7 @@ CLAIMS = (
         statement=(
             *p1_to_p3(loss(GAUSSIAN), "1/2"),
             *p1_to_p3(loss(LOGISTIC), "1/2"),
-            Holds(f"{GAUSSIAN} == {listed('additive-noise')}", SQUARE),
+            read_claim(f"{GAUSSIAN} == {listed('additive-noise')}", SQUARE),
         ),
         expect="proved",
         note="L = −log(1 − F(−(x − 1/2)w)), with the standard F and w in [0, 1].",
@@ -80,10 +81,12 @@ CLAIMS = (
         says="P2 holds for every F that is not constant on [−W/2, W/2].",
         statement=Counterexample(
             (
-                Holds(f"{at(GAPPED, u='u + d')} >= {GAPPED}", {"u": "(-oo, oo)", "d": "[0, oo)"}),
-                Holds(f"{GAPPED} == 0", {"u": "(-oo, -1/2]"}),
-                Holds(f"{GAPPED} == 1/2", {"u": "[-1/4, 1/4]"}),
-                Holds(f"{GAPPED} == 1", {"u": "[1/2, oo)"}),
+                read_claim(
+                    f"{at(GAPPED, u='u + d')} >= {GAPPED}", {"u": "(-oo, oo)", "d": "[0, oo)"}
+                ),
+                read_claim(f"{GAPPED} == 0", {"u": "(-oo, -1/2]"}),
+                read_claim(f"{GAPPED} == 1/2", {"u": "[-1/4, 1/4]"}),
+                read_claim(f"{GAPPED} == 1", {"u": "[1/2, oo)"}),
                 *map(Not, has(loss(noisy(GAPPED), OPEN_TOP), "p2", "axiom1")),
             )
         ),

@@ -1,7 +1,8 @@
 """Example 4: the minimax entropy model."""
 
 from axioms.catalog.sources import SHAH_ZHOU, Source
-from axioms.kernel.statements import Holds, Satisfies
+from axioms.formulas.statements import read_claim
+from axioms.kernel.statements import Satisfies
 from proofs.claim import Claim
 from proofs.shah_zhou.formulas import SQUARE, at, full, listed, loss, p1_to_p3
 
@@ -21,7 +22,7 @@ CLAIMS = (
         EXAMPLE_4,
         says="The printed L, and its −log, follow from the full minimax entropy model.",
         statement=tuple(
-            Holds(f"{model} == {at(formula, x=x)}", SQUARE)
+            read_claim(f"{model} == {at(formula, x=x)}", SQUARE)
             for name, formula in (
                 ("minimax-entropy-as-printed", PRINTED),
                 ("minimax-entropy", REPAIRS["−log L"]),
@@ -37,7 +38,7 @@ CLAIMS = (
         EXAMPLE_4,
         says="The printed L is the logistic function of 2w(2x − 1), and has P3.",
         statement=(
-            Holds(f"{PRINTED} == sigmoid(2*w*(2*x - 1))", SQUARE),
+            read_claim(f"{PRINTED} == sigmoid(2*w*(2*x - 1))", SQUARE),
             Satisfies(loss(PRINTED), "p3"),
         ),
         expect="proved",

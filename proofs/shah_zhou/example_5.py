@@ -1,7 +1,8 @@
 """Example 5: the GLAD model."""
 
 from axioms.catalog.sources import SHAH_ZHOU, Source
-from axioms.kernel.statements import Holds, Satisfies
+from axioms.formulas.statements import read_claim
+from axioms.kernel.statements import Satisfies
 from proofs.claim import Claim
 from proofs.shah_zhou.formulas import SQUARE, at, full, listed, loss, p1_to_p3
 
@@ -20,7 +21,7 @@ CLAIMS = (
         says="The GLAD loss has P1–P3, with g(w) = 1/(1 + e⁻ʷ).",
         statement=(
             *p1_to_p3(loss(PRINTED), "1/(1 + exp(-w))"),
-            Holds(f"{PRINTED} == {listed('glad')}", SQUARE),
+            read_claim(f"{PRINTED} == {listed('glad')}", SQUARE),
         ),
         expect="proved",
         note="The printed formula for one label, and w in [0, 1].",
@@ -34,7 +35,7 @@ CLAIMS = (
     Claim(
         EXAMPLE_5,
         says="β = 0 in the full GLAD model gives the printed formula.",
-        statement=Holds(f"{sliced('0')} == {PRINTED}", SQUARE),
+        statement=read_claim(f"{sliced('0')} == {PRINTED}", SQUARE),
         expect="refuted",
         note="A worker is right with chance 1/(1 + exp(−wβ)), so at β = 0 everyone guesses.",
         correction=True,
@@ -43,9 +44,9 @@ CLAIMS = (
         EXAMPLE_5,
         says="β = 1 gives the printed formula, and β = 0 the constant log 2.",
         statement=(
-            Holds(f"{sliced('1')} == {PRINTED}", SQUARE),
-            Holds(f"{sliced('1', answer=0)} == {at(PRINTED, x='1 - x')}", SQUARE),
-            *(Holds(f"{sliced('0', answer)} == log(2)", SQUARE) for answer in (1, 0)),
+            read_claim(f"{sliced('1')} == {PRINTED}", SQUARE),
+            read_claim(f"{sliced('1', answer=0)} == {at(PRINTED, x='1 - x')}", SQUARE),
+            *(read_claim(f"{sliced('0', answer)} == log(2)", SQUARE) for answer in (1, 0)),
         ),
         expect="proved",
         note="By substitution, for both answers. So read log β = 0.",

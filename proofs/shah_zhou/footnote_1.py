@@ -1,8 +1,8 @@
 """Footnote 1: a model with more than two choices restricts to two."""
 
 from axioms.catalog.sources import SHAH_ZHOU, Source
-from axioms.kernel.statements import ForEvery, Vectors
 from proofs.claim import Claim
+from proofs.pending import for_every, with_sums
 from proofs.shah_zhou.example_1 import PRINTED
 from proofs.shah_zhou.formulas import OPEN_TOP, at
 
@@ -16,8 +16,8 @@ CLAIMS = (
     Claim(
         Source(SHAH_ZHOU, "Footnote 1"),
         says="K-class Dawid–Skene, restricted to two choices, is Example 1's loss.",
-        statement=ForEvery(
-            Vectors(f"{ON_TWO} == {PRINTED}", OPEN_TOP | OTHERS, {"n": "[1, oo)"}), "holds"
+        statement=for_every(
+            with_sums(f"{ON_TWO} == {PRINTED}", OPEN_TOP | OTHERS, {"n": "[1, oo)"}), "holds"
         ),
         expect="proved",
         note="Checked by substitution, for every K ≥ 3 and one answer of 1. The other classes have "

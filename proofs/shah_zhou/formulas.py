@@ -5,8 +5,9 @@ from collections.abc import Mapping
 
 from axioms.atoms.symbolic import to_text
 from axioms.catalog import model
+from axioms.formulas.parser import free_names, parse
+from axioms.formulas.statements import read_function
 from axioms.kernel.calculus import derivative
-from axioms.kernel.parser import free_names, parse
 from axioms.kernel.statements import Function, Satisfies
 from axioms.kernel.terms import Term
 from proofs.claim import Using
@@ -16,7 +17,7 @@ OPEN_TOP = {"x": "[0, 1]", "w": "[0, 1)"}
 
 
 def loss(formula: str, box: Mapping[str, str] = SQUARE, **parameters: str) -> Function:
-    return Function.read(formula, box, parameters)
+    return read_function(formula, box, parameters)
 
 
 def listed(name: str, answer: int = 1) -> str:

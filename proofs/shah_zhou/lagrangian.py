@@ -3,7 +3,8 @@
 For one worker and one task the constraints add π times the multiplier `PULL` to the entropy.
 """
 
-from axioms.kernel.statements import Function, Holds, Shape
+from axioms.formulas.statements import read_claim, read_function
+from axioms.kernel.statements import Shape
 from proofs.claim import Claim
 from proofs.shah_zhou.example_4 import EXAMPLE_4
 from proofs.shah_zhou.formulas import at, full, partial
@@ -24,7 +25,7 @@ CLAIMS = (
     Claim(
         EXAMPLE_4,
         says="With the printed entropy −π log π, the printed π is stationary for the Lagrangian.",
-        statement=Holds(
+        statement=read_claim(
             f"{log_pi('0')} + {log_pi('1')} == 2*{log_pi('1/2')}",
             {name: reach for name, reach in MULTIPLIERS.items() if "sigma" in name},
         ),
@@ -39,9 +40,9 @@ CLAIMS = (
         EXAMPLE_4,
         says="With the entropy of both answers, the printed π is the Lagrangian's one maximum.",
         statement=(
-            Holds(f"{at(partial(LAGRANGIAN, 'p'), p=PI)} == 0", {"x": "[0, 1]"} | MULTIPLIERS),
+            read_claim(f"{at(partial(LAGRANGIAN, 'p'), p=PI)} == 0", {"x": "[0, 1]"} | MULTIPLIERS),
             Shape(
-                Function.read(LAGRANGIAN, {"p": "(0, 1)"}, {"x": "[0, 1]"} | MULTIPLIERS),
+                read_function(LAGRANGIAN, {"p": "(0, 1)"}, {"x": "[0, 1]"} | MULTIPLIERS),
                 "strictly-concave",
             ),
         ),

@@ -12,8 +12,9 @@ import numpy as np
 from axioms.catalog.sources import SHAH_ZHOU, Source
 from axioms.crowd import aggregate
 from axioms.crowd.simulation import Crowd, simulate
-from axioms.kernel.statements import ForEvery, Vectors
+from axioms.kernel.statements import Statement
 from proofs.claim import Claim, Experiment, Measured
+from proofs.pending import for_every, with_sums
 from proofs.shah_zhou.formulas import at, listed
 from proofs.shah_zhou.tables import ANSWERS, over_labels
 
@@ -21,7 +22,7 @@ BEYOND = Source(SHAH_ZHOU, "beyond")
 TASKS, TRIALS = 10_000, 10
 
 
-def exchange(majority: int, lead: str = "> 0") -> ForEvery:
+def exchange(majority: int, lead: str = "> 0") -> Statement:
     """The move lowers the sum, for a majority that answers 0 or 1.
 
     The task's x is `start`, and label k is on that task where on[k] is 1.
@@ -38,8 +39,8 @@ def exchange(majority: int, lead: str = "> 0") -> ForEvery:
     box = {"start": "[0, 1/2)" if majority else "(1/2, 1]", "x[i]": "[0, 1]", "w[i]": "[0, 1]"}
     distance = "(1/2 - start)" if majority else "(start - 1/2)"
     claim = f"{after} - {before} <= -5*{distance}*{margin} < 0"
-    return ForEvery(
-        Vectors(claim, box, ANSWERS | {"on[i]": "[0, 1]"}, (f"{margin} {lead}",)), "holds"
+    return for_every(
+        with_sums(claim, box, ANSWERS | {"on[i]": "[0, 1]"}, (f"{margin} {lead}",)), "holds"
     )
 
 

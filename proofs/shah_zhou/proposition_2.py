@@ -1,7 +1,7 @@
 """Proposition 2: P2 implies Axiom 1."""
 
 from axioms.catalog.sources import SHAH_ZHOU, Source
-from axioms.kernel.statements import Entails
+from axioms.formulas.statements import read_entailment
 from proofs.claim import Claim
 from proofs.shah_zhou.hypotheses import SOME_ABILITY, near_0, near_1, p2
 
@@ -22,7 +22,7 @@ CLAIMS = (
     Claim(
         Source(SHAH_ZHOU, "Proposition 2"),
         says="Every L that satisfies P2 satisfies Axiom 1.",
-        statement=Entails(("W", "a", "b"), ("L", "g"), (SOME_ABILITY, *P2), AXIOM_1),
+        statement=read_entailment(("W", "a", "b"), ("L", "g"), (SOME_ABILITY, *P2), AXIOM_1),
         expect="proved",
         note="For every L and g, with ε = min(δ, 1 − g(δ)) and δ = min(1, W)/4.",
         headline=True,

@@ -5,6 +5,7 @@ from functools import partial
 
 from axioms.catalog import model
 from axioms.catalog.sources import SHAH_ZHOU, Source
+from axioms.formulas.statements import read_claim
 from axioms.kernel.statements import Holds, NeverConvex, Satisfies, Shape
 from axioms.kernel.terms import NOUGHT
 from axioms.verifier.regularisation import least_weight
@@ -45,7 +46,7 @@ def bracket(name: str) -> Finding:
 
 def tilted(name: str) -> Holds:
     left, right = (at(weighted(name, "lam"), x=x, w="0") for x in "01")
-    return Holds(f"{left} < {right}", {"lam": "(0, oo)"})
+    return read_claim(f"{left} < {right}", {"lam": "(0, oo)"})
 
 
 CLAIMS = (

@@ -1,8 +1,9 @@
 """Section 3: from one worker and one task to any number of them."""
 
 from axioms.catalog.sources import SHAH_ZHOU, Source
-from axioms.kernel.statements import ForEvery, Vectors
+from axioms.kernel.statements import Statement
 from proofs.claim import Claim
+from proofs.pending import for_every, with_sums
 from proofs.shah_zhou.hypotheses import MIDDLE, between
 from proofs.shah_zhou.tables import ANSWERS, over_labels
 
@@ -10,12 +11,14 @@ SECTION_3 = Source(SHAH_ZHOU, "Section 3")
 LOSS = "L({x}, {w})".format
 
 
-def on_the_slice(claim: str, slices: dict[str, str], *where: str, **ranges: str) -> ForEvery:
+def on_the_slice(claim: str, slices: dict[str, str], *where: str, **ranges: str) -> Statement:
     """The claim for every L, where all answers are 1 and each vector repeats the given value."""
     names = [*(f"{vector}[i]" for vector in slices), *slices.values()]
     conditions = ("y[k] == 1", *(f"{vector}[j] == {value}" for vector, value in slices.items()))
     box = dict.fromkeys(names, "(-oo, oo)") | ranges
-    return ForEvery(Vectors(claim, box, ANSWERS, (*conditions, *where), functions=("L",)), "holds")
+    return for_every(
+        with_sums(claim, box, ANSWERS, (*conditions, *where), functions=("L",)), "holds"
+    )
 
 
 SLICE = on_the_slice(f"{over_labels(LOSS)} == n*L(x1, w1)", {"x": "x1", "w": "w1"})

@@ -1,7 +1,8 @@
 """Beyond Theorem 1: drop any one hypothesis, and some L meets the rest."""
 
 from axioms.catalog.sources import SHAH_ZHOU, Source
-from axioms.kernel.statements import Holds, Satisfies
+from axioms.formulas.statements import read_claim
+from axioms.kernel.statements import Satisfies
 from proofs.claim import Claim, Not
 from proofs.shah_zhou.formulas import at, has, listed, loss
 
@@ -10,7 +11,7 @@ BEYOND = Source(SHAH_ZHOU, "beyond")
 
 def half_of_axiom_1(formula: str, missing: str, relation: str) -> Claim:
     """The half that holds does so with ε = 1, so Axiom 1 can fail only by the other."""
-    half = Holds(f"{formula} {relation} {at(formula, w='0')}", {"x": "(0, 1)", "w": "(0, 1)"})
+    half = read_claim(f"{formula} {relation} {at(formula, w='0')}", {"x": "(0, 1)", "w": "(0, 1)"})
     function = loss(formula)
     return Claim(
         BEYOND,

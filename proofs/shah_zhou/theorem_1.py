@@ -3,7 +3,8 @@
 from collections.abc import Callable
 
 from axioms.catalog.sources import SHAH_ZHOU, Source
-from axioms.kernel.statements import Assumption, Entails
+from axioms.formulas.statements import Assumption, read_entailment
+from axioms.kernel.statements import Entails
 from proofs.claim import Claim
 from proofs.shah_zhou.hypotheses import SOME_ABILITY, axiom_1, axiom_2, convex, quasiconvex
 
@@ -14,7 +15,7 @@ NEAR = (f"{SMALL}*({FAR[0]})", f"{SMALL}*({FAR[1]})")
 
 
 def excluded(shape: Callable[..., Assumption]) -> Entails:
-    return Entails(
+    return read_entailment(
         ("W", "ε"),
         ("L",),
         (

@@ -5,8 +5,10 @@ from functools import partial
 from flint import fmpq
 
 from axioms.catalog.sources import SHAH_ZHOU, Source
-from axioms.kernel.statements import ForEvery, Holds, Satisfies, Vectors
+from axioms.formulas.statements import read_claim
+from axioms.kernel.statements import Satisfies
 from proofs.claim import Claim, Using
+from proofs.pending import for_every, with_sums
 from proofs.shah_zhou.formulas import SQUARE, at, has, listed, loss, p1_to_p3, total
 from proofs.shah_zhou.tables import ANSWERS, over_labels
 
@@ -20,8 +22,8 @@ LABELS = {(1, 1): 1, (1, 2): 1, (2, 1): 0, (2, 2): 0}
 SWAPPED = {(j, i): answer for (i, j), answer in LABELS.items()}
 BOX = dict.fromkeys(("x1", "x2", "w1", "w2"), "[0, 1]")
 
-EVERY_TABLE = ForEvery(
-    Vectors(over_labels(partial(at, PRINTED)), {"x[i]": "[0, 1]", "w[i]": "[0, 1]"}, ANSWERS),
+EVERY_TABLE = for_every(
+    with_sums(over_labels(partial(at, PRINTED)), {"x[i]": "[0, 1]", "w[i]": "[0, 1]"}, ANSWERS),
     "convex",
 )
 
@@ -30,8 +32,8 @@ CLAIMS = (
         THEOREM_3,
         says="The piecewise function (2) is the maximum of two planes, and is convex.",
         statement=(
-            Holds(f"{PRINTED} == Max(-w - x - 1, w - 5*x + 1)", SQUARE),
-            Holds(f"{PRINTED} == {listed('theorem3')}", SQUARE),
+            read_claim(f"{PRINTED} == Max(-w - x - 1, w - 5*x + 1)", SQUARE),
+            read_claim(f"{PRINTED} == {listed('theorem3')}", SQUARE),
             *has(FUNCTION, "convex"),
         ),
         expect="proved",
@@ -55,7 +57,7 @@ CLAIMS = (
         THEOREM_3,
         says="The printed sum of L(xᵢ, wⱼ), for worker i and task j, scores each label by its own "
         "task and worker.",
-        statement=Holds(
+        statement=read_claim(
             f"{total(listed('theorem3'), SWAPPED)} == {total(listed('theorem3'), LABELS)}", BOX
         ),
         expect="refuted",

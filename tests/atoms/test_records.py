@@ -17,12 +17,12 @@ from axioms.atoms import ATOMS, FORMS, PYTHON, SYMPY
 from axioms.atoms.floats import evaluate
 from axioms.atoms.record import Forms
 from axioms.atoms.symbolic import symbol, to_text
+from axioms.formulas.parser import parse
+from axioms.formulas.vocabulary import POLYGAMMAS
 from axioms.kernel.functions.record import Primitive
 from axioms.kernel.goals import Defined
-from axioms.kernel.parser import parse
 from axioms.kernel.rules.regularity import conditions
 from axioms.kernel.terms import FUNCTIONS, node, var
-from axioms.kernel.vocabulary import POLYGAMMAS
 from axioms.prover.guesses.numeric import at, value_at
 
 

@@ -7,8 +7,8 @@ from click.testing import CliRunner
 
 from axioms import check_certificate
 from axioms.catalog import MODELS
+from axioms.certificates import MOST_BYTES
 from axioms.cli import main
-from axioms.kernel.certificates import MOST_BYTES
 
 LIKELIHOOD = ("-log((1 + w*(2*x - 1))/2)", "--ability", "[0, 1)")
 

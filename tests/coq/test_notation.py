@@ -12,10 +12,10 @@ import axioms
 from axioms.coq.exports import checks, theorems
 from axioms.coq.notation import Notation, comment
 from axioms.coq.theorems.theorem import Subject
+from axioms.formulas.ranges import parse_rational
+from axioms.formulas.statements import read_function
 from axioms.kernel.intervals import point
-from axioms.kernel.ranges import parse_rational
 from axioms.kernel.regions import Region
-from axioms.kernel.statements import Function
 
 OBJECTIVES = Path(__file__).parents[1] / "data" / "objectives.jsonl"
 UNARY = {
@@ -83,7 +83,7 @@ FORMULAS = [
 
 @pytest.mark.parametrize("formula", FORMULAS)
 def test_the_stated_formula_has_the_users_values(formula):
-    function = Function.read(formula, {"x": "[0, 1]", "w": "[0, 1]"}, {})
+    function = read_function(formula, {"x": "[0, 1]", "w": "[0, 1]"}, {})
     subject = Subject(function, ["x", "w"])
     text = subject.notation.term(subject.written)
     for place in ({"x": "1/8", "w": "3/16"}, {"x": "7/8", "w": "1/16"}, {"x": "1/4", "w": "1/4"}):

@@ -5,7 +5,7 @@ import pytest
 from axioms import FormulaError, InputError, convex, prove
 from axioms.atoms.symbolic import symbol, to_sympy
 from axioms.formulas.inputs import read_problem
-from axioms.kernel.statements import Function
+from axioms.formulas.statements import read_function
 from axioms.kernel.terms import num, substitute
 
 x, v = cp.Variable(name="x"), cp.Variable(3, name="v")
@@ -37,7 +37,7 @@ EXPRESSIONS = [
 @pytest.mark.parametrize("expression", EXPRESSIONS, ids=lambda e: str(e)[:30].replace("\n", ""))
 def test_values_and_domain_are_those_of_cvxpy(expression):
     problem = read_problem(expression, None)
-    function = Function.read(problem.text, problem.ranges, {}, problem.where)
+    function = read_function(problem.text, problem.ranges, {}, problem.where)
     formula = to_sympy(function.formula.term)
     rng, inside = np.random.default_rng(0), 0
     for trial in range(6):

@@ -12,7 +12,7 @@ from axioms.atoms.symbolic import to_sympy, to_text
 from axioms.formulas.boxes import name_of, range_of
 from axioms.formulas.inputs import read_problem
 from axioms.formulas.notations import translate
-from axioms.kernel.parser import parse
+from axioms.formulas.parser import parse
 
 ROOT = Path(__file__).parents[2]
 

@@ -11,8 +11,8 @@ from scipy.special import expit
 from axioms import DomainError, FormulaError, Objective
 from axioms.atoms.symbolic import symbol, to_sympy
 from axioms.formulas.notations import translate
+from axioms.formulas.parser import parse
 from axioms.formulas.python.libraries import DISTRIBUTIONS, FUNCTIONS
-from axioms.kernel.parser import parse
 
 EPSILON = 0.1
 

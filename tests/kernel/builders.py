@@ -1,8 +1,8 @@
 """Goals from short text, for the rows in `uses/`."""
 
+from axioms.formulas.parser import parse
+from axioms.formulas.ranges import parse_interval
 from axioms.kernel import goals, logic
-from axioms.kernel.parser import parse
-from axioms.kernel.ranges import parse_interval
 from axioms.kernel.regions import Region
 from axioms.kernel.signs import RELATIONS
 

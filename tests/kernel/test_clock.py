@@ -6,9 +6,9 @@ import threading
 
 import pytest
 
+from axioms.formulas.parser import parse
+from axioms.formulas.ranges import parse_interval
 from axioms.kernel import clock, smt
-from axioms.kernel.parser import parse
-from axioms.kernel.ranges import parse_interval
 from axioms.kernel.regions import Region
 from axioms.kernel.signs import NEGATIVE
 

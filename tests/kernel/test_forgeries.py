@@ -5,10 +5,10 @@ from flint import fmpq
 
 import axioms
 from axioms.errors import FormulaError, InvalidCertificate
+from axioms.formulas.statements import read_claim, read_function
 from axioms.kernel.checker import check, close, subgoals
 from axioms.kernel.goals import Sign
 from axioms.kernel.signs import NONNEGATIVE, POSITIVE
-from axioms.kernel.statements import Function, Holds
 from axioms.kernel.terms import var
 
 from .builders import region, sign, term
@@ -28,17 +28,17 @@ def test_lambert_w_attains_its_least_value_however_the_range_begins(x):
 @pytest.mark.parametrize("start", ["exp(x) =", "x =", "𝑥 =", "pi =", "Gamma(x) :="])
 def test_an_equation_at_the_start_of_a_condition_is_not_dropped_as_a_name(start):
     box, steps = {"x": "[0, 1]"}, [("evident",), ("enclose", 64)]
-    assert check(Holds("f(x) = x**2 >= 0", box), True, steps).holds
+    assert check(read_claim("f(x) = x**2 >= 0", box), True, steps).holds
     with pytest.raises(FormulaError, match="ambiguous"):
-        check(Holds(f"{start} x**2 >= 0", box), True, steps)
+        check(read_claim(f"{start} x**2 >= 0", box), True, steps)
     with pytest.raises(FormulaError, match="ambiguous"):
-        Function.read("x", box, {}, [f"{start} x**2 >= 0"])
+        read_function("x", box, {}, [f"{start} x**2 >= 0"])
 
 
 def test_a_parameter_at_the_end_of_a_range_is_not_taken_for_a_constant():
-    assert Function.read("x", {"x": "[1e-3, E]"}, {"e": "[0, 1]"}).cuts
+    assert read_function("x", {"x": "[1e-3, E]"}, {"e": "[0, 1]"}).cuts
     with pytest.raises(FormulaError, match="constant or the variable"):
-        Function.read("x", {"x": "[0, e]"}, {"e": "[0, 1]"})
+        read_function("x", {"x": "[0, e]"}, {"e": "[0, 1]"})
 
 
 def test_a_refuted_modulus_does_not_pass_for_a_refuted_property(tmp_path):

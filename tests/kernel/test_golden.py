@@ -6,9 +6,10 @@ from pathlib import Path
 
 import pytest
 
-from axioms.kernel.certificates import confirm, status_of
+from axioms.certificates import confirm
+from axioms.formulas.vocabulary import CALLABLE
+from axioms.kernel.certificates import status_of
 from axioms.kernel.rules import RULES
-from axioms.kernel.vocabulary import CALLABLE
 
 DATA = Path(__file__).parents[1] / "data"
 GOLDEN = {path.stem: json.loads(path.read_text()) for path in DATA.glob("certificates/*.json")}

@@ -6,24 +6,31 @@ import sys
 
 import pytest
 
+from axioms.certificates import check_certificate
 from axioms.errors import FormulaError, InputError, InvalidCertificate
-from axioms.kernel.certificates import _seal, check_certificate
+from axioms.formulas.parser import parse
+from axioms.formulas.ranges import parse_interval
+from axioms.formulas.statements import read_entailment, read_function
 from axioms.kernel.checker import check, close
+from axioms.kernel.encoding import Writer
 from axioms.kernel.goals import Continuous
 from axioms.kernel.intervals import REALS
-from axioms.kernel.parser import parse
-from axioms.kernel.ranges import parse_interval
 from axioms.kernel.regions import Region
-from axioms.kernel.statements import Entails, Function, Satisfies
+from axioms.kernel.statements import Satisfies
 
 UNIT_SQUARE = {"x": "[0, 1]", "w": "[0, 1]"}
 
 
 def forged(terms, steps, name="convex", formula="x*w", box=UNIT_SQUARE):
-    seal = _seal(Satisfies(Function.read(formula, box, {}), name), "proved")
-    evidence = {"for": seal, "terms": terms, "steps": [["evident"], *steps]}
-    results = {name: {"status": "proved", "evidence": evidence}}
-    return {"format": 1, "formula": formula, "box": box, "results": results}
+    plain = Writer()
+    plain.rows += terms
+    statement = plain(Satisfies(read_function(formula, box, {}), name))
+    result = {"status": "proved", "kind": "Satisfies", "statement": statement}
+    return {
+        "format": 3,
+        "terms": plain.rows,
+        "results": {name: result | {"steps": [["evident"], *steps]}},
+    }
 
 
 def test_an_exponent_cannot_be_rewritten_into_one_that_needs_a_positive_base():
@@ -44,7 +51,9 @@ def test_an_arbitrary_function_is_not_taken_for_continuous():
 
 def test_a_conclusion_that_does_not_follow_is_refused():
     with pytest.raises(InvalidCertificate):
-        check(Entails(("c",), ("f",), (), "f(c) > 0"), True, [("evident",), ("polynomial",)])
+        check(
+            read_entailment(("c",), ("f",), (), "f(c) > 0"), True, [("evident",), ("polynomial",)]
+        )
 
 
 def nested(depth):
@@ -89,7 +98,9 @@ def test_malformed_evidence_gets_an_error_of_ours(case):
 
 
 STALLING = {
-    "padded interval": lambda: forged([], []) | {"box": {"x": f"[{' ' * 1_000_000}0, ?]"}},
+    "padded interval": lambda: forged(
+        [["var", "x"]], [["generalise", 0, "z", 0, f"[{' ' * 10**6}0, ?]"]]
+    ),
     "long product": lambda: forged(
         [["num", "7" * 7000], ["mul", *[0] * 200_000]],
         [["cases", 1, [">"]], ["evident"], ["enclose", 64]],
@@ -109,7 +120,7 @@ STALLING = {
 _REFUSES = """
 import json, sys
 from axioms.errors import InputError, InvalidCertificate
-from axioms.kernel.certificates import check_certificate
+from axioms.certificates import check_certificate
 try:
     check_certificate(json.load(sys.stdin), timeout=0.3)
 except (InputError, InvalidCertificate):

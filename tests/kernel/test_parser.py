@@ -4,9 +4,9 @@ import pytest
 
 import axioms
 from axioms import FormulaError
-from axioms.kernel.parser import free_names, parse
+from axioms.formulas.parser import free_names, parse
+from axioms.formulas.vocabulary import CALLABLE, RESERVED
 from axioms.kernel.terms import var
-from axioms.kernel.vocabulary import CALLABLE, RESERVED
 
 UNIT = {"x": "[0, 1]"}
 RELEASED = (

@@ -13,6 +13,8 @@ from hypothesis import strategies as st
 
 from axioms.atoms.symbolic import symbol, to_sympy
 from axioms.errors import InvalidCertificate
+from axioms.formulas.parser import parse
+from axioms.formulas.ranges import parse_interval
 from axioms.kernel import smt
 from axioms.kernel.algebra import Algebra
 from axioms.kernel.balls import Expansion
@@ -21,8 +23,6 @@ from axioms.kernel.checker import subgoals
 from axioms.kernel.clock import TooLarge
 from axioms.kernel.functions.elementary import ELEMENTARY
 from axioms.kernel.goals import Defined
-from axioms.kernel.parser import parse
-from axioms.kernel.ranges import parse_interval
 from axioms.kernel.regions import Region
 from axioms.kernel.signs import RELATIONS
 from axioms.kernel.terms import (

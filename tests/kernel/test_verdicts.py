@@ -8,13 +8,15 @@ from hypothesis import given, reject
 from hypothesis import strategies as st
 
 import axioms
+from axioms.certificates import check_certificate
 from axioms.errors import InputError, InvalidCertificate
-from axioms.kernel import evidence
-from axioms.kernel.certificates import _seal, check_certificate
+from axioms.formulas.statements import read_function
+from axioms.kernel.certificates import offered
 from axioms.kernel.checker import check, subgoals
+from axioms.kernel.encoding import Writer
 from axioms.kernel.goals import Not, Sequent
 from axioms.kernel.rules import RULES
-from axioms.kernel.statements import Function, Satisfies
+from axioms.kernel.statements import Satisfies
 
 from .oracle import is_false
 from .strategies import examples
@@ -39,15 +41,12 @@ def formulas(*leaves):
 
 def assert_no_goal_is_false(certificate):
     """Replay each proof, and sample the statement and the first goals along the way."""
-    function = Function.read(
-        certificate["formula"], certificate["box"], certificate.get("parameters", {})
-    )
-    for name, result in certificate["results"].items():
-        if result["status"] != "unknown":
-            stack = Satisfies(function, name).goals(result["status"] == "proved")[::-1]
-            for step in evidence.read(result["evidence"])[:40]:
+    for statement, status, steps in offered(certificate):
+        if status != "unknown":
+            stack = statement.goals(status == "proved")[::-1]
+            for step in steps[:40]:
                 goal = stack.pop()
-                assert isinstance(goal, Not | Sequent) or not is_false(goal), (name, goal)
+                assert isinstance(goal, Not | Sequent) or not is_false(goal), (statement, goal)
                 stack += subgoals(goal, step)[::-1]
 
 
@@ -98,13 +97,23 @@ TWINS = [
 def proof(name, formula, status):
     verdict = axioms.verify(axioms.Objective(formula), name)[name]
     assert verdict.status == status
-    return json.dumps(verdict.certificate["results"][name]["evidence"])
+    certificate = verdict.certificate
+    return json.dumps(
+        {"terms": certificate["terms"], "steps": certificate["results"][name]["steps"]}
+    )
 
 
 def resealed(name, formula, status, given):
-    given = given | {"for": _seal(Satisfies(Function.read(formula, BOX, {}), name), status)}
-    results = {name: {"status": status, "evidence": given}}
-    return {"format": 1, "formula": formula, "box": BOX, "results": results}
+    plain = Writer()
+    plain.rows += given["terms"]
+    statement = plain(Satisfies(read_function(formula, BOX, {}), name))
+    result = {
+        "status": status,
+        "kind": "Satisfies",
+        "statement": statement,
+        "steps": given["steps"],
+    }
+    return {"format": 3, "terms": plain.rows, "results": {name: result}}
 
 
 @pytest.mark.parametrize(("name", "has", "lacks"), TWINS)
@@ -114,7 +123,7 @@ def test_evidence_holds_for_its_own_statement_and_not_for_its_twin(name, has, la
         assert check_certificate(resealed(name, own, status, given)).statuses == {name: status}
         with pytest.raises(InvalidCertificate):
             check_certificate(resealed(name, twin, status, given))
-        statement, steps = Satisfies(Function.read(own, BOX, {}), name), evidence.read(given)
+        ((statement, _, steps),) = offered(resealed(name, own, status, given))
         with pytest.raises(InvalidCertificate):
             check(statement, status != "proved", steps)
         for wrong in (steps[:-1], steps[1:], [], [*steps, steps[-1]]):

@@ -13,12 +13,12 @@ import axioms
 from axioms import Objective
 from axioms.catalog import model
 from axioms.crowd import METHODS, aggregate
+from axioms.formulas.parser import parse
+from axioms.formulas.statements import read_claim
 from axioms.kernel.goals import Sign
 from axioms.kernel.intervals import REALS
-from axioms.kernel.parser import parse
 from axioms.kernel.regions import Region
 from axioms.kernel.signs import POSITIVE
-from axioms.kernel.statements import Holds
 from axioms.output import markup
 from axioms.prover.outcomes import Outcome
 from axioms.prover.state import Stuck
@@ -102,7 +102,7 @@ def test_an_unknown_verdict_shows_as_unknown():
 
 
 def test_a_verdict_on_an_inequality_shows_its_statement():
-    verdict = decide_statement(Holds("u < 2", {"u": "[0, 1]"}))
+    verdict = decide_statement(read_claim("u < 2", {"u": "[0, 1]"}))
     assert rows(page(verdict))[0][:2] == ["holds", "proved"]
     assert formulas(page(verdict))[0] == "u < 2"
 

@@ -10,8 +10,8 @@ from hypothesis import strategies as st
 
 import axioms
 from axioms import printing
+from axioms.formulas.parser import parse
 from axioms.kernel.intervals import point
-from axioms.kernel.parser import parse
 from axioms.kernel.regions import Region
 from axioms.kernel.terms import num, tidy
 

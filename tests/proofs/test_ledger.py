@@ -18,7 +18,8 @@ from flint import fmpq
 import proofs
 from axioms.catalog.sources import SHAH_ZHOU, Source
 from axioms.errors import InputError
-from axioms.kernel.statements import Entails, Holds, Satisfies
+from axioms.formulas.statements import read_claim, read_entailment
+from axioms.kernel.statements import Entails, Satisfies
 from axioms.verifier.deciding import decide_statement
 from proofs import ledger
 from proofs.__main__ import command
@@ -28,8 +29,8 @@ from proofs.shah_zhou import example_1, hypotheses, proposition_2, regularisers,
 from proofs.shah_zhou.formulas import loss, p1_to_p3
 
 ENTRIES = ledger.select()
-TRUE, FALSE = Holds("u >= 0", {"u": "[0, 1]"}), Holds("u >= 1/2", {"u": "[0, 1]"})
-OPEN = Entails(("u",), (), (), "u > 0")
+TRUE, FALSE = read_claim("u >= 0", {"u": "[0, 1]"}), read_claim("u >= 1/2", {"u": "[0, 1]"})
+OPEN = read_entailment(("u",), (), (), "u > 0")
 
 
 def name(module, claim):
@@ -190,7 +191,6 @@ def test_the_hypotheses_mean_what_the_definitions_say(formula, has):
         (Counterexample(()), "refuted", "unknown"),
         (Deferred(lambda: Finding((FALSE,), "Found.")), "proved", "refuted"),
         (Deferred(lambda: Finding((), "Not found.")), "proved", "unknown"),
-        (Holds("u >= v", {"u": "[0, 1]"}), "proved", "unknown"),
         (Experiment(lambda: Measured(False, "3%")), "measured", "measured"),
         (Experiment(lambda: Measured(True, "3%")), "proved", "measured"),
     ],

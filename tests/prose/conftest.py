@@ -3,7 +3,7 @@ from pathlib import Path
 
 import pytest
 
-from axioms.kernel.certificates import confirm
+from axioms.certificates import confirm
 from axioms.prose.proofs import passage
 from axioms.prover.outcomes import Outcome
 

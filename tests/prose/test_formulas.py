@@ -12,8 +12,8 @@ from hypothesis import strategies as st
 
 import axioms
 from axioms.formulas.latex.reading import read_latex
+from axioms.formulas.parser import parse
 from axioms.kernel.intervals import Interval, point
-from axioms.kernel.parser import parse
 from axioms.kernel.regions import Region
 from axioms.kernel.terms import num, replace, tidy, var, walk
 from axioms.printing import numbers

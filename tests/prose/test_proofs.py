@@ -10,9 +10,10 @@ from flint import fmpq
 
 import axioms
 from axioms import InputError, Objective
+from axioms.formulas.statements import read_function
 from axioms.kernel.goals import Sign
 from axioms.kernel.rules import RULES
-from axioms.kernel.statements import Function, Shape
+from axioms.kernel.statements import Shape
 from axioms.prose import formats, layout, proofs
 from axioms.prose.formats import Section, document
 from axioms.prose.steps import is_void
@@ -173,7 +174,7 @@ def test_an_unknown_shows_how_far_the_search_got():
 
     search = new_search()
     search.__class__ = Baffled
-    function = Function.read("x**3 + y**3 - 3*x*y", dict.fromkeys("xy", "[1/2, 3]"), {})
+    function = read_function("x**3 + y**3 - 3*x*y", dict.fromkeys("xy", "[1/2, 3]"), {})
     outcome = settle(Shape(function, "convex"), 10, search, most_rounds=1)
     proof = " ".join(proofs.proof([outcome], "text").split())
     assert "It is neither proved nor refuted that f is convex. Progress." in proof
@@ -247,5 +248,5 @@ def test_all_the_latex_compiles_within_the_margins_of_a_plain_article(golden, tm
 
 
 def test_a_certificate_without_evidence_claims_nothing():
-    statement = Shape(Function.read("x**2", {"x": "[0, 1]"}, {}), "convex")
+    statement = Shape(read_function("x**2", {"x": "[0, 1]"}, {}), "convex")
     assert "no evidence either way" in proofs.proof([Outcome(statement, None)], "text")

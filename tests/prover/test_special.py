@@ -10,7 +10,7 @@ from scipy import special
 import axioms
 from axioms import DomainError, Objective
 from axioms.crowd.fitting.floating import in_floats
-from axioms.kernel.parser import parse
+from axioms.formulas.parser import parse
 from axioms.search import counterexample
 
 CORPUS = Path(__file__).parents[2] / "benchmarks" / "corpus" / "special.jsonl"

@@ -6,8 +6,9 @@ import pytest
 
 import axioms
 from axioms.errors import InvalidCertificate
+from axioms.formulas.statements import read_claim, read_function
 from axioms.kernel.checker import check
-from axioms.kernel.statements import Function, Holds, Shape
+from axioms.kernel.statements import Shape
 from axioms.prover.outcomes import settle
 from axioms.prover.rounds import new_search
 
@@ -46,7 +47,9 @@ def assert_only_the_first_holds(true, false):
     ],
 )
 def test_a_tight_inequality_is_proved_and_its_twin_refuted(claim, true, false, box, where):
-    assert_only_the_first_holds(*(Holds(t, box, where=where) for t in twins(claim, true, false)))
+    assert_only_the_first_holds(
+        *(read_claim(t, box, where=where) for t in twins(claim, true, false))
+    )
 
 
 @pytest.mark.parametrize(
@@ -61,7 +64,7 @@ def test_a_tight_inequality_is_proved_and_its_twin_refuted(claim, true, false, b
     ],
 )
 def test_a_barely_convex_function_is_proved_and_its_twin_refuted(formula, true, false, box, where):
-    functions = (Function.read(text, box, {}, where) for text in twins(formula, true, false))
+    functions = (read_function(text, box, {}, where) for text in twins(formula, true, false))
     assert_only_the_first_holds(*(Shape(function, "convex") for function in functions))
 
 
@@ -71,20 +74,20 @@ def test_a_slope_with_a_removable_singularity_at_an_end_is_signed():
 
 
 def test_a_witness_may_be_irrational():
-    outcome = settle(Holds("x*log(x) > -1/E", {"x": POSITIVE}), SECONDS, new_search())
+    outcome = settle(read_claim("x*log(x) > -1/E", {"x": POSITIVE}), SECONDS, new_search())
     assert outcome.status == "refuted"
     assert outcome.step("witness")[0][0].op != "num"
 
 
 def test_a_witness_may_lie_beyond_every_enclosure():
-    claim = Holds("erfc(x/sqrt(2))/2 >= exp(-x**2/2)/1000", {"x": "[0, oo)"})
+    claim = read_claim("erfc(x/sqrt(2))/2 >= exp(-x**2/2)/1000", {"x": "[0, oo)"})
     outcome = settle(claim, SECONDS, new_search())
     assert outcome.status == "refuted"
     assert outcome.step("witness")[0][0].value > 398
 
 
 def test_a_witness_meets_an_affine_equation_exactly():
-    claim = Holds("x*y*z <= 0.037", SIMPLEX, where=("x + y + z == 1",))
+    claim = read_claim("x*y*z <= 0.037", SIMPLEX, where=("x + y + z == 1",))
     (coordinates,) = settle(claim, SECONDS, new_search()).step("witness")
     x, y, z = (Fraction(str(value)) for value in coordinates)
     assert x + y + z == 1

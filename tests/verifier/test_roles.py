@@ -17,8 +17,8 @@ from axioms import (
     verify,
 )
 from axioms.catalog import model
+from axioms.certificates import confirm
 from axioms.cli import main
-from axioms.kernel.certificates import confirm
 from axioms.kernel.checker import check
 from axioms.verifier.objective import function_of, statement_of, varied
 

@@ -10,7 +10,7 @@ import sympy
 import axioms
 from axioms import InputError, Objective, least_weight, verify
 from axioms.catalog import MODELS
-from axioms.kernel.statements import Holds
+from axioms.formulas.statements import read_claim
 from axioms.verifier.deciding import decide_statement
 
 x, w = sympy.symbols("x w", real=True)
@@ -44,7 +44,7 @@ def test_each_corpus_verdict_is_right_explained_and_checks_again(row):
 def test_every_model_is_decided_and_mirrors_for_the_other_answer(name):
     model = MODELS[name]
     assert "unknown" not in {verdict.status for verdict in verify(model.objective).values()}
-    mirrored = Holds(
+    mirrored = read_claim(
         f"{model.loss(0)} == {model.loss(1).subs(x, 1 - x)}", {"x": "[0, 1]", "w": model.ability}
     )
     assert decide_statement(mirrored).status == "proved"

@@ -25,7 +25,7 @@ def command(file: str, with_coq: bool, timeout: float) -> None:
     is no certificate. The first use of --coq takes a minute more, to compile the lemmas.
     """
     from axioms import printing
-    from axioms.kernel.certificates import confirm, confirmation
+    from axioms.certificates import confirm, confirmation
 
     try:
         results = confirm(file, timeout)

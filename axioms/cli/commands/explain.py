@@ -27,7 +27,7 @@ def command(certificate: str, format: str | None, output: str | None, timeout: f
 
     Exits 1 if any evidence fails, and 2 if CERTIFICATE is no certificate.
     """
-    from axioms.kernel.certificates import confirm
+    from axioms.certificates import confirm
     from axioms.prose.formats import Section, document
     from axioms.prose.proofs import proof
     from axioms.prover.outcomes import Outcome

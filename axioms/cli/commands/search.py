@@ -9,6 +9,7 @@ from typing import TYPE_CHECKING, Any
 import click
 from click.core import ParameterSource
 
+from axioms import printing
 from axioms.cli import options
 from axioms.cli.terminal import print_table, progress
 from axioms.errors import InputError
@@ -105,7 +106,7 @@ def command(
             if "holds" in names
             else function_from(formula, **domain)
         )
-        header = function.to_json()
+        header = printing.as_json(function)
     else:
         target = options.read_objective(formula, ability, parameters)
         function, header = function_of(target), _objective_json(target)
@@ -120,7 +121,7 @@ def command(
         results = {name: _find_json(find) for name, find in finds.items()}
         click.echo(json.dumps({**header, "results": results}, indent=2))
     else:
-        _print_finds(str(function), finds, "decide" if domain else "verify")
+        _print_finds(printing.function(function), finds, "decide" if domain else "verify")
 
 
 # The hunt takes no formula.

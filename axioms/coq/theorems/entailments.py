@@ -17,7 +17,6 @@ from axioms.coq.terms import Declined, compared, put
 from axioms.coq.theorems.theorem import Theorem
 from axioms.kernel.algebra import Algebra
 from axioms.kernel.checker import Checked
-from axioms.kernel.parser import parse
 from axioms.kernel.signs import ZERO
 from axioms.kernel.statements import Entails
 from axioms.kernel.terms import NOUGHT, ONE, Term, walk
@@ -93,15 +92,10 @@ def _pairs(calls: Iterable[Term], algebra: Algebra) -> list[tuple[Term, Term]]:
 
 
 def entails(statement: Entails, checked: Checked) -> Theorem:
-    def read(text: str, bound: Iterable[str] = ()) -> Term:
-        names = [*statement.constants, *bound]
-        return as_typed(parse(text, names, statement.functions, claim=True).written)
-
     assumptions = [
-        (a.variables, read(a.given, a.variables), read(a.says, a.variables))
-        for a in statement.assumptions
+        (a.variables, as_typed(a.given), as_typed(a.says)) for a in statement.assumptions
     ]
-    conclusion = read(statement.conclusion)
+    conclusion = as_typed(statement.conclusion)
     terms = [conclusion, *(term for _, *parts in assumptions for term in parts)]
     subterms = [sub for term in terms for sub in walk(term)]
     if any(sub.op not in _ARITHMETIC for sub in subterms) or any(

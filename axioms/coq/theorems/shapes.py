@@ -4,7 +4,7 @@ from __future__ import annotations
 
 from axioms.atoms.written import minus, opposite, plus, times
 from axioms.coq.proofs.task import unsupported
-from axioms.coq.terms import TWO, call, lowered, raised, rebuilt
+from axioms.coq.terms import TWO, Declined, call, lowered, raised, rebuilt
 from axioms.coq.theorems.segments import Segments
 from axioms.coq.theorems.theorem import Subject, Theorem, conjunction
 from axioms.coq.theorems.witnesses import Witness, fixed_at
@@ -41,7 +41,9 @@ def shape(statement: Shape, checked: Checked) -> Theorem:
     region = next((d for d in checked.derivations if isinstance(d.goal, ConvexRegion)), None)
     if function.cuts:
         segments.domain_is_convex(region)
-    modulus = statement.modulus
+    if statement.modulus and statement.modulus.op != "num":
+        raise Declined("The modulus is a formula.")
+    modulus = statement.modulus and statement.modulus.value
     if wanted.has_modulus and modulus is None:
         if not checked.holds:
             raise unsupported(guides[0])

@@ -5,6 +5,7 @@ from __future__ import annotations
 from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass, field
 
+from axioms import printing
 from axioms.coq.notation import Notation, as_typed, comment, conditions
 from axioms.coq.proofs.task import Context, Task
 from axioms.coq.script import Script
@@ -40,7 +41,7 @@ class Theorem:
             proof += ["{", *(f"  {line}" for line in script.text(terms)), "}"]
         libraries = sorted({library for _, script in self.claims for library in script.libraries})
         claims = [f"({text})" if self.claims[1:] else text for text, _ in self.claims]
-        verdict = f"{'Proved' if checked.holds else 'Refuted'}: {checked.statement}"
+        verdict = f"{'Proved' if checked.holds else 'Refuted'}: {printing.claim(checked.statement)}"
         lines = [
             wrapped(f"{comment(verdict)} *)", "(* "),
             "From Coq Require Import Reals.",

@@ -92,7 +92,10 @@ class Loss(Summand):
         if not top:
             raise InputError("The loss loses its digits in floating point. Simplify the formula.")
         spread = np.subtract(*np.quantile(losses, [0.9, 0.1])) or np.ptp(losses) or 1.0
-        text, notes = with_values(function.formula.expression, values), _slice_notes(objective)
+        text, notes = (
+            with_values(function.formula.source.expression, values),
+            _slice_notes(objective),
+        )
         return cls(text, term, function.box, value, with_slopes, top, unit, float(spread), notes)
 
     @property

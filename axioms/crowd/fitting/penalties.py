@@ -12,10 +12,10 @@ from axioms.crowd.fitting.loss import Parameters, Summand, exact_value, refuse_h
 from axioms.crowd.tables.graph import Floats
 from axioms.errors import DomainError, InputError
 from axioms.formulas.notations import translate
+from axioms.formulas.parser import free_names
+from axioms.formulas.statements import read_function
 from axioms.kernel import clock
 from axioms.kernel.intervals import REALS, Interval
-from axioms.kernel.parser import free_names
-from axioms.kernel.statements import Function
 from axioms.prover.domain import refuse_undefined
 from axioms.verifier.deciding import TIMEOUT
 
@@ -58,7 +58,7 @@ class Typed:
 
     def _within(self, box: Mapping[str, Interval]) -> Summand:
         span = box[self.variable]
-        function = Function.read(self.text, {self.variable: str(span)}, {})
+        function = read_function(self.text, {self.variable: str(span)}, {})
         with clock.limit(TIMEOUT):
             refuse_undefined(function)
         term = function.formula.term

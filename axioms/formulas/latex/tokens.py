@@ -21,8 +21,8 @@ from axioms.formulas.latex.vocabulary import (
     WORDS,
     spelled,
 )
-from axioms.kernel.parser import MOST_DEPTH
-from axioms.kernel.spelling import pointed
+from axioms.formulas.parser import MOST_DEPTH
+from axioms.formulas.spelling import pointed
 
 _END = r"(?![A-Za-z])"
 _DISPLAYS = r"(?:equation|displaymath|math|align|aligned|split|multline|gather|gathered|eqnarray)"

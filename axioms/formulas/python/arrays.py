@@ -12,7 +12,7 @@ import numpy as np
 from axioms.errors import FormulaError
 from axioms.formulas import pieces
 from axioms.formulas.pieces import Piece, call, value
-from axioms.kernel.vocabulary import RESERVED, constant
+from axioms.formulas.vocabulary import RESERVED, constant
 
 Meaning = Callable[..., Any]
 Namer = Callable[[str], Any]

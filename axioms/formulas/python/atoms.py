@@ -17,13 +17,13 @@ from cvxpy.atoms.affine.affine_atom import AffAtom
 
 from axioms.errors import FormulaError
 from axioms.formulas import pieces
+from axioms.formulas.parser import MOST_DEPTH
 from axioms.formulas.pieces import Piece, call, compare, lift
 from axioms.formulas.python import arrays, libraries
 from axioms.formulas.python.arrays import along, array, entrywise
 from axioms.formulas.python.libraries import FUNCTIONS
+from axioms.formulas.spelling import MOST_CHARACTERS
 from axioms.formulas.translation import REALS, Translation
-from axioms.kernel.parser import MOST_DEPTH
-from axioms.kernel.spelling import MOST_CHARACTERS
 
 _SIGNS = {"nonneg": (0, ">="), "pos": (0, ">"), "nonpos": (0, "<="), "neg": (0, "<")}
 _RELATIONS = {"Inequality": "<=", "Equality": "==", "NonNeg": ">=", "NonPos": "<=", "Zero": "=="}

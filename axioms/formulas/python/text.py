@@ -11,12 +11,12 @@ from typing import Any, NoReturn
 
 from axioms.errors import FormulaError
 from axioms.formulas import pieces
+from axioms.formulas.parser import MOST_DEPTH
 from axioms.formulas.pieces import Piece
 from axioms.formulas.python import arrays, libraries
 from axioms.formulas.python.arrays import Meaning, Namer
 from axioms.formulas.python.libraries import BUILTINS, CONSTANTS, DISTRIBUTIONS, FUNCTIONS, MODULES
-from axioms.kernel.parser import MOST_DEPTH
-from axioms.kernel.spelling import Source, pointed
+from axioms.formulas.spelling import Source, pointed
 
 _OPERATORS = {
     ast.Add: "add",

@@ -4,6 +4,7 @@ A rule's docstring is its justification. Its name and arguments are part of the 
 """
 
 from axioms.kernel.rules import (
+    arrays,
     convexity,
     cuts,
     moduli,
@@ -14,7 +15,6 @@ from axioms.kernel.rules import (
     sign,
     special,
     strictness,
-    sums,
     tight,
     witnesses,
 )
@@ -22,6 +22,7 @@ from axioms.kernel.rules.registry import RULES
 
 __all__ = [
     "RULES",
+    "arrays",
     "convexity",
     "cuts",
     "moduli",
@@ -32,7 +33,6 @@ __all__ = [
     "sign",
     "special",
     "strictness",
-    "sums",
     "tight",
     "witnesses",
 ]

@@ -14,14 +14,14 @@ from axioms.kernel.signs import NEGATIVE, NONNEGATIVE, POSITIVE, ZERO
 from axioms.kernel.terms import NOUGHT, Term, add, first_seam, mul, resolve
 
 
-@rule("affine")
+@rule("affine", arrays=True)
 def affine(goal: Convex) -> list[Goal]:
     """An affine function is convex."""
     require(is_affine(goal.term, goal.moving), "The term is not affine.")
     return []
 
 
-@rule("combine")
+@rule("combine", arrays=True)
 def combine(goal: Convex) -> list[Goal]:
     """Sums, maxima and multiples by a fixed number ≥ 0 of convex functions are convex."""
     term = goal.term
@@ -33,7 +33,7 @@ def combine(goal: Convex) -> list[Goal]:
     return [Sign(weight, goal.region, NONNEGATIVE), goal.on(goal.region, moving[0])]
 
 
-@rule("compose")
+@rule("compose", arrays=True)
 def compose(
     goal: Convex,
     outer: Term,
@@ -149,7 +149,7 @@ def raised_face(goal: Convex, name: str, upper: bool, rest: Term) -> list[Goal]:
     ]
 
 
-@rule("minors")
+@rule("minors", arrays=True)
 def minors(goal: Semidefinite) -> list[Goal]:
     """A symmetric matrix is semidefinite when all its principal minors, not only the leading
     ones, are ≥ 0."""

@@ -13,7 +13,6 @@ from axioms.kernel.goals import (
     Semidefinite,
     Sign,
 )
-from axioms.kernel.regions import Region
 from axioms.kernel.rules.convexity import second_order
 from axioms.kernel.rules.registry import defined, inside, require, rule
 from axioms.kernel.signs import NONNEGATIVE, NONZERO, POSITIVE, ZERO, Signs
@@ -22,7 +21,7 @@ from axioms.kernel.terms import Term, substitute, var
 OnSegments = Convex | Curved | Quasiconvex
 
 
-@rule("convex_cut")
+@rule("convex_cut", arrays=True)
 def convex_cut(goal: ConvexRegion, index: int, level: Term, signs: Signs) -> list[Goal]:
     """A box is convex. A convex set stays so when cut to where a quasi-convex term is ≤ 0 or < 0,
     or a quasi-concave one ≥ 0 or > 0, or one that is both is 0.
@@ -33,7 +32,7 @@ def convex_cut(goal: ConvexRegion, index: int, level: Term, signs: Signs) -> lis
     require(0 <= index < len(region.facts), "There is no such fact.")
     require(signs != NONZERO, "The signs have a gap.")
     fact, known = region.facts[index]
-    rest = Region(region.box, region.facts[:index] + region.facts[index + 1 :])
+    rest = region.with_facts(region.facts[:index] + region.facts[index + 1 :])
     goals: list[Goal] = [ConvexRegion(rest, moving)] if rest.uncut(moving) != rest else []
     goals.append(defined(fact, rest))
     if (level, signs) != (fact, known):
@@ -42,14 +41,14 @@ def convex_cut(goal: ConvexRegion, index: int, level: Term, signs: Signs) -> lis
     return goals + [Quasiconvex(level * s, rest, moving) for s in (1, -1) if s not in signs]
 
 
-@rule("whole_box")
+@rule("whole_box", arrays=True)
 def whole_box(goal: OnSegments) -> list[Goal]:
     """What holds on each segment of the box holds on those of the region."""
     box = goal.region.uncut(goal.moving)
     return [defined(goal.term, box), type(goal)(goal.term, box, goal.moving)]
 
 
-@rule("jointly")
+@rule("jointly", arrays=True)
 def jointly(goal: Convex, names: tuple[str, ...]) -> list[Goal]:
     """What is convex as more variables move is convex as fewer do."""
     require(set(names) <= goal.region.box.keys(), "There is no such variable.")

@@ -29,7 +29,7 @@ def some_modulus(name: str, term: Term, domain: Domain) -> Proposition:
     return Exists(Domain(((MODULUS, with_signs(POSITIVE)),)), convex)
 
 
-@rule("no_modulus")
+@rule("no_modulus", arrays=True)
 def no_modulus(goal: Not, name: str, index: int) -> list[Goal]:
     """A modulus that works for smoothness still works when raised, and one for strong convexity
     when lowered. So none works if, for every k ≥ 1, the modulus k or 1/k fails.

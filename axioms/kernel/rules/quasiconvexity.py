@@ -3,27 +3,26 @@
 from axioms.kernel.calculus import is_affine
 from axioms.kernel.goals import Continuous, Convex, ConvexRegion, Goal, Quasiconvex, Rising
 from axioms.kernel.intervals import Interval
-from axioms.kernel.regions import Region
 from axioms.kernel.rules.registry import defined, fresh, inside, require, rule
 from axioms.kernel.rules.sign import composition
 from axioms.kernel.signs import NONNEGATIVE, NONPOSITIVE
 from axioms.kernel.terms import Term, var
 
 
-@rule("from_convex")
+@rule("from_convex", arrays=True)
 def from_convex(goal: Quasiconvex) -> list[Goal]:
     """A convex function is below its chord, which is below the larger end."""
     return [Convex.of(goal.term, goal.region, goal.moving)]
 
 
-@rule("larger")
+@rule("larger", arrays=True)
 def larger(goal: Quasiconvex) -> list[Goal]:
     """The larger of two quasi-convex functions is quasi-convex."""
     require(goal.term.op == "max", "The term is no maximum.")
     return [goal.on(goal.region, arg) for arg in goal.term.args]
 
 
-@rule("monotone_of")
+@rule("monotone_of", arrays=True)
 def monotone_of(
     goal: Quasiconvex, outer: Term, name: str, inner: Term, interval: Interval, bend: int
 ) -> list[Goal]:
@@ -59,11 +58,11 @@ def valley(goal: Quasiconvex, left: Term, right: Term) -> list[Goal]:
     return goals
 
 
-@rule("sublevel")
+@rule("sublevel", arrays=True)
 def sublevel(goal: Quasiconvex, name: str, levels: Interval) -> list[Goal]:
     """A function is quasi-convex if, for each t among its values, it is ≤ t on a convex set."""
     fresh(goal.region, name)
     require(not levels.is_empty and goal.term.names & goal.moving, "There is nothing to cut.")
-    wider = Region({**goal.region.box, name: levels}, goal.region.facts)
+    wider = goal.region.extended({name: levels})
     below = wider.assume(goal.term - var(name), NONPOSITIVE)
     return [*inside(goal.term, levels, goal.region), ConvexRegion(below, goal.moving)]

@@ -1,11 +1,31 @@
 """Rules for being defined, smooth and continuous."""
 
+from collections.abc import Iterable
+
+from axioms.kernel.arrays import is_whole, shape
 from axioms.kernel.clock import tick
 from axioms.kernel.goals import Along, Continuous, Defined, Goal, Sign
 from axioms.kernel.regions import Region
-from axioms.kernel.rules.registry import ARB, defined, require, rule
+from axioms.kernel.rules.registry import ARB, defined, opened, require, rule
 from axioms.kernel.signs import ANY, NEGATIVE, NONNEGATIVE, NONZERO, POSITIVE, ZERO, Signs
-from axioms.kernel.terms import BRANCHES, FUNCTIONS, Term, is_integer, resolve, tidy, walk
+from axioms.kernel.terms import (
+    BINDERS,
+    BRANCHES,
+    FUNCTIONS,
+    INDEXED,
+    OF_A_MATRIX,
+    Term,
+    entry,
+    instantiate,
+    is_integer,
+    node,
+    resolve,
+    tidy,
+    walk,
+)
+
+_SCOPES = ("if", *BINDERS)  # Their arguments are evaluated on other regions.
+_NOT_SMOOTH = (*BRANCHES, "call", "sup", "eigenvalues", "singular_values")
 
 
 def conditions(goal: Defined) -> list[tuple[Term, Sign]]:
@@ -15,20 +35,62 @@ def conditions(goal: Defined) -> list[tuple[Term, Sign]]:
     pending = [(goal.term, goal.region)]
     while pending:
         top, region = pending.pop()
-        for term in walk(top, lambda sub: sub.op != "if") if top.branching else walk(top):
+        guarded = top.branching or top.indexed
+        for term in walk(top, lambda sub: sub.op not in _SCOPES) if guarded else walk(top):
             if term.op in ("num", "var", "add", "mul") or (term, region) in seen:
                 continue
             tick()
             seen.add((term, region))
             smooth = bool(term.names & goal.smooth)
-            require(not smooth or term.op not in (*BRANCHES, "call"), "A branch is not smooth.")
+            require(not smooth or term.op not in _NOT_SMOOTH, "A branch is not smooth.")
             if term.op == "if":
                 seam, then, otherwise = term.args
                 pending.append((otherwise, region.assume(tidy(seam), ANY - term.value)))
                 pending += [(then, region.assume(tidy(seam), term.value)), (seam, region)]
+            elif term.op in BINDERS:
+                found += [(term, need) for need in _long_enough(term.args[:1], region)]
+                inner, place = opened(region, term.args[0])
+                pending.append((body := instantiate(term.args[1], place, simplify=False), inner))
+                if smooth and term.op == "prod":
+                    found.append((term, Sign(tidy(body), inner, NONZERO)))
             else:
-                found += [(term, need) for need in _needs(term, region, smooth)]
+                needs = _array_needs if term.op in INDEXED else _needs
+                found += [(term, need) for need in needs(term, region, smooth)]
     return found
+
+
+def _long_enough(lengths: Iterable[Term], region: Region) -> list[Sign]:
+    doubtful = (n for n in map(tidy, lengths) if n.op != "size")
+    return [Sign(n, region, POSITIVE) for n in doubtful if n.op != "num" or n.value < 1]
+
+
+def _array_needs(term: Term, region: Region, smooth: bool) -> list[Sign]:
+    if term.op in ("array", "map"):
+        return _long_enough(term.args, region)
+    if term.op == "entry":
+        needs = []
+        for place, length in zip(term.args[1:], shape(term.args[0]), strict=True):
+            require(is_whole(place), "The place of an entry is no whole number.")
+            source = place.args[0] if place.op == "entry" else place
+            if source.op not in ("index", "map") or source.args[-1] is not length:
+                gaps = tidy(place) - 1, tidy(length) - tidy(place)
+                needs += [Sign(gap, region, NONNEGATIVE) for gap in gaps]
+        return needs
+    if term.op not in OF_A_MATRIX or term.op == "singular_values":
+        return []
+    (matrix,), (rows, columns) = term.args, shape(term.args[0])
+    require(rows is columns, "The matrix is not square.")
+    if term.op == "eigenvalues":
+        return [symmetry(matrix, region)]
+    singular = term.op == "inverse" or smooth
+    return [Sign(tidy(node("det", (matrix,))), region, NONZERO)] if singular else []
+
+
+def symmetry(matrix: Term, region: Region) -> Sign:
+    """The goal that a square matrix is symmetric."""
+    region, i = opened(region, shape(matrix)[0])
+    region, j = opened(region, shape(matrix)[0])
+    return Sign(entry(tidy(matrix), i, j) - entry(tidy(matrix), j, i), region, ZERO)
 
 
 def _needs(term: Term, region: Region, smooth: bool) -> list[Sign]:
@@ -52,14 +114,14 @@ def _needs(term: Term, region: Region, smooth: bool) -> list[Sign]:
     return [Sign(base, region, NONNEGATIVE), at_zero]
 
 
-@rule("domains")
+@rule("domains", arrays=True)
 def domains(goal: Defined) -> list[Goal]:
     """By induction a term is defined where each operation's arguments are in its domain, and
     analytic where they are in the interior of it."""
     return [need for _, need in conditions(goal)]
 
 
-@rule("evident", ARB)
+@rule("evident", ARB, arrays=True)
 def evident(goal: Defined) -> list[Goal]:
     """`domains`, with every condition settled by `enclose`."""
     for _, need in conditions(goal):
@@ -67,7 +129,7 @@ def evident(goal: Defined) -> list[Goal]:
     return []
 
 
-@rule("composed")
+@rule("composed", arrays=True)
 def composed(goal: Continuous) -> list[Goal]:
     """Every operation but a Piecewise is continuous on its domain, so only those can jump."""
     tops = walk(goal.term, lambda sub: sub.op != "if")

@@ -4,6 +4,7 @@ from flint import fmpq
 
 from axioms.kernel import intervals, smt
 from axioms.kernel.algebra import Algebra
+from axioms.kernel.arrays import is_whole
 from axioms.kernel.balls import Expansion
 from axioms.kernel.calculus import limit
 from axioms.kernel.clock import tick
@@ -13,12 +14,13 @@ from axioms.kernel.regions import Region
 from axioms.kernel.rules.registry import ARB, POLYNOMIALS, Z3, defined, fresh, inside, require, rule
 from axioms.kernel.signs import ANY, NONNEGATIVE, NONPOSITIVE, POSITIVE, ZERO, Signs
 from axioms.kernel.spread import Spread
+from axioms.kernel.sums import normal
 from axioms.kernel.terms import NOUGHT, Term, replace, resolve, substitute, var
 
 MOST_BITS = 16_384
 
 
-@rule("enclose", ARB)
+@rule("enclose", ARB, arrays=True)
 def enclose(goal: Sign, bits: int) -> list[Goal]:
     """An enclosure holds every value of the term, so the term has one of its signs."""
     require(BITS <= bits <= MOST_BITS, "The precision is out of range.")
@@ -40,11 +42,12 @@ def mean_value(goal: Sign, order: int) -> list[Goal]:
     return []
 
 
-@rule("identity", ARB, POLYNOMIALS)
+@rule("identity", ARB, POLYNOMIALS, arrays=True)
 def identity(goal: Sign) -> list[Goal]:
-    """A term whose numerator is the zero polynomial in its atoms is 0 wherever it is defined."""
+    """A term whose numerator is the zero polynomial in its atoms is 0 wherever it is defined.
+    Its sums are first brought to normal form."""
     require(0 in goal.signs, "The term may not be 0.")
-    numerators = (form(goal.region).of(goal.term).top for form in (Algebra, Spread))
+    numerators = (form(goal.region).of(normal(goal.term)).top for form in (Algebra, Spread))
     require(any(top.is_zero() for top in numerators), "The term does not cancel.")
     return []
 
@@ -78,7 +81,7 @@ def split(goal: Sign, name: str, at: fmpq) -> list[Goal]:
     return [goal.on(goal.region.within(name, half)) for half in halves]
 
 
-@rule("cases")
+@rule("cases", arrays=True)
 def cases(goal: Valued | Not | Sequent, seam: Term, parts: tuple[Signs, ...]) -> list[Goal]:
     """The parts cover the region if the seam has no other sign. In each, its branches are known.
 
@@ -96,7 +99,7 @@ def cases(goal: Valued | Not | Sequent, seam: Term, parts: tuple[Signs, ...]) ->
     return goals + [goal.on(goal.region.case(seam, s), resolve(goal.term, seam, s)) for s in parts]
 
 
-@rule("lemmas")
+@rule("lemmas", arrays=True)
 def lemmas(goal: Sign, terms: tuple[Term, ...], signs: tuple[Signs, ...]) -> list[Goal]:
     """What is shown on the region may be assumed on it. With `enclose` this gives the sign of a
     product or a sum from the signs of its parts."""
@@ -105,13 +108,14 @@ def lemmas(goal: Sign, terms: tuple[Term, ...], signs: tuple[Signs, ...]) -> lis
     goals: list[Goal] = []
     for term, known in facts:
         goals += [defined(term, goal.region), Sign(term, goal.region, known)]
-    return [*goals, goal.on(Region(goal.region.box, [*goal.region.facts, *facts]))]
+    return [*goals, goal.on(goal.region.with_facts([*goal.region.facts, *facts]))]
 
 
-@rule("rewrite")
+@rule("rewrite", arrays=True)
 def rewrite(goal: Valued, old: Term, new: Term) -> list[Goal]:
     """Terms that are defined and equal all over the region can stand for each other."""
     require(old.op != "num", "A number may be an exponent, on whose form the domain depends.")
+    require(not (old.indexed and is_whole(old)), "A whole number may be a length or a place.")
     terms = [new] if old is goal.term else [old, new]
     return [
         *(defined(term, goal.region) for term in terms),
@@ -120,7 +124,7 @@ def rewrite(goal: Valued, old: Term, new: Term) -> list[Goal]:
     ]
 
 
-@rule("empty")
+@rule("empty", arrays=True)
 def empty(goal: Valued | Not | Sequent) -> list[Goal]:
     """Where 0 > 0 at every point there are no points, and every goal holds."""
     return [Sign(NOUGHT, goal.region, POSITIVE)]
@@ -167,7 +171,7 @@ def composition(
     require(len(set(names)) == len(names) == len(inners) == len(ranges), "The parts do not match.")
     fresh(goal.region, *names)
     require(not any(interval.is_empty for interval in ranges), "A range is empty.")
-    region = Region({**goal.region.box, **dict(zip(names, ranges, strict=True))})
+    region = goal.region.whole.extended(dict(zip(names, ranges, strict=True)))
     goals: list[Goal] = [defined(outer, region)]
     for inner, interval in zip(inners, ranges, strict=True):
         goals += [defined(inner, goal.region), *inside(inner, interval, goal.region)]
@@ -175,7 +179,7 @@ def composition(
     return [*goals, Sign(goal.term - composed, goal.region, ZERO)], region
 
 
-@rule("generalise")
+@rule("generalise", arrays=True)
 def generalise(goal: Sign, outer: Term, name: str, inner: Term, interval: Interval) -> list[Goal]:
     """If h(z) has the sign for every z in an interval that u stays in, so has h(u)."""
     goals, region = composition(goal, outer, (name,), (inner,), (interval,))

@@ -2,14 +2,15 @@
 
 from axioms.kernel.calculus import derivative, determinant, second_derivatives
 from axioms.kernel.goals import Continuous, Convex, Curved, Goal, Sign
+from axioms.kernel.intervals import REALS
 from axioms.kernel.rules.registry import defined, inside, require, rule
 from axioms.kernel.signs import NEGATIVE, POSITIVE, ZERO
 from axioms.kernel.terms import Term, add, resolve, substitute
 
 
 def free(goal: Curved) -> list[str]:
-    """The moving variables whose interval is more than a point."""
-    return sorted(name for name in goal.moving if not goal.region.box[name].is_point)
+    """The moving variables whose interval is more than a point, and the moving arrays."""
+    return sorted(name for name in goal.moving if not goal.region.box.get(name, REALS).is_point)
 
 
 @rule("definite")
@@ -54,7 +55,7 @@ def pieces(goal: Curved, seam: Term) -> list[Goal]:
     ]
 
 
-@rule("strict_sum")
+@rule("strict_sum", arrays=True)
 def strict_sum(goal: Curved, addends: tuple[Term, ...]) -> list[Goal]:
     """A sum of convex functions is strictly convex if each variable is in an addend that is
     strictly convex, on the box, in the variables that it has: along a segment one of them moves."""

@@ -7,17 +7,12 @@ from flint import fmpq
 from axioms.kernel.calculus import derivative, is_affine, limit
 from axioms.kernel.goals import Continuous, Convex, Goal, Rising, Sign
 from axioms.kernel.intervals import INFINITY, MINUS_INFINITY, Infinity, Interval, hull, point
-from axioms.kernel.regions import Fact, Region
-from axioms.kernel.rules.registry import defined, fresh, inside, require, rule
+from axioms.kernel.regions import Region
+from axioms.kernel.rules.registry import chosen_facts, defined, fresh, inside, require, rule
 from axioms.kernel.signs import NEGATIVE, NONNEGATIVE, NONPOSITIVE, NONZERO, POSITIVE, ZERO
 from axioms.kernel.terms import NOUGHT, Term, node, replace, resolve, substitute, var
 
 MOST_ORDER = 24
-
-
-def _chosen(region: Region, kept: tuple[int, ...]) -> list[Fact]:
-    require(all(0 <= index < len(region.facts) for index in kept), "There is no such fact.")
-    return [region.facts[index] for index in kept]
 
 
 def _side(goal: Sign) -> int:
@@ -30,10 +25,10 @@ def _near(region: Region, term: Term, reach: fmpq) -> Region:
     return region.assume(term + reach, NONNEGATIVE).assume(term - reach, NONPOSITIVE)
 
 
-@rule("forget")
+@rule("forget", arrays=True)
 def forget(goal: Sign, kept: tuple[int, ...]) -> list[Goal]:
     """What holds where some of the facts do holds where they all do."""
-    region = Region(goal.region.box, _chosen(goal.region, kept))
+    region = goal.region.with_facts(chosen_facts(goal.region, kept))
     return [defined(goal.term, region), goal.on(region)]
 
 
@@ -46,7 +41,7 @@ def _path(
     The segment may leave the goal's region, so only the `kept` facts remain: each is affine in the
     variable and true at both ends of the segment, and so in between.
     """
-    region, facts = goal.region, _chosen(goal.region, kept)
+    region, facts = goal.region, chosen_facts(goal.region, kept)
     require(name in region.box, "There is no such variable.")
     cuts = [(fact, signs) for fact, signs in facts if name in fact.names]
     for fact, signs in cuts:

@@ -20,7 +20,7 @@ from axioms.kernel.terms import ONE, Term, add, entry, num, replace
 Place = dict[Term, Term]
 
 
-@rule("choose")
+@rule("choose", arrays=True)
 def choose(goal: Sequent, index: int) -> list[Goal]:
     """One option is enough."""
     options = goal.proposition.parts if isinstance(goal.proposition, Or) else ()
@@ -28,7 +28,7 @@ def choose(goal: Sequent, index: int) -> list[Goal]:
     return goals_of(options[index], goal.region)
 
 
-@rule("witness")
+@rule("witness", arrays=True)
 def witness(goal: Sequent, coordinates: tuple[Term, ...]) -> list[Goal]:
     """One point of the domain is enough. It may depend on the variables of the context."""
     if not isinstance(claim := goal.proposition, Exists):
@@ -47,8 +47,7 @@ def located(
     place = dict(zip(variables.values(), coordinates, strict=True))
     goals: list[Goal] = []
     for (name, variable), term in zip(variables.items(), coordinates, strict=True):
-        context.require_declared(term)
-        require(term.axes == variable.axes, "A coordinate is of another sort.")
+        context.require_declared(term, variable.axes)
         require(term.names.isdisjoint(variables), "The point moves.")
         goals += [defined(term, context)] * (term.op != "num")
         if name in ranges:
@@ -105,7 +104,7 @@ def _mixed(first: Term, a: fmpq, second: Term, b: fmpq) -> Term:
     )
 
 
-@rule("chord")
+@rule("chord", arrays=True)
 def chord(goal: Not, first: tuple[Term, ...], second: tuple[Term, ...], weight: fmpq) -> list[Goal]:
     """A point of the graph above a chord refutes convexity, and one on a chord between different
     points refutes strict convexity. One above both ends refutes quasi-convexity.
@@ -130,7 +129,7 @@ def chord(goal: Not, first: tuple[Term, ...], second: tuple[Term, ...], weight: 
     return [*needs, *more, *_conditions_at(goal.domain, goal.region, between), *signs]
 
 
-@rule("drop")
+@rule("drop", arrays=True)
 def drop(goal: Not, first: tuple[Term, ...], name: str, step: Term) -> list[Goal]:
     """A term is not increasing if it is lower after one variable has grown by a positive step.
     The step of an array is an array with no negative entry."""

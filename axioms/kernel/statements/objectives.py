@@ -4,7 +4,6 @@ from __future__ import annotations
 
 from dataclasses import dataclass, field
 from functools import cached_property
-from typing import Any, Self
 
 from axioms.errors import InputError, InvalidCertificate
 from axioms.kernel.goals import Convex, Goal, Has, Not, closed
@@ -14,7 +13,7 @@ from axioms.kernel.regions import Region
 from axioms.kernel.signs import NONNEGATIVE
 from axioms.kernel.statements.function import Function
 from axioms.kernel.statements.roles import Roles
-from axioms.kernel.statements.statement import Json, Malformed, Statement
+from axioms.kernel.statements.statement import Statement
 
 PROPERTIES = ("axiom1", "axiom2", "p1", "p2", "p3", "convex")
 _MOVING = frozenset("xw")
@@ -28,48 +27,15 @@ class _OfObjective(Statement):
 
     @cached_property
     def loss(self) -> Function:
-        return self.roles.loss(self.function) if self._has_roles else self.function
+        return self.roles.loss(self.function) if self.has_roles else self.function
 
     @property
-    def _has_roles(self) -> bool:
+    def has_roles(self) -> bool:
         if self.roles.fit(self.function):
             return self.roles != Roles() or not self.function.is_objective
         if self.roles != Roles():
             raise InputError("The roles do not fit the function's box.")
         return False
-
-    @property
-    def subject(self) -> str:
-        if not self._has_roles:
-            return str(self.function)
-        roles, function = self.roles, self.function
-        ranges = [f"{n} in {function.range(n)}" for n in (roles.answer, roles.ability)]
-        parts = [f"{function.formula.text} on {', '.join(ranges)}"]
-        fixed = ", ".join(f"{name} in {function.range(name)}" for name in function.parameters)
-        sliced = ", ".join(f"{name} = {value}" for name, value in roles.slice.items())
-        parts += [f"with {fixed}"] * bool(fixed) + [f"on the slice {sliced}"] * bool(sliced)
-        return " ".join(f"{', '.join(parts)}; spammer {roles.ability} = {roles.spammer}".split())
-
-    @property
-    def format(self) -> int:
-        return 2 if self._has_roles else self.function.format
-
-    def header(self) -> dict[str, Any]:
-        roles = {"roles": self.roles.to_json()} if self._has_roles else {}
-        return {**self.function.to_json(), **roles}
-
-    @staticmethod
-    def _subject(header: Json) -> tuple[Function, Roles]:
-        if "roles" not in header:
-            return Function.from_json(header), Roles()
-        roles, domain = (
-            Roles.from_json(header["roles"]),
-            Function.from_json({**header, "formula": "0"}),
-        )
-        if not roles.fit(domain) or domain.where:
-            raise Malformed('its "roles" do not fit its "box"')
-        parameters = {name: domain.range(name) for name in domain.parameters}
-        return roles.read(header.get("formula", ""), domain.range(roles.ability), parameters), roles
 
     def premises(self) -> list[Goal]:
         return [*self.loss.defined()]
@@ -92,23 +58,14 @@ class Satisfies(_OfObjective):
             raise InputError(
                 f"Unknown property {self.wanted!r:.60}. Choose from {', '.join(PROPERTIES)}."
             )
-        if self.function.cuts or (self.wanted != "convex" and not self.roles.fit(self.function)):
+        if not self.function.is_plain or (
+            self.wanted != "convex" and not self.roles.fit(self.function)
+        ):
             raise InputError(f"{self.wanted} needs an answer in [0, 1], an ability, and no cuts.")
 
     @property
     def name(self) -> str:
         return self.wanted
-
-    @classmethod
-    def read(cls, header: Json, name: str, options: Json) -> Self | None:
-        if name not in PROPERTIES:
-            return None
-        function, roles = cls._subject(header)
-        if "roles" in header or function.is_objective:
-            return cls(function, name, roles)
-        if name != "convex":
-            raise InvalidCertificate("The box is not the domain of an objective.")
-        return None
 
     @property
     def obstacle(self) -> str | None:
@@ -116,7 +73,7 @@ class Satisfies(_OfObjective):
         if self.wanted == "convex":
             return None
         name, abilities = self.roles.ability, self.loss.box["w"]
-        spammer, typed = f"{name} = {self.roles.spammer}", self.function.range(name)
+        spammer, typed = f"{name} = {self.roles.spammer}", self.function.box[name]
         if self.wanted != "p1" and not abilities.has(0):
             return f"It speaks of the spammer, {spammer}, whom the range {typed} leaves out."
         if self._goal_name != "axiom2" and not abilities.high > 0:
@@ -151,13 +108,13 @@ class NeverConvex(_OfObjective):
     function: Function
     roles: Roles = field(default_factory=Roles)
 
+    def __post_init__(self) -> None:
+        if not self.function.is_plain:
+            raise InputError("never-convex needs a function of numbers, and no cuts.")
+
     @property
     def name(self) -> str:
         return "never-convex"
-
-    @classmethod
-    def read(cls, header: Json, name: str, options: Json) -> Self | None:
-        return cls(*cls._subject(header)) if name == "never-convex" else None
 
     def claims(self) -> list[Goal]:
         term, region = self.loss.formula.term, self.loss.region

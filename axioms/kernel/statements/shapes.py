@@ -3,19 +3,16 @@
 from __future__ import annotations
 
 from dataclasses import dataclass
-from typing import Any, Self
-
-from flint import fmpq
 
 from axioms.errors import InputError
 from axioms.kernel.goals import BASIC_SHAPES, ConvexRegion, Goal, Sign, closed
 from axioms.kernel.logic import Domain, ForAll, any_of, lacks, roles, somewhere
-from axioms.kernel.ranges import parse_rational
 from axioms.kernel.rules.moduli import some_modulus, with_modulus
-from axioms.kernel.signs import NONPOSITIVE, POSITIVE
+from axioms.kernel.rules.registry import defined
+from axioms.kernel.signs import NONNEGATIVE, NONPOSITIVE, POSITIVE
 from axioms.kernel.statements.function import Function
-from axioms.kernel.statements.statement import Json, Malformed, Statement
-from axioms.kernel.terms import Term, apply, num
+from axioms.kernel.statements.statement import Statement
+from axioms.kernel.terms import Term, apply, tidy
 
 
 @dataclass(frozen=True)
@@ -57,7 +54,7 @@ class Shape(Statement):
 
     function: Function
     wanted: str
-    modulus: fmpq | None = None
+    modulus: Term | None = None
     block: tuple[str, ...] = ()
 
     def __post_init__(self) -> None:
@@ -65,58 +62,35 @@ class Shape(Statement):
             raise InputError(f"Unknown property {self.wanted!r:.60}.")
         if self.modulus is not None and not SHAPES[self.wanted].has_modulus:
             raise InputError(f"Only strongly-convex and smooth have a modulus, not {self.wanted}.")
-        if self.modulus is not None and self.modulus <= 0:
-            raise InputError(f"A modulus is above 0, not {self.modulus}.")
-        if strangers := [name for name in self.block if name not in self.function.box]:
+        if self.modulus is not None and self.modulus.names & self.function.moving:
+            raise InputError("A modulus is a formula in the parameters, and does not move.")
+        if strangers := [name for name in self.block if name not in self.function.moving]:
             names = ", ".join(self.function.variables)
             raise InputError(f"{strangers[0]!r:.40} is no variable. A block is some of {names}.")
 
     @property
     def moving(self) -> frozenset[str]:
-        return frozenset(self.block or self.function.box)
+        return frozenset(self.block or self.function.moving)
 
     @property
     def name(self) -> str:
         return f"{self.wanted} in {', '.join(self.block)}" if self.block else self.wanted
 
-    @property
-    def subject(self) -> str:
-        return str(self.function)
-
-    @property
-    def format(self) -> int:
-        return self.function.format if self.name == "convex" else 2
-
-    def header(self) -> dict[str, Any]:
-        return self.function.to_json()
-
-    def options(self) -> dict[str, Any]:
-        return {} if self.modulus is None else {"modulus": str(self.modulus)}
-
-    @classmethod
-    def read(cls, header: Json, name: str, options: Json) -> Self | None:
-        wanted, within, names = name.partition(" in ")
-        if wanted not in SHAPES:
-            return None
-        modulus = None
-        if "modulus" in options:
-            if not isinstance(options["modulus"], str):
-                raise Malformed('its "modulus" is not text')
-            modulus = parse_rational(options["modulus"])
-        block = tuple(names.split(", ")) if within else ()
-        return cls(Function.from_json(header), wanted, modulus, block)
-
     def premises(self) -> list[Goal]:
         region = self.function.region
         cut = region.uncut(self.moving) != region
-        return [*self.function.defined(), *([ConvexRegion(region, self.moving)] if cut else [])]
+        goals: list[Goal] = [*self.function.defined()]
+        goals += [ConvexRegion(region, self.moving)] * cut
+        if self.modulus is not None and not (self.modulus.op == "num" and self.modulus.value > 0):
+            goals += [defined(self.modulus, region), Sign(tidy(self.modulus), region, NONNEGATIVE)]
+        return goals
 
     def _reduced(self) -> tuple[str, list[Term]]:
         """A basic shape, and the terms that must all have it."""
         shape, term = SHAPES[self.wanted], self.function.formula.term
         if self.modulus is not None:
             variables = Domain.of(self.function.region, self.moving).variables.values()
-            return "convex", with_modulus(shape.basic, term, variables, num(self.modulus))
+            return "convex", with_modulus(shape.basic, term, variables, tidy(self.modulus))
         return shape.basic, [(apply("log", term) if shape.logarithmic else term) * shape.sign]
 
     def claims(self) -> list[Goal]:
@@ -136,7 +110,3 @@ class Shape(Statement):
         if SHAPES[self.wanted].logarithmic:
             failures.insert(0, somewhere(self.function.formula.term, NONPOSITIVE, region))
         return closed(any_of(failures), region)
-
-    def __str__(self) -> str:
-        modulus = "" if self.modulus is None else f" with modulus {self.modulus}"
-        return f"{self.name}{modulus} of {self.subject}"

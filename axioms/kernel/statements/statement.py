@@ -1,49 +1,21 @@
 """What every kind of statement provides."""
 
 from abc import ABC, abstractmethod
-from collections.abc import Mapping
-from typing import Any, Self
 
 from axioms.errors import InvalidCertificate
 from axioms.kernel.goals import Goal
 
-Json = Mapping[str, Any]
-
-
-class Malformed(Exception):
-    """JSON that is no part of any certificate."""
-
 
 class Statement(ABC):
-    """A statement alone fixes the goals that its evidence must close."""
+    """A statement alone fixes the goals that its evidence must close.
+
+    Each kind is a dataclass of terms, and a certificate holds its fields.
+    """
 
     @property
     @abstractmethod
     def name(self) -> str:
         """Its key among the results of a certificate."""
-
-    @property
-    @abstractmethod
-    def subject(self) -> str:
-        """What it is about, in words. The statements of one certificate share this."""
-
-    @property
-    def format(self) -> int:
-        """The first format of certificate that can hold it."""
-        return 2
-
-    @abstractmethod
-    def header(self) -> dict[str, Any]:
-        """The subject as JSON."""
-
-    def options(self) -> dict[str, Any]:
-        """What its result must say beside its name, as JSON."""
-        return {}
-
-    @classmethod
-    @abstractmethod
-    def read(cls, header: Json, name: str, options: Json) -> Self | None:
-        """The statement that this JSON stands for, or None if that is of another kind."""
 
     @abstractmethod
     def premises(self) -> list[Goal]:
@@ -63,13 +35,3 @@ class Statement(ABC):
         if (denial := self.denial()) is None:
             raise InvalidCertificate("This statement has no refutation.")
         return [*self.premises(), denial]
-
-    def __str__(self) -> str:
-        return f"{self.name} of {self.subject}"
-
-
-def texts(given: Any, what: str) -> tuple[str, ...]:
-    """A list of text from a certificate."""
-    if not isinstance(given, list | tuple) or not all(isinstance(item, str) for item in given):
-        raise Malformed(f'its "{what}" is no list of text')
-    return tuple(given)

@@ -104,10 +104,10 @@ def is_convex(scene: Scene, steps: Sequence[Step], wanted: str) -> Account:
 
 def has_modulus(statement: Shape, steps: Sequence[Step], beside: Sequence[object]) -> Account:
     """`beside` are the statements with a better modulus that are refuted."""
-    m = steps[0].arguments[0][0].value if statement.modulus is None else statement.modulus
+    m = (statement.modulus or steps[0].arguments[0][0]).value
     terms = "m‖x‖²/2 ± f are" if statement.wanted == "smooth" else "f - m‖x‖²/2 is"
     text = f"With the modulus m = {rational(m)}, {terms} convex, b{by_gists(steps, Convex)[1:]}"
     for other in beside:
         if isinstance(other, Shape) and other.modulus is not None:
-            text += f" The modulus {rational(other.modulus)} is refuted."
+            text += f" The modulus {rational(other.modulus.value)} is refuted."
     return Account(text, {"modulus": to_sympy(num(m))})

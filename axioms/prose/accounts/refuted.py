@@ -6,11 +6,12 @@ from collections.abc import Callable
 
 from flint import fmpq
 
+from axioms import printing
 from axioms.atoms.symbolic import to_sympy
 from axioms.kernel.statements import SHAPES, Holds, Shape
 from axioms.kernel.terms import NOUGHT, Term, num, substitute, tidy, var
 from axioms.printing.parts import sides_of
-from axioms.prose.accounts.scene import Account, Scene, digits, number, rational, valued
+from axioms.prose.accounts.scene import Account, Scene, digits, number, valued
 from axioms.prose.steps import Step
 from axioms.prose.wordings.witnesses import chord_points, drop_points, place_of
 
@@ -63,7 +64,7 @@ def _reduced(scene: Scene) -> tuple[str, int]:
     kind = SHAPES[statement.wanted] if isinstance(statement, Shape) else SHAPES["convex"]
     if not isinstance(statement, Shape) or statement.modulus is None:
         return "log f" * kind.logarithmic, kind.sign
-    bowl = f"({rational(statement.modulus)})‖x‖²/2"
+    bowl = f"({printing.mathematics(statement.modulus).text})‖x‖²/2"
     return f"{bowl} {'+-'[scene.option]} f" if statement.wanted == "smooth" else f"f - {bowl}", 1
 
 

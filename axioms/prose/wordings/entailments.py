@@ -9,7 +9,6 @@ from axioms.kernel.terms import (
     var,
 )
 from axioms.printing.conditions import logic
-from axioms.printing.statements import assumption_of, conclusion_of
 from axioms.prose.layout import items, listed, plain
 from axioms.prose.pen import Pen
 from axioms.prose.registry import claim_wording
@@ -36,7 +35,7 @@ def entails(pen: Pen, statement: Entails, holds: bool) -> tuple[str, str]:
             kinds.append(f"{letters} be {f'{kind}s' if names[1:] else f'a {kind}'}")
     texts = []
     for index, each in enumerate(statement.assumptions):
-        says, where = map(pen.learn, assumption_of(statement, index))
+        says, where = map(pen.learn, (each.says, each.given))
         every = ", ".join(pen.typed(var(name)) for name in each.variables)
         scope = (
             f" whenever {pen.condition(logic(where))}"
@@ -49,7 +48,7 @@ def entails(pen: Pen, statement: Entails, holds: bool) -> tuple[str, str]:
     opening += (
         f"{'. ' * bool(kinds)}suppose the following. {items(texts)}" if texts else "." * bool(kinds)
     )
-    conclusion = pen.learn(conclusion_of(statement))
+    conclusion = pen.learn(statement.conclusion)
     if conclusion is NOUGHT:
         return opening, "these assumptions contradict each other"
     (conclusion,), short = abbreviated([conclusion], lambda: pen.fresh("εηκ"), 1)

@@ -26,7 +26,6 @@ from axioms.kernel.terms import (
     walk,
 )
 from axioms.printing.parts import call, sides_of
-from axioms.printing.statements import assumption_of
 from axioms.printing.typeset import RELATION
 from axioms.prose.layout import TAG, items, listed, sentences
 from axioms.prose.names import Name
@@ -139,7 +138,7 @@ def _use(pen: Pen, use: Step, instances: _Instances) -> tuple[str, list[_Line]]:
     assert isinstance(statement, Entails)
     each, source = statement.assumptions[index], title(statement, index)
     place = dict(zip(each.variables, values, strict=True))
-    says, where = assumption_of(statement, index)
+    says, where = statement.assumptions[index].says, statement.assumptions[index].given
     conclusions, conditions = (instances.lines(part, place, source) for part in (says, where))
     if conclusions is None or conditions is None:
         at = (f"${pen.typed(var(v))} = {pen(instances.neat(t))}$" for v, t in place.items())

@@ -2,7 +2,6 @@
 
 from axioms.kernel.statements import NeverConvex, Satisfies
 from axioms.kernel.terms import var
-from axioms.printing.statements import slice_of
 from axioms.prose.layout import listed
 from axioms.prose.names import Name
 from axioms.prose.pen import Pen
@@ -19,7 +18,7 @@ def _loss(pen: Pen, statement: Satisfies | NeverConvex) -> tuple[str, Name]:
         opening, name = setting(pen, function, "Lℓ", [roles.answer, roles.ability])
         sliced = listed(
             f"${pen.typed(var(other))} = {pen.typed(pen.learn(value))}$"
-            for other, value in slice_of(statement).items()
+            for other, value in statement.roles.slice.items()
         )
         opening += f" this is the model on the slice {sliced}." * bool(sliced)
         pen.order, pen.threshold, pen.parameters = (

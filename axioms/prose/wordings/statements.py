@@ -10,7 +10,6 @@ from axioms.printing.conditions import logic
 from axioms.printing.domains import Range, domain
 from axioms.printing.folding import U
 from axioms.printing.parts import call, sides_of
-from axioms.printing.statements import modulus_of
 from axioms.prose.layout import items, listed, sentences, then
 from axioms.prose.names import Name
 from axioms.prose.pen import FUNCTION_LETTERS, Pen
@@ -105,7 +104,7 @@ def name_terms(pen: Pen, statement: Shape, name: Name) -> None:
     term = function.formula.term
     if kind.logarithmic:
         _call(pen, function, apply("log", term), Name(f"log {name}", spelled=True))
-    if modulus := modulus_of(statement):
+    if modulus := statement.modulus:
         about = kind.basic, statement.moving, modulus
         terms = with_modulus(kind.basic, term, map(var, statement.moving), modulus)
         for own, label in zip(terms, with_bowl(pen, name, *about), strict=True):
@@ -121,7 +120,7 @@ def _has_shape(pen: Pen, statement: Shape, name: Name, holds: bool) -> str:
     block = (f" in $({letters})$" if statement.block[1:] else f" in ${letters}$") * bool(
         statement.block
     )
-    modulus = f"${pen(m)}$" if (m := modulus_of(statement)) else ""
+    modulus = f"${pen(m)}$" if (m := statement.modulus) else ""
     if statement.wanted == "smooth":
         text = (
             f"the gradient of ${name}${block} {verb} Lipschitz"
@@ -162,7 +161,7 @@ def _meaning(pen: Pen, statement: Shape, name: Name) -> str:
         return f"${name} > 0$ and $log {name}$ is {statement.wanted.removeprefix('log-')}"
     if not kind.has_modulus:
         return ""
-    m = modulus_of(statement) or var(pen.fresh("mμ"))
+    m = statement.modulus or var(pen.fresh("mμ"))
     terms = [f"${each}$" for each in with_bowl(pen, name, kind.basic, statement.moving, m)]
     some = f" for some ${pen(m)} > 0$" * (statement.modulus is None)
     return f"{listed(terms)} {'are' if terms[1:] else 'is'} convex{some}"

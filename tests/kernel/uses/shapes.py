@@ -3,8 +3,8 @@
 from fractions import Fraction
 from itertools import combinations
 
+from axioms.formulas.ranges import parse_interval
 from axioms.kernel import goals, logic
-from axioms.kernel.ranges import parse_interval
 from axioms.kernel.regions import Region
 from axioms.kernel.rules.moduli import some_modulus
 from axioms.kernel.signs import RELATIONS

@@ -6,11 +6,11 @@ from functools import lru_cache
 from flint import fmpq
 
 from axioms.errors import FormulaError
+from axioms.formulas.parser import parse
+from axioms.formulas.spelling import MOST_CHARACTERS
 from axioms.kernel.intervals import INFINITY, MINUS_INFINITY, End, Interval
-from axioms.kernel.parser import parse
 from axioms.kernel.regions import Fact, Region
 from axioms.kernel.signs import NEGATIVE, NONNEGATIVE, NONPOSITIVE, POSITIVE
-from axioms.kernel.spelling import MOST_CHARACTERS
 from axioms.kernel.terms import MINUS_ONE, Term, node, tidy, var, walk
 
 _GRID = 1024  # An interval is widened to the multiples of 1/_GRID beyond an irrational end.

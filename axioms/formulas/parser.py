@@ -13,9 +13,22 @@ from unicodedata import normalize
 from flint import fmpq
 
 from axioms.errors import FormulaError
-from axioms.kernel import spelling
+from axioms.formulas import spelling
+from axioms.formulas.vocabulary import (
+    CALLABLE,
+    OF_SEVERAL,
+    POLYGAMMAS,
+    RESERVED,
+    UNARY,
+    E,
+    constant,
+    negated,
+    plain_product,
+    plain_sum,
+)
 from axioms.kernel.clock import TooLarge
 from axioms.kernel.signs import RELATIONS
+from axioms.kernel.statements import Formula
 from axioms.kernel.terms import (
     MINUS_ONE,
     NOUGHT,
@@ -27,18 +40,6 @@ from axioms.kernel.terms import (
     num,
     rebuilt,
     walk,
-)
-from axioms.kernel.vocabulary import (
-    CALLABLE,
-    OF_SEVERAL,
-    POLYGAMMAS,
-    RESERVED,
-    UNARY,
-    E,
-    constant,
-    negated,
-    plain_product,
-    plain_sum,
 )
 
 MOST_DEPTH, MOST_EXPONENT, MOST_DIGITS = 100, 1000, 1000
@@ -55,12 +56,10 @@ _COMPARISONS = {
 
 
 @dataclass(frozen=True)
-class Formula:
-    """A term exactly as written, its simplified form, and where each subterm stands in the text."""
+class Typed:
+    """A formula's text, and where each subterm stands in it."""
 
     text: str
-    written: Term
-    term: Term
     spans: dict[Term, Span]
     expression: str  # The text without a leading "L =", and with each name as declared.
 
@@ -101,7 +100,8 @@ class Reader:
         written = self.condition(tree, ONE, NOUGHT, 0) if claim else self.value(tree, 0)
         unnamed = re.sub(spelling.NAMING, "", text).strip()
         expression = re.sub(r"\w+", lambda name: self.respelled.get(name[0], name[0]), unnamed)
-        return Formula(text, written, self.simplified(written, tree), self.spans, expression)
+        self.simplified(written, tree)
+        return Formula(written, Typed(text, self.spans, expression))
 
     def _refuse_lost_equation(self, text: str) -> None:
         """A leading "f(x) =" only names what follows. In "exp(x) = y >= 0" it would be a claim."""

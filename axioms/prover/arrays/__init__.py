@@ -1,0 +1,1 @@
+"""Goals with sums, maxima and arrays: each is taken apart until scalar goals are left."""

@@ -1,4 +1,4 @@
-"""Lengths of readable proofs, and the time to print one beside the time to find it.
+"""Readable proofs: their lengths, their faults, and the time to print one beside that to find it.
 
     python benchmarks/proof_lengths.py CORPUS.jsonl... [--latex]
 
@@ -10,6 +10,7 @@ import re
 import statistics
 import subprocess
 import tempfile
+from collections import Counter
 from collections.abc import Callable, Iterator
 from functools import partial
 from pathlib import Path
@@ -17,9 +18,11 @@ from typing import Any
 
 import click
 from measure import hardware, print_markdown, timed
+from referee import review
 
 import axioms
 from axioms.prose.formats import Section, document
+from axioms.prose.proofs import passage
 
 ALLOWED = 0.2  # Seconds that printing may take, however quick the search was.
 
@@ -50,6 +53,7 @@ def overfull_lines(fragments: list[str]) -> int:
 
 def summary(corpus: Path, latex: bool) -> list[object]:
     lengths, times, slow, fragments = [], [], [], []
+    counts, faults = Counter[str](), []
     for row in map(json.loads, corpus.read_text("utf-8").splitlines()):
         for title, find in questions(row):
             finding, verdict = timed(find)
@@ -57,6 +61,11 @@ def summary(corpus: Path, latex: bool) -> list[object]:
             lengths.append(len(text.splitlines()))
             times.append(printing)
             slow += [f"{title}: {printing:.2f} s"] * (printing > max(finding, ALLOWED))
+            if verdict.status != "unknown":
+                each = passage(verdict._outcome)
+                found = review(each.claim, each.proof, verdict._outcome.statement)
+                counts += found.counts
+                faults += [f"{title}: {fault}" for fault in found.faults[:1]]
             fragments += [verdict.proof("latex")] if latex else []
     return [
         corpus.name,
@@ -66,6 +75,8 @@ def summary(corpus: Path, latex: bool) -> list[object]:
         f"{1000 * statistics.median(times):.0f}",
         f"{max(times):.2f}",
         ", ".join(slow) or 0,
+        f"{counts['checked']:,} of {counts.total():,}",
+        "; ".join(faults) or 0,
         overfull_lines(fragments) if latex else "",
     ]
 
@@ -78,7 +89,15 @@ def main(corpora: tuple[Path, ...], latex: bool) -> None:
     axioms.convex("x**4 + exp(x*y)").proof()  # Imports are not timed.
     lengths = ["Median lines", "Most lines"]
     times = ["Median, ms", "Longest, s", "Too slow"]
-    columns = ["Corpus", "Verdicts", *lengths, *times, "Past the margin"]
+    columns = [
+        "Corpus",
+        "Verdicts",
+        *lengths,
+        *times,
+        "Relations checked",
+        "Faults",
+        "Past the margin",
+    ]
     print_markdown(columns, (summary(corpus, latex) for corpus in corpora))
 
 

@@ -31,6 +31,7 @@ class Name:
     told: Term | None = None  # The goal's term, if the reader has seen its formula.
     piece: bool = False  # Whether a case has chosen a branch of that formula.
     spelled: bool = False  # Whether the reader can write the formula down unaided.
+    rewritten: bool = False  # Whether that formula has variables that the function has not.
     scale: fmpq = field(default_factory=lambda: fmpq(1))
 
     def __str__(self) -> str:

@@ -2,12 +2,13 @@
 
 from __future__ import annotations
 
-from collections.abc import Sequence
+from collections.abc import Iterator, Mapping, Sequence
+from contextlib import contextmanager
 from dataclasses import replace
 
 from axioms.kernel.checker import Derivation
 from axioms.kernel.goals import About, Goal, Sign
-from axioms.kernel.intervals import meet
+from axioms.kernel.intervals import Interval, meet
 from axioms.kernel.regions import Region
 from axioms.kernel.signs import Signs
 from axioms.kernel.statements import Statement
@@ -23,6 +24,7 @@ from axioms.prose.terms.forms import oriented
 from axioms.prose.vocabulary import Vocabulary, fits
 
 DEEPEST, _LONGEST_ASIDE = 40, 20  # In levels, and in steps.
+_AS_A_FUNCTION = "as a function of"
 FUNCTION_LETTERS, VARIABLE_LETTERS = "hkφχηθξ", "uvtsrqz"
 
 
@@ -46,6 +48,7 @@ class Pen(Vocabulary):
         self._names: dict[Term, Name] = {}
         self._proved: list[Goal] = []
         self._remarks: set[str] = set()
+        self._letters: dict[object, str] = {}
 
     @property
     def region(self) -> Region:
@@ -55,6 +58,15 @@ class Pen(Vocabulary):
     def region(self, region: Region) -> None:
         """The reader has been told that we work here."""
         self._region = self._known = region
+
+    @contextmanager
+    def knowing(self, ranges: Mapping[str, Interval]) -> Iterator[None]:
+        """Within the block, the reader has been told the ranges of these new variables."""
+        before, self._known = self._known, self._known.extended(ranges)
+        try:
+            yield
+        finally:
+            self._known = before
 
     def call(self, term: Term, name: Name) -> Name:
         """Use this name for the term, and for minus the term, wherever a goal has no other."""
@@ -68,6 +80,12 @@ class Pen(Vocabulary):
         """A new letter for a term whose formula the reader is about to see."""
         letter, single = self.fresh(FUNCTION_LETTERS), len(term.names) == 1
         return Name(letter, True, single, like.negated, told=term, scale=like.scale)
+
+    def letter_for(self, thing: object, letters: str) -> str:
+        """The same letter whenever the thing comes up."""
+        if thing not in self._letters:
+            self._letters[thing] = self.fresh(letters)
+        return self._letters[thing]
 
     def once(self, remark: str) -> bool:
         """Whether this is the first time that the proof has occasion for the remark."""
@@ -83,28 +101,28 @@ class Pen(Vocabulary):
     ) -> str:
         """The step's sentences. They begin with what its region adds, unless that was `stated`.
 
-        Arguments more than so many `levels` down are only counted. The letters that the sentences
-        bring in are free again afterwards.
+        Arguments more than so many `levels` down are only counted.
         """
         goal, region = step.goal, step.goal.region
         term = goal.term if isinstance(goal, About) else None
         name = name or self.name_of(term) or name
-        outer = self._region, self._known, self._levels, self._names, set(self._taken)
+        outer = self._region, self._known, self._levels, self._names
+        self._region = region
         added = {} if stated else self.conditions(region, self._known, term.names if term else ())
         known = {} if stated else self._known.box
         box = {key: meet(own, known.get(key, own)) for key, own in region.box.items()}
-        self._region, self._known = region, Region(box, region.facts)
+        self._known = region.extended(box)
         self._levels = min(self._levels, levels) - 1
         self.spare = min(self.spare, outer[2] - 1)
         try:
             text = self._worded(step, name)
         finally:
-            self._region, self._known, self._levels, self._names, self._taken = outer
+            self._region, self._known, self._levels, self._names = outer
         return text and "".join(given(words, about) for about, words in added.items()) + text
 
     def _worded(self, step: Step, name: Name) -> str:
         if isinstance(step.goal, About) and not is_routine(step) and self.has_shown(step.goal):
-            return f"{self.claim(step.goal, name)}, as above."
+            return f"{self.claim(step.goal, name.telling(step.goal.term))}, as above."
         if step.rule in WORDINGS and (self._levels >= 0 or not step.children):
             text = WORDINGS[step.rule].write(self, step, name)
         else:
@@ -114,6 +132,18 @@ class Pen(Vocabulary):
             )
         self._proved.append(step.goal)
         return text
+
+    def anew(self, step: Step, last: Step, name: Name, told: Term | None = None) -> str:
+        """The proof of `last`, which has the term of the `step` in a new variable. Where the named
+        function would be differentiated, that is another function, with another letter."""
+        value = Name(
+            str(name), negated=name.negated, told=told, scale=name.scale, rewritten=bool(name)
+        )
+        text = self.prove(last, value, stated=True)
+        closing = name and not name.rewritten and _AS_A_FUNCTION in text
+        return (
+            f"{text} so {self.claim(step.goal, name.telling(step.goal.term))}." if closing else text
+        )
 
     def aside(self, *steps: Step) -> str:
         """The proofs of side conditions, but for those that are routine or were given above."""
@@ -156,6 +186,11 @@ class Pen(Vocabulary):
         """A letter that can be differentiated or applied, and the sentence that brings it in."""
         if name.is_function:
             return "", name
+        if name.rewritten:
+            new = self.function(term, name)
+            meaning = f"= {self(name.value(term))}$," if fits(term) else f"$ be ${name}$"
+            letters = listed(f"${self.variable(each)}$" for each in self.in_order(term.names))
+            return f"let ${new} {meaning} {_AS_A_FUNCTION} {letters}.", new
         if len(name.letter) == 1:
             return "", replace(name, is_function=True, single=len(term.names) == 1)
         new = self.function(term, name)

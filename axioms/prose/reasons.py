@@ -29,6 +29,7 @@ from axioms.prose.steps import ratio
 from axioms.prose.terms.forms import alternatives, oriented
 
 _MOST_FACTS = 6
+_FAMILIAR = ("exp", "log", "sin", "cos", "sinh", "cosh", "tanh", "erf")
 _SQUARES, _EXPONENTIALS = "squares are never negative", "exponentials are positive"
 
 
@@ -54,8 +55,10 @@ def _is_linear(term: Term) -> bool:
 
 
 def _is_elementary(term: Term) -> bool:
-    """Whether one can bound it at a glance: it has no sum but of linear parts."""
-    return length(term) < 30 and all(t.op != "add" or _is_linear(t) for t in walk(term))
+    """Whether one can bound it at a glance: it has no special function, and only linear sums."""
+    special = any(t.op in FUNCTIONS and t.op not in _FAMILIAR for t in walk(term))
+    linear = all(t.op != "add" or _is_linear(t) for t in walk(term))
+    return length(term) < 30 and linear and not special
 
 
 @dataclass(frozen=True)

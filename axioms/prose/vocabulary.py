@@ -10,11 +10,13 @@ from itertools import chain, count
 from flint import fmpq
 
 from axioms.kernel.intervals import INFINITY, MINUS_INFINITY, REALS, End, Interval
-from axioms.kernel.regions import Region
-from axioms.kernel.signs import Signs, flipped
-from axioms.kernel.terms import Term, coefficient, num, substitute, var, walk
+from axioms.kernel.regions import Fact, Region
+from axioms.kernel.signs import ZERO, Signs, flipped
+from axioms.kernel.statements import Function
+from axioms.kernel.terms import Term, coefficient, num, primitive, substitute, tidy, var, walk
+from axioms.printing import domains
 from axioms.printing.conditions import comparison
-from axioms.printing.parts import addends_of, length
+from axioms.printing.parts import addends_of, length, split_sign
 from axioms.printing.typeset import RELATION, Printed, Printer
 from axioms.prose import layout
 from axioms.prose.terms.abbreviations import abbreviated
@@ -32,6 +34,14 @@ def fits(term: Term) -> bool:
     return len(walk(term)) <= _MOST_NODES and length(term) <= _MOST_CHARACTERS
 
 
+def _is_end(fact: Fact, end: domains.End) -> bool:
+    """Whether the fact keeps a variable on the inner side of this irrational end."""
+    assert end.cut
+    (a, first), (b, second) = primitive(fact[0]), primitive(tidy(end.cut[0]))
+    signs = fact[1] if a * b > 0 else flipped(fact[1])
+    return first is second and signs - ZERO == end.cut[1] - ZERO
+
+
 class Vocabulary:
     """Calling it gives a term's place in a sentence. It is printed last, when all terms are known.
 
@@ -43,9 +53,9 @@ class Vocabulary:
         self.formulas: list[tuple[Term, Printed]] = []
         self.meanings: dict[Term, Term] = {}
         self.order: list[str] = []  # The variables as people list them.
-        self._taken: set[str] = set()  # The letters that mean something now.
-        self._used: set[str] = set()  # Those that ever did.
-        self._lasting: set[str] = set()  # Those that stand for a variable to the end.
+        self.ends: dict[tuple[str, int], tuple[End, domains.End]] = {}  # See `use_ends`.
+        self._region = Region({})
+        self._taken: set[str] = set()  # No letter has two meanings in one proof.
         self._users: set[str] = set()
         self._scope: dict[str, Term] = {}
         self._slots: list[_Slot] = []
@@ -62,19 +72,37 @@ class Vocabulary:
     def fresh(self, letters: str) -> str:
         """The first of these letters that means nothing yet."""
         indexed = (letters[0] + str(k).translate(_LOWERED) for k in count(1))
-        taken = self._taken | self._users | self._lasting
+        taken = self._taken | self._users
         letter = next(c for c in chain(letters, indexed) if c not in taken)
         self._taken.add(letter)
-        self._used.add(letter)
         return letter
 
-    def release(self, *letters: str) -> None:
+    def dummies(self, count: int) -> list[str]:
+        """Letters for indices that mean nothing outside one sentence."""
+        letters = [self.fresh("ijlmn") for _ in range(count)]
         self._taken -= set(letters)
+        return letters
+
+    def use_ends(self, function: Function) -> None:
+        """The kernel's interval is a little wider than one with an end such as 1/e. Print the
+        user's end for the kernel's, wherever the region is cut there."""
+        for name, ends in domains.domain(function).ranges.items():
+            widened = {**function.box, **function.parameters}[name]
+            self.ends |= {(name, k): (widened[k], end) for k, end in enumerate(ends) if end.cut}
+
+    def _own_end(self, name: str, interval: Interval, upper: int) -> tuple[str, bool]:
+        """An end of the interval, and whether it is open."""
+        end, is_open = interval[upper], interval[2 + upper]
+        widened, own = self.ends.get((name, upper), (None, None))
+        if own and own.at and end == widened:
+            for fact in (fact for fact in self._region.facts if _is_end(fact, own)):
+                return self.typed(own.at), is_open or 0 not in fact[1]
+        return self.end(name, end), is_open
 
     def translate(self, meanings: Mapping[str, Term]) -> None:
         """From now on print each of these variables of the kernel as a term in the user's names."""
         self._scope = {**self._scope, **meanings}
-        self._lasting.update(*(term.names for term in meanings.values()))
+        self._taken.update(*(term.names for term in meanings.values()))
 
     def in_order(self, names: Iterable[str]) -> list[str]:
         places = {name: index for index, name in enumerate(self.order)}
@@ -96,7 +124,7 @@ class Vocabulary:
     def _in_users_terms(self, term: Term) -> Term:
         # A variable that a rule brought in, and that no wording gave a letter.
         for name in sorted(term.names - self._scope.keys()):
-            if not name.removesuffix("()").isidentifier() and name not in self._used:
+            if not name.removesuffix("()").isidentifier() and name not in self._taken:
                 self.translate({name: var(self.fresh("uvtsrqz"))})
         return substitute(term, {n: t for n, t in self._scope.items() if t is not var(n)})
 
@@ -112,6 +140,11 @@ class Vocabulary:
     def __call__(self, term: Term | fmpq | int) -> str:
         term = self._in_users_terms(term if isinstance(term, Term) else num(term))
         return self._slot(term, self.idiom.shown(term)) if fits(term) else "⋯"
+
+    def operand(self, term: Term) -> str:
+        """In brackets if it is a sum or has a sign, so that it can follow "−" or "·"."""
+        shown = self.idiom.shown(own) if fits(own := self._in_users_terms(term)) else own
+        return f"({self(term)})" if shown.op == "add" or split_sign(shown)[0] else self(term)
 
     def reduced(self, term: Term) -> str:
         """A positive multiple of the term, with no fractions in it: 1 − w for 1/2 − w/2."""
@@ -168,21 +201,21 @@ class Vocabulary:
         )
 
     def interval(self, name: str, interval: Interval) -> str:
-        low, high = self.end(name, interval.low), self.end(name, interval.high)
-        return f"{'[('[interval.low_open]}{low}, {high}{'])'[interval.high_open]}"
+        (low, after), (high, before) = (self._own_end(name, interval, k) for k in (0, 1))
+        return f"{'[('[after]}{low}, {high}{'])'[before]}"
 
     def range(self, name: str, interval: Interval, letters: str = "") -> str:
         """As in "$0 ≤ w < 1$". `letters` may list several variables that share the range."""
         letters = letters or self.variable(name)
-        low, high = self.end(name, interval.low), self.end(name, interval.high)
+        (low, after), (high, before) = (self._own_end(name, interval, k) for k in (0, 1))
         if interval == REALS:
             return f"${letters} ∈ ℝ$"
         if interval.is_point:
             return f"${letters} = {low}$"
         if interval.high is INFINITY:
-            return f"${letters} {'≥>'[interval.low_open]} {low}$"
-        lower = f"{low} {'≤<'[interval.low_open]} " * (interval.low is not MINUS_INFINITY)
-        return f"${lower}{letters} {'≤<'[interval.high_open]} {high}$"
+            return f"${letters} {'≥>'[after]} {low}$"
+        lower = f"{low} {'≤<'[after]} " * (interval.low is not MINUS_INFINITY)
+        return f"${lower}{letters} {'≤<'[before]} {high}$"
 
     def fact(self, term: Term, signs: Signs) -> str:
         """As in "$2x < w + 1$", with nothing taken away on either side."""
@@ -209,6 +242,12 @@ class Vocabulary:
         for index, (term, signs) in enumerate(region.facts):
             told = [*known.facts, *region.facts[:index]]
             weaker = any(other is term and own < signs for other, own in region.facts)
+            ranged = (
+                end
+                for (n, k), (at, end) in self.ends.items()
+                if n in found and region.box[n][k] == at
+            )
+            weaker |= any(_is_end((term, signs), end) for end in ranged)
             if term.names and not weaker and not {(term, signs), (-term, flipped(signs))} & {*told}:
                 found[f"{term.rank} {index}"] = self.fact(term, signs)
         return found
@@ -217,7 +256,6 @@ class Vocabulary:
         """Print the terms in the text. `lead` goes before a formula that begins a paragraph."""
         used = dict.fromkeys(int(index) for index in text.split(layout.SLOT)[1::2])
         short = [i for i in used if abbreviate and not self._slots[i][3] and not self._slots[i][2]]
-        self._taken |= self._used
         shown, meanings = abbreviated(
             [self._slots[i][1] for i in short], lambda: self.fresh("ABCFGJKNRTUVYZ")
         )

@@ -13,7 +13,7 @@ from axioms.kernel.terms import num, substitute
 from axioms.prose.accounts.scene import Account, Scene, equals, given, rational
 from axioms.prose.layout import listed
 from axioms.prose.registry import WORDINGS, discover
-from axioms.prose.steps import Step, flattened, tools
+from axioms.prose.steps import Step, flattened, is_void, tools
 from axioms.prose.wordings.regularity import is_smooth
 
 _MACHINES = ("mean_value", "split", "polynomial")
@@ -27,6 +27,8 @@ def mirrored(gists: str) -> str:
 
 def _gist(step: Step) -> str:
     gist, goal = WORDINGS[step.rule].gist, step.goal
+    if step.rule == "valley" and sum(not is_void(each) for each in step.children[-2:]) == 1:
+        return "monotonicity"
     single = "Hessian" in gist and len(goal.term.names & goal.moving) == 1
     return "the sign of the second derivative" if single else gist
 
@@ -95,7 +97,7 @@ def is_convex(scene: Scene, steps: Sequence[Step], wanted: str) -> Account:
     if kind.logarithmic:
         return Account(f"f > 0, and log f is {wanted.removeprefix('log-')}, b{text[1:]}")
     if any(e.rule.startswith("hessian") and e.goal.term.branching for step in steps for e in step):
-        text += f" The slope never {'drops' if kind.sign > 0 else 'rises'} across a seam."
+        text += f" The slope never {'drops' if kind.sign > 0 else 'rises'} where pieces meet."
     if kind.basic == "quasiconvex":
         return Account(text)
     curvature = scene.curvature(scene.function.formula.term, goal.region, goal.moving)

@@ -9,7 +9,7 @@ from axioms.kernel.terms import ONE, coefficient, tidy, walk
 from axioms.printing.parts import factors_of, product
 from axioms.prose.layout import items, sentences, then
 from axioms.prose.names import Name
-from axioms.prose.pen import VARIABLE_LETTERS, Pen
+from axioms.prose.pen import Pen
 from axioms.prose.reasons import signs_of
 from axioms.prose.registry import wording
 from axioms.prose.steps import Step, flattened, is_routine, is_void, ratio
@@ -38,7 +38,7 @@ def _keeping_weights(pen: Pen, step: Step, name: Name) -> str:
         if alone and signs in (POSITIVE, NEGATIVE) and hard[0].rule in _MECHANICAL:
             side = 1 if signs == POSITIVE else -1
             own = pen.function(factor, name).over(side / scale)
-            divisor = pen(oriented(rest * side, region))
+            divisor = pen.operand(oriented(rest * side, region))
             return sentences(
                 f"write ${name} = {own}·{divisor}$, where the factor after ${own}$ is positive.",
                 pen.prove(hard[0], own, stated=True, levels=1),
@@ -63,8 +63,8 @@ def rewrite(pen: Pen, step: Step, name: Name) -> str:
             texts.append(f"we may substitute ${old} = {new}$.")
             name = replace(name, spelled=False)
         elif isinstance(goal, Continuous) and "xlogx" in {t.op for t in walk(step.arguments[1])}:
-            u = pen.fresh(VARIABLE_LETTERS)
-            texts.append(f"recall that ${u}·log({u}) → 0$ as ${u} → 0$." * pen.once("xlogx"))
+            limit = "recall that a number times its logarithm tends to $0$ with it."
+            texts.append(limit * pen.once("xlogx"))
         step = rest
     term = step.goal.term
     if step.rule == "enclose" and is_routine(equal):

@@ -143,7 +143,7 @@ def _smoothness(pen: Pen, step: Step, name: Name, smooth: Step) -> str:
     goal = step.goal
     whole = Defined(goal.term, goal.region, goal.term.names & goal.moving)
     if smooth.goal.region != goal.region and not is_smooth(goal.term, goal.region, goal.moving):
-        return sentences(pen.prove(smooth, stated=True), f"${name}$ is continuous, and {_INSIDE}")
+        return sentences(f"${name}$ is continuous, and {_INSIDE}", pen.prove(smooth, stated=True))
     reasons = needs(pen, whole)
     return sentences(
         pen.prove(smooth, stated=True), f"${name}$ is smooth{reasons}." * bool(reasons)
@@ -182,7 +182,7 @@ def by_second_derivatives(
     opening, name = pen.named(name, goal.term)
     joined = pen.prove(continuous, name) if continuous else ""
     if goal.term.branching:
-        lead = f"${name}$ is continuous{moving(pen, goal)}, and it is smooth between its seams."
+        lead = f"${name}$ is continuous{moving(pen, goal)}, and it is smooth inside each piece."
         lead = "so " * bool(joined) + lead
         argument = pieces(pen, goal.term, name, variables, vacant, steps)
     else:
@@ -191,8 +191,9 @@ def by_second_derivatives(
             semidefinite(pen, matrix, name, variables),
         )
         if len(variables) == 1 and argument.startswith("$") and not is_flat(matrix):
-            argument = f"{'its' if lead or opening else 'the'} second derivative is {argument}"
-        inside *= not (is_flat(matrix) or lead.endswith(_INSIDE))
+            whose = f"{'its' if lead or opening else 'the'} second derivative is "
+            argument = whose * (not name.by) + argument
+        inside *= not (is_flat(matrix) or _INSIDE in lead)
     lead = then("then", lead) if opening else lead
     return sentences(opening, joined, lead, inside + argument, f"so {pen.claim(goal, name)}.")
 

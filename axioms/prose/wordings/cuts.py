@@ -27,6 +27,8 @@ def convex_cut(pen: Pen, step: Step, name: Name) -> str:
         _cut(pen, e) if e.rule == "convex_cut" else pen.prove(e, stated=True) for e in steps[::-1]
     ]
     domain = str(name) or "the domain"
+    if not any(texts) and not name and len(step.goal.region.facts) <= len(pen.ends):
+        return ""  # It is a box, with an end such as 1/e.
     if not any(texts):
         return f"{domain} is convex, as its conditions are affine."
     return f"{domain} is convex: {items(texts)}\n"

@@ -71,15 +71,17 @@ def ends(
 def generalise(pen: Pen, step: Step, name: Name) -> str:
     goal, (outer, variable, inner, interval) = step.goal, step.arguments
     (*bounds, equal, general), conditions = of_kind(step, Sign)
-    before = pen.aside(*conditions, equal)
     if inner.op == "var":  # Only the range changes, and it grows.
         with pen.calling({variable: inner}):
-            return sentences(before, pen.prove(general, name.telling(None), stated=True))
+            return sentences(
+                pen.aside(*conditions, equal), pen.prove(general, name.telling(None), stated=True)
+            )
     letter = pen.fresh(VARIABLE_LETTERS)
     with pen.calling({variable: letter}):
         left = str(name) or pen(name.value(goal.term))
         meaning = pen(oriented(inner, goal.region))
         opening = f"${left} = {pen(name.value(outer))}$ with ${letter} = {meaning}$."
+        needed = then("note that", pen.aside(*conditions, equal))
         reasons = [
             pen.prove(each, label)
             for each, label in ends(pen, letter, interval, bounds)
@@ -89,9 +91,5 @@ def generalise(pen: Pen, step: Step, name: Name) -> str:
         if general.rule == "enclose" and length(outer) < 12:
             closing = f"so {scope}, and {pen.claim(goal, name.telling(goal.term))}."
         else:
-            # Its derivatives are now taken in the new variable, so that it is another function.
-            own = replace(
-                name, is_function=False, letter=str(name), by=(), told=outer, spelled=False
-            )
-            closing = given(scope, variable) + pen.prove(general, own, stated=True)
-    return sentences(before, opening, then("here", sentences(*reasons)), closing)
+            closing = given(scope, variable) + pen.anew(step, general, name, outer)
+    return sentences(opening, then("here", sentences(*reasons)), needed, closing)

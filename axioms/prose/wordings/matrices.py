@@ -47,7 +47,7 @@ class Matrix(Name):
 
 
 def hessian_of(pen: Pen, name: Name, variables: Sequence[str]) -> Matrix:
-    pen.release(letter := pen.fresh("HMQ"))
+    letter = pen.letter_for((name.signed, *variables), "H")
     return Matrix(letter, rows=tuple(map(pen.variable, variables)), of=name)
 
 
@@ -107,7 +107,7 @@ def pivot(pen: Pen, step: Step, name: Name) -> str:
     smaller = Matrix(pen.fresh("STUVX"), rows=rows)
     complement = f"eliminating ${at}$ in the same way leaves a matrix ${smaller}$."
     if pen.once("Schur") or matrix.of:
-        pen.release(i := pen.fresh("ijlmn"), j := pen.fresh("jlmn"))
+        i, j = pen.dummies(2)
         entries = (
             f"{matrix}[{i}, {j}] − {matrix}[{i}, {at}]·{matrix}[{j}, {at}]/{matrix}[{at}, {at}]"
         )
@@ -161,13 +161,13 @@ def _seams(pen: Pen, name: Name, crossings: dict[Term, list[Step]], straight: bo
     }
     if kinks:
         jump = name.labelled(pen.fresh("JΔ"))
-        way = "from left to right" if straight else "along the seam's gradient"
+        way = "from left to right" if straight else "along the normal"
         jumps = [
             _where(pen, each, crossings) + pen.prove(each, jump, stated=True)
             for each in kinks.values()
         ]
         texts.append(
-            f"across a seam the slope {way} changes by ${jump}$, and never"
+            f"from one piece to the next the slope {way} changes by ${jump}$, and never"
             f" {name.either('drops', 'rises')}: {items(jumps)}"
         )
     return sentences(*texts)

@@ -14,10 +14,10 @@ from axioms.prover.witnesses.quantified import OfShape
 def with_bowl(pen: Pen, name: Name, shape: str, moving: frozenset[str], m: Term) -> list[Name]:
     """What to call the terms that are convex if the named function has the modulus m."""
     squares = add(*(var(variable) ** 2 for variable in moving))
-    bowl = pen(product([m / 2, squares]))
+    bowl = product([m / 2, squares])
     if shape == "strongly-convex":
-        return [Name(f"{name} − {bowl}", spelled=True)]
-    return [Name(f"{bowl} {sign} {name}", spelled=True) for sign in "+−"]
+        return [Name(f"{name} − {pen.operand(bowl)}", spelled=True)]
+    return [Name(f"{pen(bowl)} {sign} {name}", spelled=True) for sign in "+−"]
 
 
 def modulus(pen: Pen, step: Step, goal: OfShape, name: Name) -> str:

@@ -53,25 +53,34 @@ def thin(pen: Pen, step: Step, name: Name) -> str:
     return sentences(*(_monotone(pen, each) for each in rising), pen.aside(*others), single)
 
 
+def _side(pen: Pen, step: Step, name: Name, jumps: bool) -> str:
+    """Where the function jumps, a piece differs from it on the boundary, and needs a letter."""
+    if not jumps:
+        return pen.prove(step, replace(name, piece=True, told=None))
+    own = pen.function(step.goal.term, name)
+    return f"let ${own} = {pen(own.value(step.goal.term))}$. {pen.prove(step, own)}"
+
+
 @wording("jump", gist="a step in the right direction at each jump")
 def jump(pen: Pen, step: Step, name: Name) -> str:
     goal, seam = step.goal, pen.fact(step.arguments[0], ZERO)
     opening, name = pen.named(name, goal.term)
     *conditions, monotone, below, onto, above, off = step.children
     before = sentences(pen.aside(*conditions), _monotone(pen, monotone))
-    piece, height = replace(name, piece=True, told=None), name.labelled(pen.fresh("JΔ"))
-    sides = items(pen.prove(side, piece) for side in (below, above) if not is_void(side))
+    steps = {"reaching": onto, "leaving": off}
+    steps = {way: e for way, e in steps.items() if not is_void(e) and e.goal.term is not NOUGHT}
+    sides = items(_side(pen, e, name, bool(steps)) for e in (below, above) if not is_void(e))
     jumps = [
-        f"{way} the seam the true ${name}$ jumps by {pen.prove(each, height, stated=True)}"
-        for way, each in (("onto", onto), ("off", off))
-        if not is_void(each) and each.goal.term is not NOUGHT
+        f"on {way} the boundary, ${name}$ jumps by "
+        + pen.prove(each, name.labelled(pen.fresh("JΔ")), stated=True)
+        for way, each in steps.items()
     ]
     return sentences(
         opening,
         before,
-        f"as ${pen.variable(goal.variable)}$ grows, it meets the seam {seam} once at most.",
-        f"on each side let ${name}$ keep that side's formula up to the seam." * bool(jumps),
+        f"as ${pen.variable(goal.variable)}$ grows, it crosses the boundary {seam} once at most.",
+        f"on each side ${name}$ equals a function that we follow up to the boundary." * bool(jumps),
         sides,
-        *(jumps or ["the pieces agree on the seam."]),
+        *(jumps or ["the pieces agree there."]),
         f"so {pen.claim(goal, name)}.",
     )

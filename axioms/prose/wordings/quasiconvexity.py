@@ -63,7 +63,7 @@ def valley(pen: Pen, step: Step, name: Name) -> str:
     return sentences(
         opening,
         pen.aside(*of_kind(step, Defined, Continuous)[0]),
-        *map(pen.prove, hard),
+        *(f"{pen.prove(each)} the two sides of its zero are intervals." for each in hard),
         items(texts),
         f"{why} is {adjective('quasiconvex', name)}.",
     )

@@ -9,6 +9,7 @@ from axioms.kernel.terms import (
     NOUGHT,
     Term,
     base_and_exponent,
+    coefficient,
     node,
     num,
     tidy,
@@ -177,5 +178,7 @@ def with_lemmas(pen: Pen, goal: Sign, name: Name, proofs: Sequence[Step], last: 
 
 def _upright(pen: Pen, lemma: Step) -> Name:
     """A sum is turned as it is among the factors, so that it is ≥ 0."""
-    turned = lemma.goal.term.op == "add" and lemma.goal.signs <= NONPOSITIVE
+    turned = lemma.goal.signs <= NONPOSITIVE and (
+        lemma.goal.term.op == "add" or coefficient(lemma.goal.term)[0] < 0
+    )
     return NAMELESS.over(pen.idiom.content(lemma.goal.term) * (-1 if turned else 1))

@@ -46,6 +46,7 @@ def _domain(pen: Pen, function: Function, names: Sequence[str]) -> str:
 
 
 def _conditions(pen: Pen, function: Function) -> str:
+    pen.use_ends(function)
     for written, _ in function.cuts:
         pen.learn(written)
     parts = list(map(pen.condition, domain(function).conditions))

@@ -54,7 +54,7 @@ def pieces(pen: Pen, step: Step, name: Name) -> str:
     own = replace(name, told=None, piece=True)
     texts = [pen.prove(each, own) for each in parts if not is_void(each)]
     seam = pen.fact(step.arguments[0], ZERO)
-    lead = f"every segment has a part on one side of the seam {seam}, or lies in it."
+    lead = f"every segment has a part on one side of {seam}, or lies in that set."
     return sentences(
         lead, pen.aside(*conditions), items(texts), f"so {pen.claim(step.goal, name)}."
     )

@@ -1,7 +1,5 @@
 """Claims with no room to spare: equality on a curve, to high order, or in a limit."""
 
-from dataclasses import replace
-
 from axioms.kernel.rules.tight import expansion
 from axioms.kernel.signs import NONNEGATIVE, ZERO
 from axioms.kernel.terms import Term, resolve
@@ -94,7 +92,7 @@ def tends(pen: Pen, step: Step, name: Name) -> str:
 def taylor(pen: Pen, step: Step, name: Name) -> str:
     atom, centre, order, _, variable, bounds = step.arguments
     *conditions, rest = step.children
-    polynomial, before = expansion(atom, centre, order, variable)[2], pen.aside(*conditions)
+    polynomial = expansion(atom, centre, order, variable)[2]
     with pen.calling({variable: pen.fresh("θηξζκρ")}):
         series = f"${pen(atom)} = {pen(polynomial)}$"
         if not fits(polynomial):
@@ -102,8 +100,10 @@ def taylor(pen: Pen, step: Step, name: Name) -> str:
             series += f" whose last coefficient is ${pen.variable(variable)}$"
         opening = f"by Taylor's theorem {series}, for some ${pen.variable(variable)}$ with"
         scope = pen.range(variable, bounds)
-        argument = pen.prove(rest, replace(name, single=False, told=None), stated=True)
-    return sentences(before, opening, f"{scope}.", then("then", argument))
+        with pen.knowing({variable: bounds}):
+            needed = then("note that", pen.aside(*conditions))
+            argument = then("then", pen.anew(step, rest, name))
+    return sentences(opening, f"{scope}.", needed, argument)
 
 
 @wording("squeeze", gist="a squeeze")

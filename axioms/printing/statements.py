@@ -47,8 +47,7 @@ def _members(found: Domain, names: Iterable[str], symbols: Iterable[Term]) -> It
 def symbols_of(function: Function) -> tuple[list[Term], list[Term], list[Term]]:
     """The arrays that move, those that are fixed, and the sizes."""
     moving = list(function.arrays)
-    terms = (function.formula.written, *(guard for guard, _ in function.cuts), *moving)
-    others = sorted({s for t in terms for s in t.symbols} - {*moving}, key=lambda s: s.value.name)
+    others = sorted(function.symbols - {*moving}, key=lambda s: s.value.name)
     return moving, [s for s in others if s.op != "size"], [s for s in others if s.op == "size"]
 
 
@@ -59,7 +58,12 @@ def on_domain(function: Function, variables: Sequence[str] = ()) -> Phrase:
         [var(s.value.name) if s.value.range == COUNTING else declared(s)[0]] for s in sizes
     )
     return [
-        *listed(" on ", _members(found, variables or function.variables, moving)),
+        *listed(
+            " on ",
+            _members(
+                found, variables or [n for n in function.variables if n in function.box], moving
+            ),
+        ),
         *listed(", with ", _members(found, function.parameters, fixed)),
         *listed(", where ", ([condition] for condition in found.conditions)),
         *listed(", for all sizes " if sizes[1:] else ", for every size ", counted),

@@ -63,7 +63,7 @@ def _attempts(search: Search, goal: Sign) -> Iterator[Attempt]:
             yield partial(
                 search.by, goal, "rewrite", term, plain, last=partial(_from_facts, search)
             )
-    if goal.signs == ZERO:
+    if goal.signs == ZERO and not _depth(region):
         yield partial(search.by, goal, "lemmas", (term, term), (NONNEGATIVE, flipped(NONNEGATIVE)))
     yield partial(induction.for_sign, search, goal)
     yield from rewriting.last_resorts(search, goal)
@@ -149,12 +149,25 @@ def _termwise(search: Search, goal: Sign, *, tangents: bool) -> Iterator[Lemmas]
                 with suppress(TooLarge):
                     options += [(term, each, signs) for each in forms.summands(term, place)]
             for fact, each, side in options:
-                if each not in tried and seems(each, inner, side):
+                is_simpler = _sums_in(each) < _sums_in(fact)
+                if (
+                    each not in tried
+                    and (is_simpler or _depth(region) < 2)
+                    and seems(each, inner, side)
+                ):
                     tried.add(each)
                     with suppress(Stuck), search.allowing(search.fuel * 0.6):
                         step = added_up(search, goal, fact, side, each, place)
                     if search.known(Sign(fact, region, side)):
                         yield [step]
+
+
+def _depth(region: Region) -> int:
+    return sum(symbol.op == "index" for symbol in region.symbols)
+
+
+def _sums_in(term: Term) -> int:
+    return sum(sub.op == "sum" for sub in walk(term))
 
 
 def _equivalents(goal: Sign) -> Iterator[tuple[Term, Signs]]:

@@ -17,7 +17,7 @@ from axioms.kernel.calculus import is_affine
 from axioms.kernel.intervals import Interval
 from axioms.kernel.regions import Region
 from axioms.kernel.signs import ZERO, Signs
-from axioms.kernel.terms import Term, walk
+from axioms.kernel.terms import Term, base_and_exponent, walk
 
 Values = dict[str, Any]
 _POINTS, _FEWEST_POINTS, _ENTRIES = 96, 6, 400_000  # The last bounds the points times the entries.
@@ -59,13 +59,25 @@ def structured(matrices: Floats, structure: str) -> Floats:
     return gram + np.eye(gram.shape[-1]) * (np.trace(gram, 0, -1, -2) / 30)[..., None, None]
 
 
+class _Wary(Evaluator):
+    """A logarithm or a reciprocal of a sum that has lost most of its digits has no value."""
+
+    def _computed(self, term: Term, around: tuple[int, ...]) -> Any:
+        value, (base, exponent) = super()._computed(term, around), base_and_exponent(term)
+        inner = term.args[0] if term.op == "log" else base if exponent < 0 else None
+        if inner is None or inner.op != "add":
+            return value
+        parts = sum(abs(self._value(arg, around)) for arg in inner.args)
+        return np.where(abs(self._value(inner, around)) < 1e-5 * parts, np.nan, value)
+
+
 class Points:
     """A batch of points of a region's ranges, at given sizes. `inside` marks those that meet its
     facts."""
 
     def __init__(self, region: Region, values: Values, count: int) -> None:
         self.region, self.values, self.count = region, values, count
-        self._evaluator = Evaluator(values, count)
+        self._evaluator = _Wary(values, count)
         self.inside = np.ones(count, dtype=bool)
         for fact, signs in region.facts:
             self.inside &= np.isin(self.signs(fact), list(signs))

@@ -39,7 +39,8 @@ SIGNS = {ast.Lt: "<", ast.LtE: "<=", ast.Gt: ">", ast.GtE: ">=", ast.Eq: "==", a
 KNOWN = {"e", "π", "ℝ", "det", "lim", "inf", "if", "and", "otherwise", "lambda_"}
 SUPPOSED = (
     r"\b(would|if|means|needs|for some|says|meets|true|agree|same slope|is the same|differs|asks"
-    r"|impossible|absurd|no such|false|set where|at which|either|open|attempt|set out|near|side of|boundary|face|point)\b"
+    r"|impossible|absurd|no such|false|set where|at which|either|open|attempt|set out"
+    r"|near|side of|boundary|face|point)\b"
 )
 SCOPE = r"\b(for|let|all) $"
 RANGING = r"\b(for|for every|at|take|where|let|domain|with|putting) $"
@@ -253,7 +254,8 @@ class Referee:
 
     def check(self, text: str, tree: ast.Compare) -> None:
         outcome = "unchecked"
-        for self.place in self.points():
+        for place in self.points():
+            self.place = place
             for (a, b), op in zip(pairwise([tree.left, *tree.comparators]), tree.ops, strict=True):
                 with suppress(*UNREAD):
                     left, right, signs = self.value(a), self.value(b), RELATIONS[SIGNS[type(op)]]

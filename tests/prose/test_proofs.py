@@ -145,7 +145,7 @@ def test_a_loss_that_jumps_is_not_called_continuous_nor_given_one_formula_at_the
     loss = Objective("Piecewise(((w + 1/5)*(1 - 2*x), w > 1/3), (w*(1 - 2*x), True))")
     report = axioms.verify(loss, ["p1", "p2"])
     assert "As L is continuous in x," in flat(report["p1"])
-    assert "keep that side's formula up to the seam" in flat(report["p2"])
+    assert "equals a function that we follow up to the boundary" in flat(report["p2"])
 
 
 def test_a_sign_that_the_formula_shows_needs_no_table(golden):

@@ -72,6 +72,20 @@ class Search:
         finally:
             self.fuel = max(0.0, self.fuel) + kept
 
+    @contextmanager
+    def granting(self, fuel: float) -> Iterator[None]:
+        """Give the block fuel of its own, which leaves the round's untouched."""
+        kept, self.fuel = self.fuel, fuel
+        try:
+            yield
+        finally:
+            self.fuel = kept
+
+    @property
+    def at_top(self) -> bool:
+        """Whether the goal in hand is the statement's own, and no step toward another."""
+        return len(self._active) == 1
+
     def known(self, goal: Goal) -> Proof | None:
         return self._proofs.get(goal)
 

@@ -133,8 +133,8 @@ def _absurd(task: Task, most_degree: int = 6) -> None:
     raise Declined("The proof has a polynomial inequality that only Z3 settles.")
 
 
-@follows("polynomial")
-def polynomial(task: Task, guides: list[Derivation]) -> None:
+@follows("polynomial", "decomposition", "coefficients", "powers", "symmetry", "substitution")
+def polynomial(task: Task, guides: list[Derivation], *_: object) -> None:
     take_branches(task)
     if seam := first_seam(task.term):
         with suppress(Declined), task.attempt():

@@ -3,8 +3,10 @@
 from __future__ import annotations
 
 from collections.abc import Callable
+from contextlib import suppress
 
 from axioms.kernel import smt
+from axioms.kernel.clock import TooLarge
 from axioms.kernel.goals import Sign
 from axioms.kernel.signs import (
     ANY,
@@ -17,10 +19,12 @@ from axioms.kernel.terms import (
 )
 from axioms.prover import forms
 from axioms.prover.guesses.numeric import nearby
+from axioms.prover.polynomials.tactics import by_algebra
 from axioms.prover.signs.bisection import refuse_at
 from axioms.prover.state import Proof, Search, Stuck
 
 _WORK = 25_000  # Of Z3's steps. The later ones, on long algebraic numbers, cost far more.
+_FUEL = 400  # For a proof by algebra of what Z3 has found true.
 
 # Classical bounds on f(u), as terms that are ≥ 0. Each is proved where it is used.
 _BOUNDS: dict[str, Callable[[Term, Term], list[Term]]] = {
@@ -37,10 +41,13 @@ _BOUNDS: dict[str, Callable[[Term, Term], list[Term]]] = {
 
 
 def by_z3(search: Search, goal: Sign, patience: int = 1) -> Proof:
-    """Z3 answers at once or hardly ever, so it gets little work."""
+    """Z3 answers at once or hardly ever, so it gets little work. Where it finds the claim true,
+    its word is taken only if no proof by algebra is found."""
     work = patience * _WORK * 2**search.effort
     answer, model = smt.solve(goal.term, ANY - goal.signs, goal.region, work)
     if answer == "unsat":
+        with suppress(Stuck, TooLarge, ArithmeticError), search.granting(_FUEL):
+            return by_algebra(search, goal)
         return [("polynomial",)]
     search.starved |= answer == "unknown"
     search.burn(work / 2500 if answer == "unknown" else 4, goal)

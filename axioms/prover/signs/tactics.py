@@ -27,6 +27,7 @@ from axioms.kernel.terms import (
 from axioms.prover import forms
 from axioms.prover.facts import without_equation, without_idle_facts, without_variable
 from axioms.prover.guesses.numeric import PRECISIONS, Samples, nearby
+from axioms.prover.polynomials.tactics import as_a_claim
 from axioms.prover.signs import special, tight
 from axioms.prover.signs.anchors import from_extremes, from_zeros
 from axioms.prover.signs.bisection import (
@@ -160,6 +161,8 @@ def _for_inequality(search: Search, goal: Sign, samples: Samples, algebraic: boo
     if roomy:
         yield min(0.5, 12 / (search.fuel + 1)), partial(cover, search, goal, roomy=True)
         roomy = not tight.is_singular(goal) and (algebraic or not tight.dips_to_0(goal, samples))
+    if algebraic and search.at_top and len(term.names) > 1 and has_side(goal):
+        yield 1, partial(as_a_claim, search, goal)
     if not roomy and has_side(goal) and all(signs != ZERO for _, signs in region.facts):
         yield 0.95, partial(by_clearing, search, goal, samples)
     if factorable:

@@ -1,0 +1,1 @@
+"""Algebraic proofs of inequalities: squares, differences, roots and constraints."""

@@ -1,0 +1,185 @@
+"""Changes of variables that use up a constraint or a root."""
+
+from __future__ import annotations
+
+from collections.abc import Callable, Iterator, Mapping
+from functools import partial
+from typing import NamedTuple
+
+from flint import fmpq
+
+from axioms.kernel.algebra import Algebra
+from axioms.kernel.goals import Sign
+from axioms.kernel.intervals import Interval, meet, plus, point, with_signs
+from axioms.kernel.regions import Region
+from axioms.kernel.rules.polynomials import conditions_after
+from axioms.kernel.signs import NONNEGATIVE, POSITIVE, ZERO, flipped
+from axioms.kernel.terms import Term, mul, num, var
+from axioms.prover import forms
+from axioms.prover.polynomials.scatter import scatter
+from axioms.prover.polynomials.system import System, relevant_facts
+from axioms.prover.signs.substitution import short_range
+from axioms.prover.state import Attempt, Proof, Search, Stuck
+
+Then = Callable[[Sign], Proof]
+
+
+class New(NamedTuple):
+    """A new variable: what it stands for, and its range."""
+
+    inner: Term
+    interval: Interval
+
+
+def changed(
+    search: Search,
+    goal: Sign,
+    values: Mapping[str, Term],
+    new: Mapping[str, New],
+    then: Then,
+    used: Term | None = None,
+    *,
+    keeping: bool = False,
+) -> Proof:
+    """Put in values for variables. The `used` fact is dropped, unless `keeping` it as it was."""
+    region, count = goal.region, len(goal.region.facts)
+    box = Region({**region.box, **{name: each.interval for name, each in new.items()}})
+    spent = [i for i, (fact, _) in enumerate(region.facts) if fact is used]
+    kept = spent if keeping else []
+    for index, (term, signs) in list(enumerate(conditions_after(region, values)))[count:]:
+        if index - count not in spent and not box.signs(term) <= signs:
+            kept = [*kept, index]
+    inners, ranges = (tuple(each[i] for each in new.values()) for i in (0, 1))
+    step = (tuple(values), tuple(values.values()), tuple(new), inners, ranges, tuple(kept))
+    return search.by(goal, "substitution", *step, last=then)
+
+
+def by_new_roots(search: Search, system: System, then: Then) -> Proof:
+    """Write x = u², where the goal has √x."""
+    goal, algebra, degrees = system.goal, system.algebra, dict[str, int]()
+    for index in system.roots:
+        base, degree = algebra.roots[index]
+        if (term := algebra.term(base)).op == "var":
+            degrees[term.value] = degree
+    if not degrees:
+        raise Stuck(goal)
+    values, new = {}, {}
+    for old, name in zip(sorted(degrees), forms.fresh(goal.region, len(degrees)), strict=True):
+        root = var(old) ** fmpq(1, degrees[old])
+        values[old], new[name] = (
+            var(name) ** degrees[old],
+            New(root, short_range(root, goal.region)),
+        )
+    return changed(search, goal, values, new, then)
+
+
+def _exact_root(value: fmpq, degree: int) -> Term:
+    root = fmpq(value.p.root(degree), value.q.root(degree))
+    return num(root) if root**degree == value else num(value) ** fmpq(1, degree)
+
+
+def homogenisations(search: Search, goal: Sign, then: Then) -> Iterator[Attempt]:
+    """A constraint g = h between forms of two degrees says that some root of h/g is 1. With each
+    variable multiplied by that, the claim no longer depends on their scale.
+
+    Under an inequality instead, the scale is one more variable, on one side of 1.
+    """
+    region = goal.region
+    for fact, signs in sorted(relevant_facts(goal), key=lambda each: each[1] != ZERO):
+        system = System(Sign(fact, region.whole, NONNEGATIVE))
+        if any(atom.op != "var" for atom in system.atoms) or len(system.atoms) < 2:
+            continue
+        p, parts = system.cleared[0], dict[int, dict[tuple[int, ...], fmpq]]()
+        for powers, c in p.terms():
+            parts.setdefault(int(sum(powers)), {})[powers] = c
+        if len(parts) != 2:
+            continue
+        high, low = (system.ring.from_dict(parts[k]) for k in sorted(parts, reverse=True))
+        if high.leading_coefficient() < 0:
+            high, low, signs = -high, -low, flipped(signs)
+        sides = system.term(high), system.term(-low)
+        names = sorted(goal.term.names | fact.names)
+        if all(region.box[name].signs <= NONNEGATIVE for name in names) or signs == ZERO:
+            degree = max(parts) - min(parts)
+            yield partial(_scaled, search, goal, fact, signs, *sides, degree, then)
+            return
+
+
+def _scaled(
+    search: Search,
+    goal: Sign,
+    fact: Term,
+    signs: frozenset[int],
+    high: Term,
+    low: Term,
+    degree: int,
+    then: Then,
+) -> Proof:
+    region, names = goal.region, sorted(fact.names)
+    *fresh, scale = forms.fresh(region, len(names) + 1)
+    new: dict[str, New] = {}
+    is_open = all(region.box[name].signs == POSITIVE for name in names)
+    ratio = low / high
+    if (size := ratio * mul(*map(var, names))).op == "num" and size.value > 0 and len(names) > 2:
+        if not is_open:
+            return by_opening(search, goal, then)
+        # With roots of the variables as new ones, the root of their product is a product.
+        new = {
+            name: New(var(old) ** fmpq(1, degree), with_signs(POSITIVE))
+            for name, old in zip(fresh, names, strict=True)
+        }
+        unit = _exact_root(size.value, degree) / mul(*map(var, fresh))
+        values = {old: var(n) ** degree * unit for n, old in zip(fresh, names, strict=True)}
+    else:
+        values = {name: var(name) * ratio ** fmpq(1, degree) for name in names}
+    if signs != ZERO:
+        if not is_open:
+            return by_opening(search, goal, then)
+        span = meet(plus(with_signs(signs), point(fmpq(1))), with_signs(POSITIVE))
+        new[scale] = New((high / low) ** fmpq(1, degree), span)
+        values = {old: value * var(scale) for old, value in values.items()}
+    return changed(search, goal, values, new, then, fact, keeping=not is_open)
+
+
+def by_opening(search: Search, goal: Sign, then: Then) -> Proof:
+    """Take the case that a variable is 0 apart, so that one may divide by it."""
+    closed = [n for n in sorted(goal.term.names) if goal.region.box[n].signs == NONNEGATIVE]
+    if not closed:
+        raise Stuck(goal)
+    proof: Proof = []
+    edges = []
+    for name in closed:
+        step = ("cases", var(name), (ZERO, POSITIVE))
+        *needs, edge, inner = search.apply(goal, *step)
+        assert isinstance(inner, Sign)
+        edges.append((step, needs, edge))
+        goal = inner
+    inside = then(goal)
+    for step, needs, edge in edges:
+        proof += [step, *(s for need in (*needs, edge) for s in search.prove(need))]
+    return proof + inside
+
+
+def eliminations(search: Search, goal: Sign, then: Then) -> Iterator[Attempt]:
+    """Solve an equation for a variable in which it is linear, or for one that it has a power of."""
+    region, options = goal.region, []
+    for fact in (fact for fact, signs in relevant_facts(goal) if signs == ZERO):
+        algebra = Algebra(region.whole)
+        top = algebra.of(fact).top
+        for index, atom in list(algebra.atoms.items()):
+            degree = int(top.degrees()[index])
+            inner = (other for other in algebra.atoms.values() if other is not atom)
+            if atom.op != "var" or degree < 1 or any(atom.value in t.names for t in inner):
+                continue
+            if {int(powers[index]) for powers in top.monoms()} - {0, degree}:
+                continue
+            offset = top.subs({index: 0})
+            slope = algebra.term((top - offset).subs({index: 1}))
+            if degree > 1 and not region.box[atom.value].signs <= NONNEGATIVE:
+                continue
+            if len(scatter(region, slope.names).signs(slope)) == 1 or slope.op == "num":
+                value = (-algebra.term(offset) / slope) ** fmpq(1, degree)
+                options.append(((degree > 1, len(slope.names)), atom.value, value, fact))
+    options.reverse()
+    for _, name, value, fact in sorted(options, key=lambda option: option[0])[:2]:
+        yield partial(changed, search, goal, {name: value}, {}, then, fact)

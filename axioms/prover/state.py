@@ -45,6 +45,7 @@ class Search:
         self._failures: dict[Goal, tuple[int, float, Stuck]] = {}
         self._active: set[Goal] = set()
         self._trail: Trail = ()
+        self._granted = False
         self.irreducible: set[Term] = set()
         self.hints: list[Point] = []  # Where goals failed, for those who look for a witness.
         self.current: Stuck | None = None  # Where the work is, should a time limit end it.
@@ -74,12 +75,15 @@ class Search:
 
     @contextmanager
     def granting(self, fuel: float) -> Iterator[None]:
-        """Give the block fuel of its own, which leaves the round's untouched."""
-        kept, self.fuel = self.fuel, fuel
+        """Give the block fuel beside the round's. Within another such block it shares that."""
+        if self._granted:
+            yield
+            return
+        kept, self.fuel, self._granted = self.fuel, fuel, True
         try:
             yield
         finally:
-            self.fuel = kept
+            self.fuel, self._granted = kept, False
 
     @property
     def at_top(self) -> bool:

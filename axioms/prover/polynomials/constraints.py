@@ -10,7 +10,7 @@ from flint import fmpq
 
 from axioms.kernel.algebra import Algebra
 from axioms.kernel.goals import Sign
-from axioms.kernel.intervals import Interval, meet, plus, point, with_signs
+from axioms.kernel.intervals import INFINITY, Interval, meet, plus, point, with_signs
 from axioms.kernel.regions import Region
 from axioms.kernel.rules.polynomials import conditions_after
 from axioms.kernel.signs import NONNEGATIVE, POSITIVE, ZERO, flipped
@@ -98,8 +98,9 @@ def homogenisations(search: Search, goal: Sign, then: Then) -> Iterator[Attempt]
         if high.leading_coefficient() < 0:
             high, low, signs = -high, -low, flipped(signs)
         sides = system.term(high), system.term(-low)
-        names = sorted(goal.term.names | fact.names)
-        if all(region.box[name].signs <= NONNEGATIVE for name in names) or signs == ZERO:
+        is_positive = min(*high.coeffs(), *(-low).coeffs()) > 0
+        is_cone = all(region.box[name][:2] == (0, INFINITY) for name in fact.names)
+        if signs == ZERO or (is_positive and is_cone and goal.term.names <= fact.names):
             degree = max(parts) - min(parts)
             yield partial(_scaled, search, goal, fact, signs, *sides, degree, then)
             return

@@ -1,0 +1,241 @@
+"""A formula in LaTeX has the value that NumPy computes from its meaning."""
+
+import json
+import random
+import re
+from pathlib import Path
+
+import numpy as np
+import pytest
+import scipy.special
+import sympy
+
+from axioms import FormulaError
+from axioms.atoms.floats import evaluate
+from axioms.kernel.terms import walk
+from axioms.syntax.problems import pose
+
+ROOT = Path(__file__).parents[3]
+LIBRARY = {**vars(scipy.special), **vars(np), **vars(np.linalg), "trace": np.trace}
+REALS = "(-oo, oo)"
+
+
+class Point(dict):
+    """Random values in (0.1, 0.9). Unless told, the names of `VECTORS` and capitals are arrays."""
+
+    VECTORS = ("u", "v", "b", "q")
+
+    def __init__(self, **values):
+        super().__init__(n=3, m=3, **values)
+
+    def __missing__(self, name):
+        if name in LIBRARY and name not in ("e", "beta", "psi"):
+            return LIBRARY[name]
+        shape = (3, 3) if name[0].isupper() else (3,) if name in self.VECTORS else ()
+        value = np.random.default_rng(list(name.encode())).uniform(0.1, 0.9, shape)
+        return value @ value.T + np.eye(3) if name == "P" else value
+
+
+def value_of(term, point):
+    values = {name: point[name] for name in term.names if name.isidentifier()}
+    for symbol in (sub for sub in walk(term) if sub.op in ("array", "size")):
+        name = symbol.value.name
+        values[name] = 3 if symbol.op == "size" else point[name]
+        assert np.ndim(values[name]) == len(symbol.args), name
+    return evaluate(term, values)
+
+
+def meant(code, point):
+    return pytest.approx(eval(code, {"__builtins__": {}}, point))
+
+
+def rows(table):
+    return [line.strip().split(" :: ") for line in table.strip().splitlines()]
+
+
+SCALARS = r"""
+    $w(2x-1)$ :: w*(2*x - 1)
+    \frac12 x^2 + \frac1{2x} + \tfrac ay + {a \over y} :: x*x/2 + 1/(2*x) + 2*a/y
+    \[L(x, w; 1) = ax \log (1 + e^{-w}), \tag{1}\] :: a*x*log1p(exp(-w))
+    p(y \mid \alpha_i) := \sqrt{\alpha_i \beta_{j,1}}. :: sqrt(alpha_i*beta_j1)
+    g : z \mapsto \sqrt[3]{z} :: cbrt(z)
+    \hat\theta_1 x' + \bar{y}_i + t^* + z^{(2)} :: theta_hat_1*x_prime + y_bar_i + t_star + z_2
+    x_{1,12} - x_{11,2} + x_{t-1} + x_{\max} :: x_1_12 - x_11_2 + x_t_minus_1 + x_max
+    \left|2|x|-1\right| + |x||y| - |2|y|-3| :: abs(2*x - 1) + x*y - abs(2*y - 3)
+    \max\{0, 1-x\}^2 + [y-x]_+ + (x-y)^+ :: (1 - x)**2 + abs(x - y)
+    -\log\Phi\big(w(x-\tfrac12)\big) :: -log_ndtr(w*(x - 0.5))
+    \ln\Gamma(a) + \psi(a) + \psi^{(1)}(a) :: gammaln(a) + digamma(a) + polygamma(1, a)
+    \mathrm{B}(a, x) + {a \choose x} + a! :: exp(betaln(a, x)) + binom(a, x) + gamma(a + 1)
+    \sin^2 x + \cos 2x + \tan^{-1} x :: sin(x)**2 + cos(2*x) + arctan(x)
+    x\log x \log\log y^{-2} \cdot z :: x*log(x)*log(log(y**-2))*z
+    \log_2 x + \log x/\log 3 + \log(x) y :: log2(x) + log(x)/log(3) + log(x)*y
+    \exp\left\{-x\right\} \exp[y] \exp{x y} :: exp(y - x + x*y)
+    2\mathrm{e}^{-x} + 10^{-3} x² + 1\,000 :: 2*exp(-x) + x*x/1000 + 1000
+    \theta(1-\theta) + \pi(1-x) + \pi_1 :: theta*(1 - theta) + pi*(1 - x) + pi_1
+    \operatorname{softplus}(x) + \text{ReLU}(x - 1) :: log1p(exp(x))
+    x\,\mathbb{1}\{x > 0\} + 1_{y > 1} + 2[z < 1] + I(x > 2) :: x + 2
+    \begin{cases} x^2, & \text{if $|x|\le 1$} \\ 2|x|-1 & \text{otherwise.}\end{cases} :: x*x
+    \left\{\begin{array}{ll} 0 & x \in [0, 1), y > 1\\ x & x>0 \end{array}\right. :: x
+    \begin{align*} L &= x \\ &\quad + y \\ & \times z \end{align*} :: x + y*z
+    {\displaystyle f(x)=\ln {\bigl (}1+\mathrm {e} ^{x}{\bigr )}.} :: log1p(exp(x))
+    {L={\begin{cases}{a}&{\text{for }}a != 0,\\1,&{\text{otherwise.}}\end{cases}}} :: a
+    \boxed{loss \stackrel{\text{def}}{=} \textbf{x}^2} \qquad (3.1) :: x*x
+    x^2 {\color{red} + \sqrt{x}} \underbrace{- \log x}_{\text{barrier}} :: x*x + sqrt(x) - log(x)
+    \log p \text{ where } z = wx, p = e^z :: w*x
+    \hat{y}(1 - \hat{y}) + x\{1 - x\} :: y_hat*(1 - y_hat) + x*(1 - x)
+    $wxyz + yxw + xye^x$ :: w*x*y*z + y*x*w + x*y*exp(x)
+    \sum_{z \in \{0, 1\}} z x + \prod_{k=1}^2 y_k :: x + y_1*y_2
+    $x₁ x₂² - eˣ + √(x + 1)$ :: x_1*x_2**2 - exp(x) + sqrt(x + 1)
+"""
+ARRAYS = r"""
+    \frac12\|Au-b\|_2^2 + \mu\lVert u\rVert_1 :: norm(A@u - b)**2/2 + mu*sum(u)
+    ||Au - b||_\infty + \|u\|_{\ell_1} + \|v\|_3 :: norm(A@u - b, inf) + sum(u) + norm(v, 3)
+    u^\top A v + u^Tb + \langle u, v\rangle + \mathbf{1}^\top u :: u@A@v + u@b + u@v + sum(u)
+    (u - v)^{\mathsf{T}} A^{-1} (u - b) + u^T A^{-T} v :: (u - v)@inv(A)@(u - b) + v@inv(A)@u
+    \mathbf{u} \cdot \mathbf{v} + \|\mathbf{A u}\| :: u@v + norm(A@u)
+    \operatorname{tr}(A^2 B) + \mathbf{tr}(A u v^T) :: trace(A@A@B) + v@A@u
+    \log\det(I + P) - \ln|\mathbf{B}^T \mathbf{B}|^0 :: log(det(eye(3) + P))
+    \lambda_{\max}(P) - \lambda_\text{min}(P), P \succ 0 :: ptp(eigvalsh(P))
+    \sigma_{\max}(A) + \|A\|_* + \|A \odot B\|_F :: norm(A, 2) + norm(A, "nuc") + norm(A*B)
+    \langle A, B \rangle + \|A\|_2 + \det \operatorname{diag}(u) :: sum(A*B) + norm(A, 2) + prod(u)
+    \log\sum_{i=1}^ne^{u_i} + \sum_i -v_i \log v_i + c :: logsumexp(u) + sum(entr(v)) + c
+    \frac1n \sum_i u_i + \sum v_k^2 :: mean(u) + v@v
+    \sum_i u_i / \sum_i v_i + \prod_{1 \le i \le m} u_i :: sum(u)/sum(v) + prod(u)
+    \max_i u_i - \min_{j = 1, \dots, n} (Av)_j :: max(u) - min(A@v)
+    \sum_{i \in [m]} (b^{(i)} - u^\top A^{(i)})^2 :: norm(b - A@u)**2
+    \sum_i \left(1 - b_i(u^\top A_i + c)\right)_+ :: sum(maximum(0, 1 - b*(A@u + c)))
+    \sum_{i=1}^{n-1} |u_{i+1} - u_i| + u_1 u_n :: sum(abs(diff(u))) + u[0]*u[2]
+    \sum_{i,j} A_{ij} u_i v_j + A_{12} :: u@A@v + A[0, 1]
+    \sum_{i<j} A_{i,j} + 2\sum_{1 \le i \le j \le n} B_{ij} :: sum(triu(A, 1)) + 2*sum(triu(B))
+    \sum_i \sum_{j \ne i} A_{ij} + \sum_{i : u_i > 1/2} v_i :: sum(A) - trace(A) + v@(u > 0.5)
+"""
+
+
+@pytest.mark.parametrize(("latex", "code"), rows(SCALARS) + rows(ARRAYS))
+def test_latex_has_the_value_that_a_paper_means(latex, code):
+    assert value_of(pose(latex).written, Point()) == meant(code, Point())
+
+
+@pytest.mark.parametrize(
+    ("latex", "names", "code"),
+    [
+        (r"\sigma(2x - 1)", "sigma x", "sigma*(2*x - 1)"),
+        (r"\alpha x_{1} + \varepsilon lam", "α x1 epsilon lam", "α*x1 + epsilon*lam"),
+        (r"e^x + \mathrm{e}^x", "e x", "e**x + exp(x)"),
+        (r"x^T \cdot y", "x y T", "x**T*y"),
+        (r"\|u - u_0\|^2", "", "norm(u - u_0)**2"),
+    ],
+)
+def test_a_range_settles_the_reading(latex, names, code):
+    point = Point(T=0.3, u_0=np.arange(3))
+    written = pose(latex, dict.fromkeys(names.split(), "(0, oo)")).written
+    assert value_of(written, point) == meant(code, point)
+
+
+class Typesetter:
+    """Random formulas, each with its value, in the many ways that papers print them."""
+
+    def __init__(self, seed, names, point):
+        self.pick, self.names, self.point = random.Random(seed).choice, names, point
+
+    def wrapped(self, text):
+        style = self.pick(["%s"] * 6 + [r"{\color{red} %s}", r"\textcolor{blue}{%s}", "{%s}"])
+        return self.pick([style] * 8 + [r"\underbrace{%s}_{\text{a - b}}", r"\boxed{%s}"]) % text
+
+    def sized(self, left, text, right):
+        sizes = [("", "")] * 3 + [("left", "right"), ("bigl", "bigr"), ("Big", "Big")]
+        before, after = (f"\\{size}" if size else "" for size in self.pick(sizes))
+        return f"{before}{left} {text} {after}{right}"
+
+    def bracket(self, text):
+        left, right = self.pick(["()", "()", "[]", (r"\{", r"\}")])
+        return self.sized(left, text, right)
+
+    def sum(self, depth):
+        text, value = self.product(depth)
+        for _ in range(self.pick([0, 1, 1, 2])):
+            (term, more), sign = self.product(depth), self.pick("+-−")
+            text += self.pick([f" {sign} {self.wrapped(term)}", self.wrapped(f"{sign} {term}")])
+            value += more if sign == "+" else -more
+        return text, value
+
+    def product(self, depth):
+        if depth and self.pick(range(8)) == 0:
+            return self.total()
+        (left, a), (right, b) = self.factor(depth), self.factor(depth)
+        number = self.pick(["", "", "2", "0.5", r"\frac{3}{2}"])
+        a *= {"": 1, "2": 2, "0.5": 0.5}.get(number, 1.5)
+        sign = self.pick([" ", r"\,", r" \cdot ", r"\times ", "·", None])
+        return (f"{number} {left}", a) if sign is None else (f"{number} {left}{sign}{right}", a * b)
+
+    def total(self):
+        name, value = self.letter()
+        index = self.pick([i for i in "ijk" if i != name])
+        limits = self.pick(["_%s", "_{%s=1}^{K}", r"\limits_{%s \in [K]}", r"_{1\le %s\le K}"])
+        entry = self.pick(["u_%s", "u_{%s}", "{u}_{%s}"]) % index
+        return rf"\sum{limits % index} {name} {entry}^2", value * sum(self.point["u"] ** 2)
+
+    def letter(self):
+        at = self.pick(range(len(self.names)))
+        return self.names[at], (0.3, -0.7, 1.1)[at]
+
+    def factor(self, depth):
+        kind = self.pick(range(9)) if depth else self.pick([0, 1])
+        if kind < 2:
+            name, value = self.letter()
+            raised = self.pick(["^2", "^{2}", "²", " ^ 2"]) * kind
+            return name + raised, value ** (1 + kind)
+        (text, a), (other, b) = self.sum(depth - 1), self.sum(depth - 1)
+        below = f"1 + {self.bracket(other)}^2"
+        bars = self.pick([("|", "|"), (r"\lvert", r"\rvert"), (r"\vert", r"\vert")])
+        bars = (r"\lvert", r"\rvert") if re.search(r"\||\\vert", text) else bars
+        fraction = self.pick([r"\frac{%s}{%s}", r"\dfrac {%s} {%s}", r"{%s \over %s}"])
+        return [
+            (self.bracket(text), a),
+            (self.sized(bars[0], text, bars[1]), abs(a)),
+            (fraction % (text, below), a / (1 + b * b)),
+            (r"\tanh" + self.bracket(text), np.tanh(a)),
+            (r"\max" + self.bracket(f"{text}, {other}"), max(a, b)),
+            (rf"\sqrt{{{below}}}", np.hypot(1, b)),
+            (rf"\mathrm{{e}}^{{-{self.bracket(text)}^2}}", np.exp(-a * a)),
+        ][kind - 2]
+
+
+def read_back(seed, names):
+    """Whether a random formula is read. If it is, it must have its value."""
+    keys = [name.lstrip("\\") for name in names]
+    point = Point()
+    point.update(zip(keys, (0.3, -0.7, 1.1), strict=True))
+    text, value = Typesetter(seed, names, point).sum(2)
+    try:
+        written = pose(f"${text}$", dict.fromkeys([*keys, "u[l]"], REALS)).written
+    except FormulaError as error:
+        return str(error)
+    assert value_of(written, point) == pytest.approx(value), text
+    return None
+
+
+def test_random_formulas_are_read_back_however_they_are_printed():
+    refused = [error for seed in range(80) if (error := read_back(seed, ["x", "y", r"\alpha"]))]
+    assert len(refused) <= 4, refused[0]
+    assert all("ambiguous" in error for error in refused)
+
+
+@pytest.mark.parametrize("names", ["i n e", "d T I", r"W f \pi", r"\sigma \Gamma N"])
+def test_renaming_a_variable_never_changes_the_meaning(names):
+    refused = [error for seed in range(15) if (error := read_back(seed, names.split()))]
+    assert len(refused) <= 2, refused[0]
+
+
+def test_every_formula_of_the_corpus_survives_sympys_latex():
+    from axioms.atoms.symbolic import to_sympy
+
+    paths = [*ROOT.glob("tests/data/**/*.jsonl"), *ROOT.glob("benchmarks/corpus/*.jsonl")]
+    cases = [json.loads(line) for path in paths for line in path.read_text("utf-8").splitlines()]
+    texts = {c["formula"] for c in cases if not re.search(r"[\[<>=]", c.get("formula", "["))}
+    assert len(texts) > 100
+    for text in sorted(texts):
+        term = pose(text).written
+        point = {name: 0.2 + 0.1 * at for at, name in enumerate(sorted(term.names))}
+        read = pose(f"${sympy.latex(to_sympy(term))}$", dict.fromkeys(point, REALS)).written
+        assert evaluate(read, point) == pytest.approx(evaluate(term, point), nan_ok=True), text

@@ -137,7 +137,7 @@ def _is_idle(before: Token | None, group: list[Token], after: Token | None) -> b
     left, right = before.type if before else "BEGIN", after.type if after else "END"
     if inside[0].type == "TIMES" or inside[-1].type in OPERATORS:
         return True
-    if inside[0].type == "SIGN" and left in OPERANDS:
+    if inside[0].type == "SIGN" and left in (*OPERANDS, "BAR"):
         return True
     bars = accumulate(inside[at].type == "BAR" for at in outermost(inside))
     if "SIGN" not in [kind for kind, seen in zip(kinds, bars, strict=True) if seen % 2 == 0][1:]:

@@ -8,6 +8,7 @@ from typing import TYPE_CHECKING
 
 from axioms import atoms
 from axioms.syntax import tree
+from axioms.syntax.latex.dots import INDEX
 from axioms.syntax.latex.names import Names
 from axioms.syntax.latex.parsing import (
     LETTER,
@@ -127,7 +128,7 @@ def applied(reader: Reader, function: str, factor: Token, arguments: Sequence[No
         function, above = f"a{function}", None
     if function in ("max", "min") and not arguments[1:] and reader.may_be_heading(factor):
         whole = arguments[0].args[0] if arguments[0].op == "bars" else arguments[0]
-        if whole.op != "name" or reader.clauses[1:]:
+        if whole.value != ("table", INDEX) and (whole.op != "name" or reader.clauses[1:]):
             ambiguous([factor], rf"\{function}_i for an entry", "only the function to optimise")
     node = _value(function, factor, arguments)
     if below and function == "log":

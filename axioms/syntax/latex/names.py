@@ -167,7 +167,7 @@ class Names:
         is_other |= not is_bound and any(
             p.style == "upright" or p.type == "FUNCTION" for p in places
         )
-        if font == "bold" and (is_bound or not places or is_other):
+        if font == "bold" and self.survey.has_arrays and (is_bound or not places or is_other):
             axes = 1 + stem[0].isupper() + len(places) * is_bound
             self.declared.setdefault(name if is_other else stem, Declared(likely=axes))
         if not places or is_other:

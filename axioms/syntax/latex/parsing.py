@@ -13,6 +13,7 @@ from axioms.errors import FormulaError
 from axioms.syntax.latex import layout
 from axioms.syntax.latex.bars import paired
 from axioms.syntax.latex.braces import outermost, partners, undecorated, ungrouped
+from axioms.syntax.latex.dots import elided
 from axioms.syntax.latex.tokens import Token, between, lexemes, refuse
 from axioms.syntax.latex.vocabulary import ADVICE, OPERANDS
 
@@ -20,6 +21,7 @@ LETTER = ("NAME", "accent")
 
 
 def _phrase(rule: str, children: list[Token]) -> Token:
+    children = elided(rule, children)
     return Token(str(rule), "", between(children[0], children[-1]), "", children)
 
 

@@ -10,6 +10,7 @@ from flint import fmpq
 from axioms.syntax import tree
 from axioms.syntax.latex import conditions
 from axioms.syntax.latex.conditions import joined
+from axioms.syntax.latex.dots import INDEX
 from axioms.syntax.latex.functions import apply, power, reciprocal
 from axioms.syntax.latex.names import Names
 from axioms.syntax.latex.parsing import (
@@ -171,7 +172,7 @@ class Reader:
             case "bracket" if opening(part) == "[" and is_comparison(part):
                 return self.indicator(contents(part))
             case "bracket" if opening(part) == "|":
-                return Node("bars", (self.only(part),))
+                return self._bars(part)
             case "bracket" if opening(part) == "<":
                 fail([part], "An inner product has two arguments.", r"Write \langle x, y \rangle.")
             case "bracket" | "group":
@@ -186,9 +187,23 @@ class Reader:
                 return power(self.value(parts[4]), reciprocal(self.value(parts[2])))
             case "cases":
                 return Node("piecewise", tuple(n for c in parts[1:-1:2] for n in self._case(c)))
+            case "elided":
+                self.names.bound.append(INDEX)
+                body, low, high = map(self.value, parts)
+                return tree.binder(part.value, self.names.bound.pop(), body, low, high)
             case "DOTS":
                 fail([part], "Cannot read these dots.", r"Write the terms out, or \sum_{i=1}^{n}.")
         fail([part], "Cannot read this as a value.", "Look for a missing brace or operand.")
+
+    def _bars(self, bracket: Token) -> Node:
+        inside = self.only(bracket)
+        parts = list(tree.nodes(inside)) if self.names.survey.has_arrays else []
+        if all(n.op in ("name", "number", "add", "negative", "juxtapose") for n in parts):
+            bold = [t for t in walk(bracket) if t.style == "bold" and t.value.islower()]
+            if parts and bold and bracket.span.start not in self.names.survey.in_vectors:
+                text = shown(contents(bracket))
+                ambiguous([bracket], rf"\|{text}\| for the length", f"|({text})_i| for an entry")
+        return Node("bars", (inside,))
 
     def _fraction(self, form: Token, top: Token, bottom: Token) -> Node:
         firsts = [next(t for t in walk(part) if t.value not in "{") for part in (top, bottom)]

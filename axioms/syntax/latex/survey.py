@@ -18,6 +18,8 @@ from axioms.syntax.latex.parsing import (
 from axioms.syntax.latex.tokens import Token
 from axioms.syntax.latex.vocabulary import LETTERS
 
+_OF_ARRAYS = ("trace", "det", "logdet", "diag", "≻", "≺", "≻=", "≺=")
+
 
 def is_binder(factor: Token) -> bool:
     base, scripts = scripted(factor)
@@ -67,12 +69,10 @@ class Survey:
         for part in everything:
             if part.type not in ("factor", "accent"):
                 self._look_at(part)
-        self.has_arrays = bool(self.in_vectors) or any(
-            part.style == "bold" or part.value in ("trace", "det", "logdet", "diag", "≻=", "≺=")
-            for part in everything
-            if part.type != "NUMBER"
-        )
-        self.has_arrays |= any(part.value in ("≻", "≺") for part in everything)
+        # One small bold letter alone may be mere emphasis.
+        bold = [part.value for part in everything if part.style == "bold" and part.type == "NAME"]
+        self.has_arrays = bool(self.in_vectors or len({*bold}) > 1 or "".join(bold)[:1].isupper())
+        self.has_arrays |= any(part.value in _OF_ARRAYS for part in everything)
         self.words = {run[0].span.start: run for run in _words(everything)}
 
     def _look_at(self, part: Token) -> None:

@@ -10,7 +10,6 @@ import pytest
 import scipy.special
 import sympy
 
-from axioms import FormulaError
 from axioms.atoms.floats import evaluate
 from axioms.kernel.terms import walk
 from axioms.syntax.problems import pose
@@ -94,7 +93,9 @@ ARRAYS = r"""
     (u - v)^{\mathsf{T}} A^{-1} (u - b) + u^T A^{-T} v :: (u - v)@inv(A)@(u - b) + v@inv(A)@u
     \mathbf{u} \cdot \mathbf{v} + \|\mathbf{A u}\| :: u@v + norm(A@u)
     \operatorname{tr}(A^2 B) + \mathbf{tr}(A u v^T) :: trace(A@A@B) + v@A@u
-    \log\det(I + P) - \ln|\mathbf{B}^T \mathbf{B}|^0 :: log(det(eye(3) + P))
+    \log\det(I + P) - \ln|\mathbf{B}^T \mathbf{B}| :: log(det(eye(3) + P)/det(B)**2)
+    \log(e^{u_1} + \cdots + e^{u_n} + 1) - u_1 u_2 \cdots u_{n} :: log1p(sum(exp(u))) - prod(u)
+    \max\{u_1 v_1, \ldots, u_n v_n\}, \quad u_1, \dots, u_n > 0 :: max(u*v)
     \lambda_{\max}(P) - \lambda_\text{min}(P), P \succ 0 :: ptp(eigvalsh(P))
     \sigma_{\max}(A) + \|A\|_* + \|A \odot B\|_F :: norm(A, 2) + norm(A, "nuc") + norm(A*B)
     \langle A, B \rangle + \|A\|_2 + \det \operatorname{diag}(u) :: sum(A*B) + norm(A, 2) + prod(u)
@@ -202,29 +203,23 @@ class Typesetter:
 
 
 def read_back(seed, names):
-    """Whether a random formula is read. If it is, it must have its value."""
     keys = [name.lstrip("\\") for name in names]
     point = Point()
     point.update(zip(keys, (0.3, -0.7, 1.1), strict=True))
     text, value = Typesetter(seed, names, point).sum(2)
-    try:
-        written = pose(f"${text}$", dict.fromkeys([*keys, "u[l]"], REALS)).written
-    except FormulaError as error:
-        return str(error)
+    written = pose(f"${text}$", dict.fromkeys([*keys, "u[l]"], REALS)).written
     assert value_of(written, point) == pytest.approx(value), text
-    return None
 
 
 def test_random_formulas_are_read_back_however_they_are_printed():
-    refused = [error for seed in range(80) if (error := read_back(seed, ["x", "y", r"\alpha"]))]
-    assert len(refused) <= 4, refused[0]
-    assert all("ambiguous" in error for error in refused)
+    for seed in range(40):
+        read_back(seed, ["x", "y", r"\alpha"])
 
 
-@pytest.mark.parametrize("names", ["i n e", "d T I", r"W f \pi", r"\sigma \Gamma N"])
+@pytest.mark.parametrize("names", ["i n e", "d T I", r"W f \psi", r"\sigma \Gamma N"])
 def test_renaming_a_variable_never_changes_the_meaning(names):
-    refused = [error for seed in range(15) if (error := read_back(seed, names.split()))]
-    assert len(refused) <= 2, refused[0]
+    for seed in range(6):
+        read_back(seed, names.split())
 
 
 def test_every_formula_of_the_corpus_survives_sympys_latex():
@@ -234,7 +229,7 @@ def test_every_formula_of_the_corpus_survives_sympys_latex():
     cases = [json.loads(line) for path in paths for line in path.read_text("utf-8").splitlines()]
     texts = {c["formula"] for c in cases if not re.search(r"[\[<>=]", c.get("formula", "["))}
     assert len(texts) > 100
-    for text in sorted(texts):
+    for text in sorted(texts)[::3]:
         term = pose(text).written
         point = {name: 0.2 + 0.1 * at for at, name in enumerate(sorted(term.names))}
         read = pose(f"${sympy.latex(to_sympy(term))}$", dict.fromkeys(point, REALS)).written

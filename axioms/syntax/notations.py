@@ -21,7 +21,9 @@ def is_from(library: str, given: Any) -> bool:
 
 
 def is_latex(given: str) -> bool:
-    return bool(re.search(r"[\\$]|[_^]\{", given)) and len(given) <= MOST_CHARACTERS
+    """In x^TAx, with no * anywhere, the letters after the T are not one name."""
+    transposes = "*" not in given and re.search(r"\^T[A-Za-z]", given)
+    return bool(transposes or re.search(r"[\\$]|[_^]\{", given)) and len(given) <= MOST_CHARACTERS
 
 
 @contextmanager

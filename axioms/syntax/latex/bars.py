@@ -8,7 +8,7 @@ from axioms.syntax.tree import MOST_DEPTH
 
 _NO_OPERAND = ("TIMES", "RELATION", "UP", "DOWN", "MARK", "COMMA", "IF", *CLOSING)
 # By the depth, and whether the last bar closed: the oddities, the sum of depths, and the sides.
-_Ways = dict[tuple[int, bool], tuple[int, int, list[str]]]
+_Ways = dict[tuple[int, bool], tuple[int, int, str]]
 _SKETCH = {"NAME": "n", "NUMBER": "n", "UP": "^", "DOWN": "^"}
 
 
@@ -35,35 +35,35 @@ def _sides(stream: list[Token], places: list[int]) -> list[str]:
 
     It is odd to put bars around a numeral, or to open one between a factor and a sign.
     """
-    ways: _Ways = {(0, False): (0, 0, [])}
+    ways: _Ways = {(0, False): (0, 0, "")}
+    own = set(places)
     for at in places:
         before, after = (stream[k].type if 0 <= k < len(stream) else "" for k in (at - 1, at + 1))
-        touches = before == "BAR" and at - 1 in places
+        touches = before == "BAR" and at - 1 in own
         longer: _Ways = {}
         for (depth, closed), (odd, nested, sides) in ways.items():
             follows = closed if touches else before in (*OPERANDS, "BAR")
             steps = []
             if depth and follows:
-                steps.append((-1, "CLOSE", before == "NUMBER" and at - 2 in places))
+                steps.append((-1, ")", before == "NUMBER" and at - 2 in own))
             if after and after not in _NO_OPERAND and depth < MOST_DEPTH:
-                steps.append((1, "OPEN", follows and after == "SIGN"))
+                steps.append((1, "(", follows and after == "SIGN"))
             for step, side, is_odd in steps:
-                way, key = (odd + is_odd, nested + depth, [*sides, side]), (depth + step, step < 0)
+                way, key = (odd + is_odd, nested + depth, sides + side), (depth + step, step < 0)
                 longer[key] = min(way, longer.get(key, way))
         ways = longer
     if (0, True) not in ways:
         advice = r"Close each with its like, or write \lvert and \rvert."
         refuse(stream[places[0]], stream[places[-1]], "These bars do not pair up.", advice)
-    return ways[0, True][2]
+    return ["OPEN" if side == "(" else "CLOSE" for side in ways[0, True][2]]
 
 
 def _refuse_doubt(stream: list[Token], places: list[int]) -> None:
     for first, left, right, last in zip(*(places[k:] for k in range(4)), strict=False):
         sides = [stream[at].type for at in (first, left, right, last)]
         middle = "".join(_SKETCH.get(this.type, "?") for this in stream[left + 1 : right])
-        inner = stream[first + 1 : left] + stream[right + 1 : last]
         nests = re.fullmatch(r"n[n^]*", middle) and stream[right + 1].type != "SIGN"
-        if nests and sides == ["OPEN", "CLOSE"] * 2 and stream[left].value == "|" and inner:
+        if nests and sides == ["OPEN", "CLOSE"] * 2 and stream[left].value == "|":
             a, b, c = (
                 between(stream[start + 1], stream[end - 1])
                 for start, end in ((first, left), (left, right), (right, last))

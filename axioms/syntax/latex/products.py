@@ -156,7 +156,7 @@ class Product:
         return node.at(between(factor, self.row[self.at - 1]))
 
     def _function(self, at: int) -> str | None:
-        after = self.row[at + 1] if self.row[at + 1 :] else None
+        after = self.row[at + 1] if at + 1 < len(self.row) else None
         return functions.named(self.names, self.row[at], after)
 
     def _applied(self, function: str, factor: Token) -> Node:

@@ -94,12 +94,11 @@ class Reader:
         return Node("piecewise", (tree.number(1), holds, tree.number(0), TRUE))
 
     def value(self, part: Token) -> Node:
-        parts = part.children
-        match part.type:
+        match (part := bare(part)).type:
             case "sum":
                 return self._sum(part)
             case "product":
-                return Product(self, parts).read()
+                return Product(self, part.children).read()
             case "clause" | "conjunction" | "negation" | "relation":
                 advice = r"For 1 where it holds and 0 elsewhere, write \mathbb{1}\{...\}."
                 fail([part], "A comparison stands where a value belongs.", advice)

@@ -81,7 +81,9 @@ class Survey:
         row: Sequence[Token] = part.children
         for at, factor in enumerate(row):
             base, scripts = scripted(factor)
-            after = scripted(row[at + 1])[0] if part.type == "product" and row[at + 1 :] else None
+            after = (
+                scripted(row[at + 1])[0] if part.type == "product" and at + 1 < len(row) else None
+            )
             bracketed = after and opening(bare(after)) in ("(", "[", "{")
             is_variance = scripts and signature(factor) == ("sigma",)  # σ² may stand beside σ(u).
             if base.type in LETTER and not bracketed and not is_variance:
@@ -115,11 +117,12 @@ def _words(everything: Sequence[Token]) -> list[list[Token]]:
     A product such as wxy, abcd or xye^x has no vowel or keeps to the alphabet, and one such as
     bca has no letter that stands only there.
     """
-    runs: dict[int, list[Token]] = {}
-    for this in reversed(everything):
+    runs: dict[int, list[Token]] = {}  # By where each ends.
+    for this in everything:
         if this.type == "NAME" and this.span.end - this.span.start == len(this.value) == 1:
-            runs[this.span.start] = [this, *runs.pop(this.span.end, [])]
-    spellings = {start: "".join(letters(*run)) for start, run in runs.items()}
+            runs[this.span.end] = runs.pop(this.span.start, [])
+            runs[this.span.end].append(this)
+    spellings = {end: "".join(letters(*run)) for end, run in runs.items()}
     spelled, counts = Counter(spellings.values()), Counter(this.value for this in everything)
 
     def is_word(run: str) -> bool:
@@ -127,4 +130,4 @@ def _words(everything: Sequence[Token]) -> list[list[Token]]:
         spoken = run in LETTERS or bool(run[2:] and not ordered and re.search("[aiou]|e.", run))
         return spoken and any(counts[c] == spelled[run] * run.count(c) for c in run)
 
-    return [run for start, run in runs.items() if is_word(spellings[start])]
+    return [run for end, run in runs.items() if is_word(spellings[end])]

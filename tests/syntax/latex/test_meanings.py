@@ -91,6 +91,7 @@ ARRAYS = r"""
     ||Au - b||_\infty + \|u\|_{\ell_1} + \|v\|_3 :: norm(A@u - b, inf) + sum(u) + norm(v, 3)
     u^\top A v + u^Tb + \langle u, v\rangle + \mathbf{1}^\top u :: u@A@v + u@b + u@v + sum(u)
     (u - v)^{\mathsf{T}} A^{-1} (u - b) + u^T A^{-T} v :: (u - v)@inv(A)@(u - b) + v@inv(A)@u
+    (1/2)u^TAu + q^Tu + c :: u@A@u/2 + q@u + c
     \mathbf{u} \cdot \mathbf{v} + \|\mathbf{A u}\| :: u@v + norm(A@u)
     \operatorname{tr}(A^2 B) + \mathbf{tr}(A u v^T) :: trace(A@A@B) + v@A@u
     \log\det(I + P) - \ln|\mathbf{B}^T \mathbf{B}| :: log(det(eye(3) + P)/det(B)**2)
@@ -131,6 +132,56 @@ def test_a_range_settles_the_reading(latex, names, code):
     point = Point(T=0.3, u_0=np.arange(3))
     written = pose(latex, dict.fromkeys(names.split(), "(0, oo)")).written
     assert value_of(written, point) == meant(code, point)
+
+
+def test_nesting_within_the_limit_is_read():
+    written = pose(r"\sqrt{" * 95 + "x" + "}" * 95).written
+    assert sum(sub.op == "pow" for sub in walk(written)) == 95
+
+
+@pytest.mark.parametrize(
+    ("latex", "conditions"),
+    [
+        (r"x^3, x \in \mathbb{R}^+", "x > 0"),
+        (r"x^3 \quad \forall x \in \mathbb{R}_+", "x >= 0"),
+        (r"e^x \ (x > 0)", "x > 0"),
+        (r"x/y, \quad x, y > 0, \; x \le y", "x > 0; y > 0; x <= y"),
+        (r"\text{minimize } xy \quad \text{s.t. } x \in (-\infty, 1]", "x <= 1"),
+        (r"\forall x > 0: x < 1 \implies x^2 < 1", "x > 0; x < 1"),
+        (r"\forall x, y: x^2 \ge -y^2", ""),
+        (r"\sum_i u_i^3, \quad u_i \ge 0 \ \forall i", "u >= 0"),
+        (r"\sum_i u_i^3, \quad u_i \ge 0, \ i = 2, \dots, n", "u[1:] >= 0"),
+        (r"\min_{u \in \mathbb{R}^n_+} \|u\| \text{ s.t. } Au \preceq b", "u >= 0; A@u <= b"),
+    ],
+)
+def test_conditions_around_a_formula_are_its_domain(latex, conditions):
+    found = pose(latex, claim=latex.startswith(r"\forall")).conditions
+    for numbers in np.random.default_rng(0).integers(-1, 3, (20, 5)):
+        point = Point(x=numbers[0], y=numbers[1], u=numbers[2:])
+        holds = [np.all(eval(code, {}, point)) for code in conditions.split("; ") if code]
+        assert [bool(value_of(condition, point)) for condition in found] == holds
+
+
+def test_a_heading_and_a_set_declare_roles_and_shapes():
+    problem = pose(
+        r"\underset{X \succ 0}{\min} \; t \det X + c, \quad X \in \mathbb{R}^{m \times m}"
+    )
+    (matrix,) = problem.arrays
+    assert (matrix.value.structure, matrix.args[0].value.name) == ("pd", "m")
+    assert (list(problem.box), list(problem.parameters)) == ([], ["c", "t"])
+    assert pose(r"\det X", where=r"X \in \mathbb{S}^n_+").arrays[0].value.structure == "psd"
+
+
+def test_a_claim_of_definiteness_is_not_assumed():
+    claim = pose(r"P \succeq 0", {"P": r"\mathbb{S}^n"}, claim=True).written
+    assert [value_of(claim, Point(P=sign * np.eye(3))) for sign in (1, -1)] == [1, 0]
+
+
+def test_names_and_ranges_may_be_latex():
+    box = {r"$\hat{\alpha}_{i}$": r"\left[\frac12, +\infty\right)", "u": r"\mathbb{R}^n_{++}"}
+    problem = pose(r"\hat\alpha_i \|u\|", box)
+    assert str(problem.box["alpha_hat_i"]) == "[1/2, oo)"
+    assert str(problem.arrays[0].value.range) == "(0, oo)"
 
 
 class Typesetter:

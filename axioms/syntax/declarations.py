@@ -5,7 +5,7 @@ from __future__ import annotations
 from collections.abc import Collection, Mapping, Sequence
 from dataclasses import replace
 
-from axioms.errors import InputError
+from axioms.errors import FormulaError, InputError
 from axioms.kernel.arrays import STRUCTURES
 from axioms.kernel.intervals import meet
 from axioms.syntax import sorts
@@ -16,6 +16,8 @@ from axioms.syntax.tree import Declared, Node, nodes
 
 def merged(name: str, given: Declared, own: Declared, *, moves: bool) -> Declared:
     """The caller's declaration, or an earlier notation's, with a notation's own."""
+    if None not in (given.owner, own.owner) and given.owner != own.owner:
+        raise FormulaError(f"Two different symbols or variables are named {name}. Rename one.")
     shape, both = own.shape if given.shape is None else given.shape, given.range or own.range
     if given.shape is not None and own.shape is not None:
         pairs = list(zip(given.shape, own.shape, strict=False))
@@ -31,7 +33,8 @@ def merged(name: str, given: Declared, own: Declared, *, moves: bool) -> Declare
             )
     structure = max(given.structure, own.structure, key=STRUCTURES.index)
     parameter = given.parameter or (own.parameter and not moves)
-    return Declared(shape, given.likely or own.likely, both, False, structure, parameter)
+    owner = given.owner if own.owner is None else own.owner
+    return Declared(shape, given.likely or own.likely, both, False, structure, parameter, owner)
 
 
 def shown_axes(

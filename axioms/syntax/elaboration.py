@@ -66,6 +66,7 @@ class Elaboration:
     origin: int
     lengths: Lengths = field(default_factory=Lengths)
     longest_written: float = 1  # A sum over a fixed axis up to this length is written out.
+    spectral: bool = False  # Eigenvalues or singular values, which need their matrix whole.
     spans: dict[Term, Span] = field(default_factory=dict)
     limits: dict[str, tuple[Term, Term]] = field(default_factory=dict)  # Of each bound index.
     maps: dict[str, Term] = field(default_factory=dict)  # The length of the axis that each indexes.

@@ -17,7 +17,7 @@ _UNESCAPED = re.compile(
 
 
 def is_from(library: str, given: Any) -> bool:
-    return any(kind.__module__.partition(".")[0] == library for kind in type(given).__mro__)
+    return any(str(kind.__module__).partition(".")[0] == library for kind in type(given).__mro__)
 
 
 def is_latex(given: str) -> bool:

@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 import math
-from collections.abc import Collection, Iterator, Mapping, Sequence, Set
+from collections.abc import Collection, Iterator, Mapping, Set
 from dataclasses import dataclass
 from numbers import Real
 from typing import Any
@@ -11,7 +11,7 @@ from typing import Any
 from axioms.errors import FormulaError, InputError, either
 from axioms.syntax import declarations, scopes, tree
 from axioms.syntax.floats import lift
-from axioms.syntax.notations import is_from, read
+from axioms.syntax.notations import read
 from axioms.syntax.ranges import Key, name_of, split_list
 from axioms.syntax.tree import Context, Declared, Node, Reading, nodes, refuse
 
@@ -47,7 +47,6 @@ def read_question(
     where, wrt = _listed(where), _moving(wrt)
     if len(where) > MOST_CONDITIONS:
         raise InputError(f"There are {len(where)} conditions. The limit is {MOST_CONDITIONS}.")
-    _refuse_namesakes([formula, *where])
     names = dict.fromkeys(wrt) | {n: len(k.declared.shape or ()) or None for n, k in keys.items()}
     first = read(formula, Context(names, claim))
     _refuse_other_kind(first.tree, claim)
@@ -88,7 +87,7 @@ def read_question(
     count = len(roots) - len(extra)
     roots[:count] = _closed(roots[:count], sizes, declared, claim)
     _refuse_size_in_key(keys, sizes)
-    from_zero = any(r.from_zero for r in readings) or is_from("cvxpy", formula)
+    from_zero = any(r.from_zero for r in readings)
     origin = int(not from_zero and all(n.value != 0 for n in nodes(*roots) if n.op == "index"))
     moving = [stems.get(name, [name])[0] for name in wrt or first.wrt]
     last = roots[count] if extra else None
@@ -123,14 +122,6 @@ def _modulus(given: Any, context: Context) -> Reading:
     if isinstance(given, bool) or (isinstance(given, Real) and not math.isfinite(given)):
         raise InputError(f'A modulus is a number or a formula, such as "1/4", not {given!r:.60}.')
     return Reading(lift(given)) if isinstance(given, Real) else read(given, context)
-
-
-def _refuse_namesakes(given: Sequence[Any]) -> None:
-    leaves: dict[str, Any] = {}
-    for part in (part for part in given if is_from("cvxpy", part)):
-        for leaf in (*part.variables(), *part.parameters()):
-            if leaves.setdefault(leaf.name(), leaf) is not leaf:
-                raise FormulaError(f"Two CVXPY variables are named {leaf.name()}. Rename one.")
 
 
 def _refuse_other_kind(root: Node, claim: bool) -> None:

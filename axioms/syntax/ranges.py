@@ -68,12 +68,13 @@ def name_of(key: Any) -> str:
 
 def _key(key: Any) -> tuple[str, tuple[str, ...]]:
     """The name, and the letters in its brackets. x[0] is the name x_0."""
-    if isinstance(key, str) and is_latex(key):
+    key = key.name() if is_from("cvxpy", key) else str(key)
+    if is_latex(key):
         from axioms.syntax.latex import read_name
 
         stem, bracket, rest = key.partition("[")
         key = f"{read_name(stem).value}{bracket}{rest}"
-    text = plain_name((key.name() if is_from("cvxpy", key) else str(key)).strip())
+    text = plain_name(key.strip())
     found = re.fullmatch(r"(.*?)\s*\[([^\[\]]*)\]", text)
     name, places = (
         (found[1], tuple(p.strip() for p in found[2].split(","))) if found else (text, ())

@@ -137,7 +137,7 @@ class Symbols:
                 and (array == array.T).all()
             ):
                 least = np.linalg.eigvalsh(array.astype(float))[0]
-                for structure in ["pd", "psd"] if least > -1e-9 * abs(array * 1.0).max() else []:
+                for structure in ["pd", "psd"] if least > -1e-9 * float(abs(array).max()) else []:
                     with suppress(InvalidCertificate):
                         return arrays.data(name, array.shape, values(), structure)
                 return arrays.data(name, array.shape, values(), "symmetric")
@@ -177,7 +177,7 @@ class Symbols:
         }
         plain = not any(self.declared.get(name, Declared()).structure for name in counts)
         few = sum(counts.values()) <= most_written or not lengths.traversed
-        fixed = not lengths.sizes and not self.state.maps
+        fixed = not lengths.sizes and not self.state.maps and not self.state.spectral
         if plain and fixed and few and self._data_entries <= _MOST_DATA_WRITTEN:
             self.state.longest_written, self.written_out = math.inf, firsts
         for name in keyed.keys() - self.written_out.keys():

@@ -152,6 +152,7 @@ class Declared:
     assumed: bool = False
     structure: str = ""
     parameter: bool = False
+    owner: Any = None  # What tells a library's symbol from another of its name.
 
 
 @dataclass(frozen=True)

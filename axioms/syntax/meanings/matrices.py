@@ -151,6 +151,7 @@ def _on_diagonal(i: Term, j: Term, entry: Callable[[], Term]) -> Term:
 def _diag(state: Elaboration, at: Node, u: Value) -> Value:
     if len(u.shape) == 1:
         return Value(u.shape * 2, lambda i, j: _on_diagonal(i, j, partial(u.at, i)))
+    state.spectral = True
     return Value((_side(state, at, u),), lambda i: u.at(i, i))
 
 
@@ -205,6 +206,7 @@ def _determinant(state: Elaboration, at: Node, u: Value) -> Value:
 
 @rule("eigenvalues")
 def _eigenvalues(state: Elaboration, at: Node, u: Value) -> Value:
+    state.spectral = True
     return Value((_side(state, at, u),), lambda i: entry_of(_of_matrix(state, at.op, u), i))
 
 
@@ -217,6 +219,7 @@ def _over_singular_values(state: Elaboration, kind: str, u: Value) -> Term:
 def _singular_values(state: Elaboration, at: Node, u: Value) -> Value:
     if len(u.shape) != 2:
         state.misfit(at, "This needs a matrix, and has", u)
+    state.spectral = True
     state.traverse("max", u.shape, at.span)
     rows, columns = map(state.lengths.resolved, u.shape)
     count = rows if not (rows - columns).names and (rows - columns).value < 0 else columns

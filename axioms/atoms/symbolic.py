@@ -125,6 +125,11 @@ def _matrix(array: Term) -> Expression:
     """A vector is a column."""
     if array.axes > 2:
         raise FormulaError("SymPy has no matrix with more than two axes.")
+    if array.op == "list":
+        rows = (
+            to_sympy(item).as_explicit() if item.axes else [to_sympy(item)] for item in array.args
+        )
+        return sympy.ImmutableMatrix(list(map(list, rows)))
     lengths, body = arrays.shape(array), array
     row = arrays.new_name(array.names)
     names = row, arrays.new_name({*array.names, row})

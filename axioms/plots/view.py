@@ -11,18 +11,19 @@ import numpy as np
 from flint import fmpq
 from matplotlib.axes import Axes
 
-from axioms.atoms.symbolic import Expression, symbol, to_text
+from axioms.atoms.symbolic import Expression, symbol
 from axioms.catalog.models import objective_of
 from axioms.crowd.fitting.floating import in_floats
 from axioms.crowd.fitting.loss import Loss, Parameters
 from axioms.crowd.tables.graph import Floats
 from axioms.errors import InputError
-from axioms.formulas.parser import parse
 from axioms.formulas.ranges import parse_interval
 from axioms.kernel.intervals import Interval
 from axioms.kernel.statements import Roles
+from axioms.kernel.terms import tidy
 from axioms.plots import canvas
 from axioms.printing import tex
+from axioms.syntax.from_sympy import to_term
 from axioms.verifier.deciding import TIMEOUT
 from axioms.verifier.objective import (
     Objective,
@@ -137,7 +138,7 @@ class View:
         """A witness's formula in the ability and the parameters, in floats."""
         values = {symbol(name): value for name, value in self.values.items()}
         fixed = expression.xreplace({**values, symbol(self.roles.ability): symbol("w")})
-        return in_floats(parse(to_text(fixed), ["w"]).term)[0](w * 0, w)[0]
+        return in_floats(tidy(to_term(fixed)))[0](w * 0, w)[0]
 
     def coordinates(self, point: Mapping[str, Any]) -> tuple[Any, Any]:
         return point[self.roles.answer], point[self.roles.ability]

@@ -9,7 +9,6 @@ from itertools import combinations
 from flint import fmpq
 
 from axioms.errors import InputError, InvalidCertificate
-from axioms.formulas.parser import parse
 from axioms.kernel.calculus import derivative
 from axioms.kernel.clock import TooLarge
 from axioms.kernel.goals import Has
@@ -28,6 +27,7 @@ from axioms.kernel.terms import (
     first_seam,
     resolve,
     sides,
+    tidy,
     var,
     walk,
 )
@@ -166,13 +166,14 @@ def _solved(level: Term) -> Term | None:
     """The x at which a term that is linear in x vanishes, as SymPy solves it."""
     import sympy
 
-    from axioms.atoms.symbolic import is_modest, symbol, to_sympy, to_text
+    from axioms.atoms.symbolic import is_modest, symbol, to_sympy
+    from axioms.syntax.from_sympy import to_term
 
     if not is_modest(level):
         return None
     unknown, root = sympy.solve_linear(to_sympy(level), symbols=[symbol("x")])
     try:
-        return parse(to_text(root), level.names - {"x"}).term if unknown == symbol("x") else None
+        return tidy(to_term(root)) if unknown == symbol("x") else None
     except InputError:
         return None
 

@@ -20,8 +20,10 @@ from axioms.errors import FormulaError
 from axioms.kernel.clock import tick
 from axioms.kernel.intervals import with_signs
 from axioms.kernel.signs import ANY, NONZERO
+from axioms.kernel.terms import Term
 from axioms.syntax import floats, tree
 from axioms.syntax.ranges import name_of
+from axioms.syntax.scalars import term_of
 from axioms.syntax.tree import (
     MOST_DEPTH,
     MOST_DIGITS,
@@ -57,6 +59,11 @@ def read(given: Any, context: Context) -> Reading:
     arrays = {type(known.owner) for known in declared.values() if known.shape}
     from_zero = arrays == {sympy.MatrixSymbol}
     return Reading(root, tuple(reader.conditions), declared, from_zero=from_zero)
+
+
+def to_term(expression: Any) -> Term:
+    """An expression in numbers alone, as written. Its symbols' assumptions are left behind."""
+    return term_of(read(expression, Context()).tree)[0]
 
 
 class _Bound(NamedTuple):

@@ -39,6 +39,10 @@ CASES = [
     (over("prod", [n], lambda i: entry(S, i, i)), lambda S, **_: S.diagonal().prod()),
     (over("sum", [m, n], lambda i, j: t), lambda A, t, **_: A.size * t),
     (over("sum", [n], following), lambda x, **_: x[1:] @ x[:-1]),
+    (
+        node("list", (node("list", (t, ONE)), over("table", [num(2)], lambda i: t * i))),
+        lambda t, **_: [[t, 1], [t, 2 * t]],
+    ),
     (node("inverse", (S,)), lambda S, **_: np.linalg.inv(S)),
     (node("eigenvalues", (S,)), lambda S, **_: np.linalg.eigvalsh(S)),
     (node("singular_values", (A,)), lambda A, **_: np.sqrt(abs(np.linalg.eigvalsh(A.T @ A)))),

@@ -34,6 +34,19 @@ def test_binders_use_no_name_that_is_taken():
     "term",
     [
         node("det", (A,)),
+        entry(
+            node(
+                "inverse",
+                (
+                    node(
+                        "list",
+                        (node("list", (ONE, entry(A, ONE, ONE))), node("list", (HALF, HALF))),
+                    ),
+                ),
+            ),
+            ONE,
+            num(2),
+        ),
         entry(node("inverse", (A,)), ONE, num(2)),
         over("prod", [num(2)], lambda i: entry(A, i, ONE) + i),
         node("det", (over("table", [num(2)] * 2, lambda i, j: entry(A, j, i) * i + j),)),

@@ -19,9 +19,9 @@ from axioms.crowd.simulation import Crowd, sweep
 VARIANTS = {
     "majority": ("majority", {}),
     "kos": ("kos", {"warn": False}),
-    "kos, normalised": ("kos", {"warn": False, "normalise": True}),
-    "one-coin": ("one-coin", {}),
+    "kos, as published": ("kos", {"warn": False, "normalise": False}),
     "spectral": ("spectral", {}),
+    "spectral, as published": ("spectral", {"normalise": False}),
 }
 
 

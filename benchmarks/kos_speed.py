@@ -11,6 +11,7 @@ from measure import hardware, hide_pyarrow, in_child, print_markdown, timed
 ITERATIONS = 10
 DEGREE = 10
 REPEATS = 3
+RUNS = [("axioms", 10**6), ("crowd-kit", 10**6), ("normalised", 10**6), ("axioms", 10**7)]
 IDS = ["integer", "text", "text-no-pyarrow"]
 
 
@@ -35,9 +36,8 @@ def run(library: str, labels: int, ids: str) -> None:
 
         seconds, found = timed(lambda: KOS(n_iter=ITERATIONS).fit_predict(frame), repeats=REPEATS)
     else:
-        seconds, found = timed(
-            lambda: aggregate(frame, "kos", iterations=ITERATIONS).labels, repeats=REPEATS
-        )
+        options = {"iterations": ITERATIONS, "normalise": library == "normalised" or None}
+        seconds, found = timed(lambda: aggregate(frame, "kos", **options).labels, repeats=REPEATS)
     print(json.dumps([seconds, float((found.reindex(truth.index) != truth).mean())]))
 
 
@@ -53,7 +53,7 @@ def main() -> None:
     rows = []
     for ids in arguments.ids or IDS:
         base = None
-        for library, labels in [("axioms", 10**6), ("crowd-kit", 10**6), ("axioms", 10**7)]:
+        for library, labels in RUNS:
             child = in_child(__file__, "--child", library, str(labels), ids)
             seconds, error = json.loads(child.output)
             base = base or seconds

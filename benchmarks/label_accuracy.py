@@ -2,7 +2,7 @@
 
     python benchmarks/label_accuracy.py FOLDER
 
-Exits 1 if on a real set the default is more than a point below crowd-kit.
+Exits 1 if on a real set `auto` is more than a point below crowd-kit, or on pilots below the vote.
 """
 
 import sys
@@ -19,8 +19,17 @@ from measure import hardware, print_markdown
 from axioms.crowd import Responses, aggregate, compare, worker_report
 
 PEER = "crowd-kit DawidSkene"
-BEHIND_PEER, BEHIND_BEST = "default minus crowd-kit", "auto minus the best"
+BEHIND_BEST, PILOTS = "auto minus the best", "pilots, auto minus the vote"
 MODELS = ("majority", "dawid-skene", "glad")
+
+
+def pilot(table: Responses, gold: pd.Series, seed: int) -> float:
+    """The lead of `auto` over the vote on 20 tasks of 3 votes."""
+    gold = gold[gold.index.isin(table.tasks[table.task_degrees >= 3])].sample(20, random_state=seed)
+    rows = table.to_frame()
+    rows = rows[rows["task"].isin(gold.index)].sample(frac=1, random_state=seed)
+    rows = rows.groupby("task").head(3)
+    return accuracy(aggregate(rows), gold) - accuracy(aggregate(rows, "majority"), gold)
 
 
 def study(folder: Path) -> tuple[dict, dict, dict]:
@@ -30,25 +39,23 @@ def study(folder: Path) -> tuple[dict, dict, dict]:
     peer = DawidSkene().fit_predict(pd.read_csv(folder / "labels.csv", dtype=str))
     methods[PEER] = credit(peer, gold, len(table.classes)).mean()
     methods[BEHIND_BEST] = methods["auto"] - np.nanmax(list(methods.values()))
-    methods[BEHIND_PEER] = methods["dawid-skene"] - methods[PEER]
+    methods[PILOTS] = np.mean([pilot(table, gold, seed) for seed in range(100)])
 
-    default, auto = aggregate(table), aggregate(table, "auto")
+    auto = aggregate(table)
+    sure = auto.scores[gold.index].to_numpy() >= 0.99
     probabilities = {
-        "auto chose": auto.chosen.split()[0],
-        "its correlation": auto.correlation,
         "calibration error, auto": calibration_error(auto, gold),
-        "calibration error, default": calibration_error(default, gold),
+        "calibration error, dawid-skene": calibration_error(auto.dawid_skene, gold),
+        "wrong at p ≥ 0.99, auto": f"{(auto.labels[gold.index] != gold)[sure].sum()}/{sure.sum()}",
         "auto's least accuracy, seeds 0 to 2": min(
-            accuracy(auto, gold),
-            *(accuracy(aggregate(table, "auto", seed=s), gold) for s in (1, 2)),
+            accuracy(aggregate(table, seed=seed), gold) for seed in range(3)
         ),
-        "overturned by the default": str(default.overturned.sum()),
     }
 
     judged = table.to_frame().merge(gold.rename("truth"), left_on="task", right_index=True)
     right = judged["label"] == judged["truth"]
     recall = right.groupby([judged["worker"], judged["truth"]]).mean().unstack()
-    status, marks = worker_report(default)["status"], {}
+    status, marks = worker_report(auto)["status"], {}
     for mark in ("spammer", "ok"):
         marked = status.index[status == mark]
         marks[f"workers marked {mark}"] = str(len(marked))
@@ -63,7 +70,6 @@ def simulated(kind: str) -> dict:
     table = Responses.of(frame)
     results = {method: aggregate(table, method) for method in (*MODELS, "auto")}
     return {method: accuracy(result, truth) for method, result in results.items()} | {
-        "auto chose": results["auto"].chosen.split()[0],
         "calibration error": calibration_error(results["auto"], truth),
     }
 
@@ -85,7 +91,7 @@ def main() -> int:
     for part in range(3):
         show({name: parts[part] for name, parts in studies.items()}, mean=part < 2)
     show({kind: simulated(kind) for kind in KINDS})
-    return int(any(parts[0][BEHIND_PEER] < -0.01 for parts in studies.values()))
+    return int(any(min(m["auto"] - m[PEER], m[PILOTS]) < -0.01 for m, *_ in studies.values()))
 
 
 if __name__ == "__main__":

@@ -67,7 +67,7 @@ def beside_crowd_kit(size: int, iterations: int) -> bool:
         frame = labels(size, text=ids == "text")
         # Neither may stop early.
         ours, result = timed(
-            partial(aggregate, frame, iterations=iterations, tolerance=0), repeats=3
+            partial(aggregate, frame, "dawid-skene", iterations=iterations, tolerance=0), repeats=3
         )
         peer = DawidSkene(iterations, tol=-np.inf)
         theirs, answers = timed(partial(peer.fit_predict, frame), repeats=3)

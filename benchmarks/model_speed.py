@@ -1,9 +1,9 @@
-"""The speed of `glad` and `auto` beside crowd-kit, and the memory of `auto` and of the default.
+"""The speed of `glad` and `auto` beside crowd-kit, and the memory of `auto` and Dawid–Skene.
 
     python benchmarks/model_speed.py PATH/TO/trec
 
 Exits 1 if `glad` is under 50 times as fast as crowd-kit's, `auto` takes over 5 times as long as
-crowd-kit's Dawid–Skene, or a run takes 2 GB.
+crowd-kit's Dawid–Skene, or a run takes 3 GB.
 """
 
 import argparse
@@ -13,7 +13,7 @@ from pathlib import Path
 
 from measure import hardware, in_child, print_markdown, timed
 
-LARGE = [("dawid-skene", 10**5, 200), ("auto", 10**6, 2), ("auto", 10**6, 10)]
+LARGE = [("dawid-skene", 10**5, 200), ("auto", 10**6, 2), ("auto", 10**6, 10), ("auto", 10**6, 500)]
 
 
 def run(method: str, labels: int, classes: int) -> None:
@@ -40,7 +40,7 @@ def memory() -> bool:
             for (method, labels, classes), child in zip(LARGE, runs, strict=True)
         ),
     )
-    return all(child.gigabytes < 2 for child in runs)
+    return all(child.gigabytes < 3 for child in runs)
 
 
 def beside_crowd_kit(folder: Path) -> bool:

@@ -1,4 +1,5 @@
 from .fitting.minimising import fit as fit
+from .methods.auto import Choice as Choice
 from .methods.registry import METHODS as METHODS
 from .methods.registry import aggregate as aggregate
 from .reading.labels import read_gold as read_gold
@@ -6,7 +7,6 @@ from .reading.labels import read_labels as read_labels
 from .reports.comparison import compare as compare
 from .reports.workers import worker_report as worker_report
 from .results.aggregation import Aggregation as Aggregation
-from .results.posterior import Choice as Choice
 from .results.posterior import Graded as Graded
 from .results.posterior import Posterior as Posterior
 from .tables.table import Responses as Responses

@@ -17,7 +17,14 @@ def moments_match() -> Measured:
     ratios = []
     for seed in range(TRIALS):
         trial = simulate(CROWD, tasks=TASKS, l=L, seed=seed)
-        run = kos(trial.table, iterations=ITERATIONS, seed=seed + 1, messages=True, warn=False)
+        run = kos(
+            trial.table,
+            iterations=ITERATIONS,
+            seed=seed + 1,
+            normalise=False,
+            messages=True,
+            warn=False,
+        )
         assert run.messages is not None
         towards_truth = run.messages["x"] * trial.truth.to_numpy()[run.messages["task"]]
         seen = towards_truth.groupby(run.messages["iteration"]).agg(mean="mean", variance="var")

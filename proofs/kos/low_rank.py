@@ -11,7 +11,7 @@ def gap_opens() -> Measured:
     gaps, scaled = {}, {}
     for l in (3, 4, 5, 7, 15):
         trials = [simulate(CROWD, l=l, seed=seed) for seed in range(16)]
-        results = [spectral(trial.table, singular_values=2) for trial in trials]
+        results = [spectral(trial.table, normalise=False, singular_values=2) for trial in trials]
         gaps[l] = Estimate.of(r.singular_values[0] / r.singular_values[1] for r in results)
         errors = (trial.error(result) for trial, result in zip(trials, results, strict=True))
         scaled[l] = Estimate.of(l * CROWD.q * error for error in errors)

@@ -30,7 +30,9 @@ def one_iteration_is_the_vote() -> Measured:
         table = simulate(CROWD, l=5, seed=seed).table
         vote = aggregate(table, "majority").labels
         for start, shares in differences.items():
-            labels = aggregate(table, "kos", iterations=1, start=start, seed=seed + 1).labels
+            labels = aggregate(
+                table, "kos", iterations=1, start=start, normalise=False, seed=seed + 1
+            ).labels
             shares.append(float((labels != vote).mean()))
     ones, normal = map(Estimate.of, differences.values())
     return Measured(

@@ -44,5 +44,5 @@ def error_rate(method: str, l: int, crowd: Crowd = CROWD, **options: Any) -> Est
 
 
 def kos_error(trial: Simulation, **options: Any) -> float:
-    """The error of KOS on one trial."""
-    return trial.error(aggregate(trial.table, "kos", warn=False, **options))
+    """The error of KOS, as published, on one trial."""
+    return trial.error(aggregate(trial.table, "kos", normalise=False, warn=False, **options))

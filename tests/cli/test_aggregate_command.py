@@ -110,6 +110,14 @@ def test_a_flag_that_the_method_cannot_use_is_refused():
     assert "majority cannot use --normalise, which is for kos" in result.stderr
 
 
+def test_the_published_form_of_kos_can_be_asked_for():
+    rows = [f"{t},{w},{t % 2}" for t in range(12) for w in ("busy", f"a{t // 2}", f"b{t // 3}")]
+    Path("in.csv").write_text("\n".join(["task,worker,label", *rows]))
+
+    assert "far from regular" in run("--method", "kos", "--no-normalise").stderr
+    assert "far from regular" not in run("--method", "kos").stderr
+
+
 def test_an_old_workbook_is_not_overwritten_with_csv():
     Path("book.xls").write_text("old")
 
@@ -124,4 +132,4 @@ def test_each_class_can_have_a_column_of_probabilities():
 
     assert [row["probability"] for row in rows] == [rows[0]["p(y)"], rows[1]["p(x)"]]
     refused = run("--probabilities", "--method", "kos")
-    assert refused.exit_code == 2 and "These do: dawid-skene" in refused.stderr
+    assert refused.exit_code == 2 and "These do: auto, dawid-skene" in refused.stderr

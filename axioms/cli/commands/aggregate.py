@@ -28,7 +28,7 @@ if TYPE_CHECKING:
     type=click.Choice(METHODS, case_sensitive=False),
     default=METHODS[0],
     metavar="NAME",
-    help=f"One of {', '.join(METHODS)}. The first is the default. We recommend auto.",
+    help=f"One of {', '.join(METHODS)}. The first is the default.",
 )
 @layout_options
 @click.option("--known", type=INPUT, help="True labels that steer the worker estimates.")
@@ -43,7 +43,9 @@ if TYPE_CHECKING:
     "--iterations", type=click.IntRange(min=1), metavar="N", help="The most iterations to run."
 )
 @click.option(
-    "--normalise", is_flag=True, help="For kos, divide a worker's messages by their degree - 1."
+    "--normalise/--no-normalise",
+    default=None,
+    help="For kos and spectral, divide by each worker's load. By default, where loads are uneven.",
 )
 @click.option(
     "--seed",
@@ -67,7 +69,7 @@ def command(
     known_sheet: str | None,
     gold_sheet: str | None,
     iterations: int | None,
-    normalise: bool,
+    normalise: bool | None,
     seed: int,
     output: Path | None,
     probabilities: bool,
@@ -98,7 +100,7 @@ def command(
         if sheet is not None and path is None:
             raise InputError(f"--{flag}-sheet goes with --{flag}.")
     for flag, given in (("known", known), ("iterations", iterations), ("normalise", normalise)):
-        if given and flag not in options_of(method):
+        if given is not None and flag not in options_of(method):
             others = ", ".join(name for name in METHODS if flag in options_of(name))
             raise InputError(f"The method {method} cannot use --{flag}, which is for {others}.")
     if probabilities and not RECORDS[method].probabilities:
@@ -125,7 +127,9 @@ def command(
             _compare(table, truth, options)
             if output is None and workers is None:
                 return
-        result = _run(table, method, options | ({"normalise": True} if normalise else {}))
+        if normalise is not None:
+            options["normalise"] = normalise
+        result = _run(table, method, options)
         say(*result.notes[len(table.notes) :], f"By {result.summary()}.")
         rows = result.to_frame(probabilities=probabilities)
         if workers and workers_path:

@@ -114,7 +114,14 @@ class Evidence:
         """The tasks with neither a label nor a known answer."""
         return np.setdiff1d(np.flatnonzero(self.table.task_degrees == 0), self.held)
 
-    @property
+    @cached_property
+    def given(self) -> tuple[Positions, Positions]:
+        """Number each task with each class that it got: each response's number, and its task."""
+        table, classes = self.table, self.shape[2]
+        place, cells = encode(pd.Index(table.task.astype(np.int64) * classes + table.label))
+        return place.astype(np.intp), cells.to_numpy() // classes
+
+    @cached_property
     def unchecked(self) -> NDArray[np.bool_]:
         """Tasks none of whose workers meets another worker, or a known answer, elsewhere."""
         degrees, pairs = self.table.task_degrees, self.pairs

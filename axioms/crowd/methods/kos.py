@@ -10,7 +10,7 @@ import pandas as pd
 from numpy.typing import ArrayLike, NDArray
 
 from axioms.crowd.checks import check_count, check_flag
-from axioms.crowd.methods.kos_sums import at_the_nodes, zero_from_ones
+from axioms.crowd.methods.kos_sums import at_the_nodes, normalised_at_the_nodes, zero_from_ones
 from axioms.crowd.methods.moments import moments
 from axioms.crowd.results.aggregation import Aggregation
 from axioms.crowd.tables.graph import Floats, Graph
@@ -47,7 +47,7 @@ def kos(
     iterations: int = 10,
     seed: int = 0,
     start: Literal["normal", "ones"] | ArrayLike = "normal",
-    normalise: bool = False,
+    normalise: bool | None = None,
     messages: bool = False,
     warn: bool = True,
 ) -> KosAggregation:
@@ -55,19 +55,21 @@ def kos(
 
     `start` is y⁽⁰⁾: N(1, 1), all ones, or a number for each response in the table's order.
     `normalise` divides a worker's messages by their degree − 1, so that busy workers do not take
-    over. A score is xᵢ scaled into [−1, 1], positive for the last class. A task on which the
-    messages hold nothing, or only the start's noise, falls back on the vote. A skill is the share
-    of a worker's answers that agree with the task messages, weighted by their size.
+    over. By default it does so where loads are uneven.
+
+    A score is xᵢ scaled into [−1, 1], positive for the last class. A task on which the messages
+    hold nothing, or only the start's noise, falls back on the vote. A skill is the share of a
+    worker's answers that agree with the task messages, weighted by their size.
     """
     check_count("iterations", iterations, least=1)
-    for name, flag in (("normalise", normalise), ("messages", messages), ("warn", warn)):
+    for name, flag in (("messages", messages), ("warn", warn)):
         check_flag(name, flag)
     if messages and iterations * len(table) > MAX_RECORDED:
         raise InputError(
             f"{iterations:,} iterations on {len(table):,} labels are past the limit of "
             f"{MAX_RECORDED:,} recorded messages. Ask for fewer iterations."
         )
-    graph = Graph.of(table, "kos")
+    graph, normalise = Graph.of(table, "kos"), normalises(table, normalise)
     notes = list(_cautions(table, graph, normalise)) if warn and iterations > 1 else []
     for note in notes:
         warnings.warn(note, KosWarning, stacklevel=3)
@@ -75,17 +77,18 @@ def kos(
     # 1: y⁽⁰⁾ ~ N(1, 1).
     y = _start(start, len(table), seed)
     record: list[pd.DataFrame] | None = [] if messages else None
+    # Rescaling needs the messages, and without it they cannot overflow.
+    quick = isinstance(start, str) and not messages and iterations <= RESCALE_EVERY
+    # The start's noise has mean 0. Where xᵢ is 0 without it, it alone would pick the sign.
     if isinstance(start, str) and not normalise:
-        # The start's noise has mean 0. Where xᵢ is 0 without it, it alone would pick the sign.
         silent = zero_from_ones(table, graph, iterations)
-    elif isinstance(start, str) and start == "normal":
-        plain = kos(table, iterations=iterations, start="ones", normalise=True, warn=False)
-        silent = plain.fell_back.to_numpy()
+    elif isinstance(start, str) and start == "normal" and not quick:
+        silent = on_the_edges(table, graph, np.ones(len(y)), iterations, normalise)[0] == 0
     else:
         silent = np.zeros(graph.m, bool)
-    # Rescaling needs the messages, and without it they cannot overflow.
-    if isinstance(start, str) and not (normalise or messages) and iterations <= RESCALE_EVERY:
-        estimate, skills = at_the_nodes(table, graph, y, iterations)
+    if quick:
+        at_nodes = normalised_at_the_nodes if normalise else at_the_nodes
+        estimate, skills = at_nodes(table, graph, y, iterations)
     else:
         estimate, skills = on_the_edges(table, graph, y, iterations, normalise, record)
 
@@ -105,6 +108,14 @@ def kos(
     )
 
 
+def normalises(table: Responses, normalise: bool | None) -> bool:
+    """The user's choice, or else whether two workers' loads differ by more than one label."""
+    if normalise is None:
+        return bool(np.ptp(table.worker_degrees[table.worker_degrees > 0]) > 1)
+    check_flag("normalise", normalise)
+    return normalise
+
+
 def on_the_edges(
     table: Responses,
     graph: Graph,
@@ -120,12 +131,14 @@ def on_the_edges(
     A, exponent = graph.A, np.zeros(graph.m, np.int64)
     divisor = (table.worker_degrees - 1).clip(min=1)
     for k in range(1, iterations + 1):
-        if k == iterations:
-            # 3: xᵢ ← Σ over j in ∂i of A·y, where y is still that of iteration kmax − 1.
-            estimate, weight = graph.by_task(A * y), graph.by_task(np.abs(y))
+        # 3: xᵢ ← Σ over j in ∂i of A·y, where at the end y is still that of iteration kmax − 1.
+        estimate = graph.by_task(A * y)
+        if normalise or k == iterations:
+            # What rounding leaves of 0 has no sign, and must not grow.
+            estimate[np.abs(estimate) <= 1e-13 * graph.by_task(np.abs(y))] = 0
         # 2: x ← Σ over j′ in ∂i ∖ j of A·y, and then y ← Σ over i′ in ∂j ∖ i of A·x.
-        x = graph.others_of_task(A * y)
-        y = graph.others_of_worker(A * x)
+        x = estimate.take(graph.i) - A * y
+        y = graph.by_worker(A * x).take(graph.j) - A * x
 
         if normalise:
             y /= divisor[graph.j]
@@ -136,13 +149,13 @@ def on_the_edges(
             # rates, so one common factor would push the slower ones to zero.
             _, shift = np.frexp(graph.peak(graph.by_task(np.abs(y))))
             y, exponent = np.ldexp(y, -shift[graph.i]), exponent + shift
-    # What rounding leaves of 0 has no sign.
-    return np.where(np.abs(estimate) <= 1e-13 * weight, 0, estimate), graph.agreement(x)
+    return estimate, graph.agreement(x)
 
 
 def _start(start: ArrayLike, edges: int, seed: int) -> Floats:
     if isinstance(start, str) and start == "normal":
-        return np.random.default_rng(seed).normal(1, 1, edges)
+        noise = np.random.default_rng(seed).standard_normal(edges)
+        return np.add(noise, 1, out=noise)
     if isinstance(start, str) and start == "ones":
         return np.ones(edges)
     try:
@@ -175,23 +188,20 @@ def _recorded(
 def _cautions(table: Responses, graph: Graph, normalise: bool) -> Iterator[str]:
     """The ways in which the table departs from the hypotheses of Theorem 2.1."""
     per_task, per_worker = (d[d > 0] for d in (table.task_degrees, table.worker_degrees))
-    if not normalise and any(d.std() > d.mean() / 2 for d in (per_task, per_worker)):
+    if not normalise and per_worker.std() > per_worker.mean() / 2:
         yield (
             f"The table is far from regular: workers gave {per_worker.min():,} to "
-            f"{per_worker.max():,} labels, and tasks got {per_task.min():,} to {per_task.max():,}. "
-            "The busiest take over in KOS, whatever their skill. Try the option normalise."
+            f"{per_worker.max():,} labels. The busiest take over in KOS as published, whatever "
+            "their skill. Leave the option normalise at its default."
         )
     # A message meets a node in proportion to its degree.
     l, r = (float(d @ d / d.sum()) for d in (per_task, per_worker))
     # The first quarter of a large table shows q well enough for a warning.
-    last = graph.i[min(max(ENOUGH, len(table) // 4), len(table) - 1)]
-    edges = slice(np.searchsorted(graph.i, last, "right"))
-    sample = Graph(graph.i[edges], graph.j[edges], graph.A[edges], last + 1, graph.n)
-    estimate = moments(sample, exact=False)
+    last = table.task[min(max(ENOUGH, len(table) // 4), len(table) - 1)]
+    estimate = moments(graph.first(last + 1), exact=False)
     G = gain(l, r, estimate[1]) if estimate else 0
     if G <= 1:
         yield (
             f"The table seems to be below the transition: q^2 (l - 1)(r - 1) is about {G:.2f}, "
-            "and under 1 iterating does harm. Collect more labels or use another method; the "
-            "option normalise helps only with uneven loads."
+            "and under 1 iterating does harm. Collect more labels or use the method auto."
         )

@@ -29,6 +29,13 @@ class Method:
 
 _ALL = (
     Method(
+        "auto",
+        lambda: methods.auto.auto,
+        ("iterations", "tolerance", "seed", "known", "on_step"),
+        two_classes=False,
+        probabilities=True,
+    ),
+    Method(
         "dawid-skene",
         lambda: methods.dawid_skene.dawid_skene,
         ("iterations", "tolerance", "known"),
@@ -59,7 +66,7 @@ _ALL = (
     Method(
         "spectral",
         lambda: methods.spectral.spectral,
-        ("iterations", "seed", "singular_values"),
+        ("iterations", "seed", "normalise", "singular_values"),
         two_classes=True,
         probabilities=False,
     ),
@@ -98,13 +105,6 @@ _ALL = (
         two_classes=False,
         probabilities=True,
     ),
-    Method(
-        "auto",
-        lambda: methods.auto.auto,
-        ("seed", "known", "on_step"),
-        two_classes=False,
-        probabilities=True,
-    ),
 )
 RECORDS = {record.name: record for record in _ALL}
 METHODS = tuple(RECORDS)
@@ -112,7 +112,7 @@ METHODS = tuple(RECORDS)
 
 def aggregate(
     data: Any,
-    method: str = "dawid-skene",
+    method: str = "auto",
     *,
     iterations: int | None = None,
     seed: int = 0,
@@ -149,7 +149,7 @@ def aggregate(
         try:
             table.signs(method)
         except InputError as error:
-            raise InputError(f"{error} Use dawid-skene or majority.") from None
+            raise InputError(f"{error} Use the method auto.") from None
     return record.load()(table, **options)
 
 

@@ -25,13 +25,14 @@ def reported(
     fit: Estimate,
     *,
     notes: Iterable[str],
+    all_by_vote: bool = False,
     **fields: Any,
 ) -> _Result:
     """The result of a fit. A task is left to the vote if none of its workers can be checked."""
     posterior, unchecked = fit.posterior, evidence.unchecked
     choices = winners(posterior.T, TIE)
-    if unchecked.any():
-        choices[unchecked] = winners(evidence.vote().T[unchecked])
+    if unchecked.any() and not all_by_vote:
+        choices[unchecked] = winners(evidence.vote().T)[unchecked]
         left = (
             f"Left {counted(int(unchecked.sum()), 'task')} to the vote: "
             "nothing else in the table shows how good their workers are."
@@ -44,7 +45,7 @@ def reported(
         choices,
         fit.skills,
         notes,
-        fell_back=unchecked,
+        fell_back=unchecked | all_by_vote,
         value=fit.value,
         iterations=fit.iterations,
         converged=fit.converged,
@@ -70,9 +71,12 @@ def nothing_to_model(evidence: Evidence) -> str | None:
 
 
 def by_vote(kind: type[_Result], evidence: Evidence, reason: str, **fields: Any) -> _Result:
-    """The vote in a model's place. Its probabilities are shares, with one vote split evenly."""
+    """The vote in a model's place. Its probabilities are shares, with one vote split evenly.
+
+    If only one class was seen, half of that vote is for a class that was not.
+    """
     table, vote = evidence.table, evidence.vote()
-    shares = (vote * table.task_degrees + 1 / len(vote)) / (table.task_degrees + 1)
+    shares = (vote * table.task_degrees + 1 / max(len(vote), 2)) / (table.task_degrees + 1)
     voted = np.ones(len(table.tasks), bool)
     voted[evidence.held] = False
     return _built(

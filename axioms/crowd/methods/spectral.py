@@ -11,6 +11,7 @@ from numpy.typing import NDArray
 from scipy.sparse.linalg import ArpackNoConvergence, LinearOperator, eigsh, svds
 
 from axioms.crowd.checks import check_count
+from axioms.crowd.methods.kos import normalises
 from axioms.crowd.results.aggregation import Aggregation
 from axioms.crowd.tables.graph import Floats, Graph
 from axioms.crowd.tables.table import Responses
@@ -32,34 +33,41 @@ class SpectralAggregation(Aggregation):
 
 
 def spectral(
-    table: Responses, *, iterations: int | None = None, seed: int = 0, singular_values: int = 0
+    table: Responses,
+    *,
+    iterations: int | None = None,
+    seed: int = 0,
+    normalise: bool | None = None,
+    singular_values: int = 0,
 ) -> SpectralAggregation:
     """Alternate u = Av and v = Aᵀu from v ~ N(1, 1), and label each task by the sign of u.
 
     It runs `iterations` times. By default u is the limit, the leading singular vector. That has no
     sign of its own, so each connected component takes the one that agrees with the vote. A score is
     u scaled into [−1, 1]. A skill is the share of a worker's answers that agree with u, weighted
-    by |u|.
+    by |u|. `normalise` divides each worker's v by their load, by default where loads are uneven.
     """
     check_count("singular_values", singular_values, least=0)
     steps = WARM_UP if iterations is None else iterations
     graph = Graph.of(table, "spectral")
     A, rng = graph.matrix, np.random.default_rng(seed)
+    w = 1 / table.worker_degrees.clip(min=1) if normalises(table, normalise) else np.ones(graph.n)
 
-    u, v = _power(graph, A, rng.normal(1, 1, graph.n), steps)
-    plain, plain_v = _power(graph, A, np.ones(graph.n), steps)
+    u, v = _power(graph, w, rng.normal(1, 1, graph.n), steps)
+    plain, plain_v = _power(graph, w, np.ones(graph.n), steps)
     vote, stalled, notes = graph.by_task(graph.A), 0, []
     if iterations is None:
         # Two starts that end at one vector have both converged.
         u *= np.copysign(1, _dot(graph, u, plain))
         slow = np.flatnonzero(graph.peak(u - plain) > 1e-9)
+        scaled = graph.matrix_of(graph.A * np.sqrt(w)[graph.j])
         for places in pd.Series(slow).groupby(graph.component[slow]).indices.values():
             tasks = slow[places]
             try:
-                u[tasks] = _leading(A[tasks], vote[tasks], plain[tasks])
+                u[tasks] = _leading(scaled[tasks], vote[tasks], plain[tasks])
             except ArpackNoConvergence:
                 u[tasks], stalled = plain[tasks], stalled + len(tasks)
-        v = A.T @ u
+        v = w * (A.T @ u)
 
     # Where the vote is orthogonal to u, nothing picks a sign, and the vote itself decides. So it
     # does where the answers cancel but for the start's noise.
@@ -90,12 +98,13 @@ def spectral(
     )
 
 
-def _power(graph: Graph, A: Any, v: Floats, steps: int) -> tuple[Floats, Floats]:
+def _power(graph: Graph, w: Floats, v: Floats, steps: int) -> tuple[Floats, Floats]:
     """The last u, with the largest entry of each component of size 1, and the v that gave it."""
+    A = graph.matrix
     u, transposed = A @ v, A.T
     for _ in range(steps - 1):
         # A power of two rounds nothing, so that what cancels from ones does so exactly.
-        v = transposed @ np.ldexp(u, -np.frexp(graph.peak(u))[1])
+        v = w * (transposed @ np.ldexp(u, -np.frexp(graph.peak(u))[1]))
         u = A @ v
     return u / graph.peak(u).clip(min=np.finfo(float).tiny), v
 

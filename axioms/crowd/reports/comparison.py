@@ -71,7 +71,7 @@ def compare(
     for method in METHODS:
         rows[method] = score(method)
         if method == "kos":
-            rows["kos, normalised"] = score(method, normalise=True)
+            rows["kos, as published"] = score(method, normalise=False)
         if on_method is not None:
             on_method()
     columns = ["accuracy", "undecided", "seconds", "note"]

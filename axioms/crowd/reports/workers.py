@@ -4,6 +4,7 @@ import numpy as np
 import pandas as pd
 from numpy.typing import NDArray
 
+from axioms.crowd.methods.auto import Choice
 from axioms.crowd.methods.dawid_skene import DawidSkene, dawid_skene
 from axioms.crowd.results.aggregation import Aggregation
 from axioms.crowd.results.ticked import Ticked
@@ -38,7 +39,8 @@ def worker_report(result: Aggregation) -> pd.DataFrame:
     if table.is_free_text:
         informedness, judged = np.full(size, np.nan), np.zeros(size, bool)
     else:
-        fit = result if isinstance(result, DawidSkene) else dawid_skene(table)
+        fit = result.dawid_skene if isinstance(result, Choice) else result
+        fit = fit if isinstance(fit, DawidSkene) else dawid_skene(table)
         informedness, judged = _informedness(fit)
     status = np.select(
         [~judged, informedness >= SPAMMER, informedness > -SPAMMER],

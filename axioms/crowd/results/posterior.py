@@ -22,17 +22,3 @@ class Graded(Posterior):
     """A posterior with `difficulties` by task. Higher is harder, and an unlabelled task has NaN."""
 
     difficulties: "pd.Series[float]"
-
-
-@dataclass(frozen=True, eq=False, repr=False, kw_only=True)
-class Choice(Posterior):
-    """The result of `auto`: the model `chosen`, and the `candidates` that it was chosen from.
-
-    They are a row a model, best first. `log_loss` is the mean of −log P over the held-out labels,
-    `behind` its excess over the least, and `error` the standard error of that excess. `correlation`
-    measures how far a task's labels hang together beyond what the model explains, from 0 to 1.
-    """
-
-    chosen: str
-    candidates: pd.DataFrame
-    correlation: float

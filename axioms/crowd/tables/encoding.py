@@ -18,11 +18,14 @@ def encode(values: "pd.Series[Any] | pd.Index") -> tuple[Codes, pd.Index]:
         numbers = values.to_numpy()
         low, high = int(numbers.min()), int(numbers.max())
         if high - low < 4 * len(numbers):  # Dense enough to look up without hashing.
-            offsets = np.subtract(numbers, low, dtype=np.intp)
+            low = 0 if 0 < low <= high - low else low  # Spares a copy.
+            offsets = np.subtract(numbers, low, dtype=np.intp) if low else numbers
             seen = np.zeros(high - low + 1, bool)
             seen[offsets] = True
             ids = pd.Index((np.flatnonzero(seen) + low).astype(numbers.dtype))
-            return (np.cumsum(seen, dtype=np.int32) - 1).take(offsets), ids
+            if len(ids) == len(seen):
+                return offsets.astype(np.int32), ids
+            return (np.cumsum(seen, dtype=np.int32) - 1).take(offsets, mode="clip"), ids
     try:
         codes, distinct = _factorize(values)
     except TypeError as error:

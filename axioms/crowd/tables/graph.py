@@ -7,12 +7,9 @@ from typing import Any, Self
 import numpy as np
 from numpy.typing import NDArray
 
-from axioms.crowd.tables.table import Responses
+from axioms.crowd.tables.table import Responses, degrees
 
 Floats = NDArray[np.float64]
-
-# Edges taken at a time, so that what is gathered for them stays in the cache.
-BLOCK = 1 << 14
 
 
 @dataclass(frozen=True, eq=False)
@@ -22,8 +19,8 @@ class Graph:
     Edges are in the order of their tasks.
     """
 
-    i: NDArray[np.intp]
-    j: NDArray[np.intp]
+    task: NDArray[np.integer]
+    worker: NDArray[np.integer]
     A: NDArray[np.int8]
     m: int
     n: int
@@ -32,9 +29,21 @@ class Graph:
     def of(cls, table: Responses, method: str) -> Self:
         """The graph of a table. `method` is named if the table has more than two classes."""
         A = table.signs(method)
-        # NumPy would convert narrower indices again at every use.
-        i, j = table.task.astype(np.intp), table.worker.astype(np.intp)
-        return cls(i, j, A, len(table.tasks), len(table.workers))
+        return cls(table.task, table.worker, A, len(table.tasks), len(table.workers))
+
+    def first(self, tasks: int) -> "Graph":
+        """The graph of the first tasks."""
+        edges = slice(np.searchsorted(self.task, np.int32(tasks)))
+        return Graph(self.task[edges], self.worker[edges], self.A[edges], tasks, self.n)
+
+    # NumPy would convert narrower indices again at every use.
+    @cached_property
+    def i(self) -> NDArray[np.intp]:
+        return self.task.astype(np.intp)
+
+    @cached_property
+    def j(self) -> NDArray[np.intp]:
+        return self.worker.astype(np.intp)
 
     def by_task(self, values: NDArray[Any]) -> Floats:
         """Sum a value an edge over each task's edges."""
@@ -44,21 +53,13 @@ class Graph:
         """Sum a value an edge over each worker's edges."""
         return np.asarray(np.bincount(self.j, values, self.n), np.float64)
 
-    def others_of_task(self, values: Floats) -> Floats:
-        """Replace the value of each edge (i, j), in place, by the sum over ∂i ∖ j."""
-        return _less_own(self.by_task(values), self.i, values)
-
-    def others_of_worker(self, values: Floats) -> Floats:
-        """Replace the value of each edge (i, j), in place, by the sum over ∂j ∖ i."""
-        return _less_own(self.by_worker(values), self.j, values)
-
     @cached_property
     def matrix(self) -> Any:
         """A as a sparse matrix, a row a task."""
         from scipy.sparse import csr_array
 
-        starts = np.append(0, np.bincount(self.i, minlength=self.m).cumsum()).astype(np.int32)
-        entries = self.A.astype(float), self.j.astype(np.int32), starts
+        starts = np.append(0, degrees(self.task, self.m).cumsum()).astype(np.int32)
+        entries = self.A.astype(float), self.worker.astype(np.int32, copy=False), starts
         return csr_array(entries, shape=(self.m, self.n))
 
     def matrix_of(self, values: NDArray[Any]) -> Any:
@@ -91,12 +92,5 @@ class Graph:
         scaled = scores / (np.abs(scores[~silent]).max(initial=0) or 1)
         if not silent.any():
             return scaled
-        vote = self.by_task(self.A) / np.bincount(self.i, minlength=self.m).clip(min=1)
+        vote = self.matrix @ np.ones(self.n) / np.diff(self.matrix.indptr).clip(min=1)
         return np.where(silent, vote, scaled)
-
-
-def _less_own(totals: Floats, node: NDArray[np.intp], values: Floats) -> Floats:
-    for low in range(0, len(values), BLOCK):
-        own = values[low : low + BLOCK]
-        np.subtract(totals.take(node[low : low + BLOCK], mode="clip"), own, out=own)
-    return values

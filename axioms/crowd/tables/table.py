@@ -179,7 +179,7 @@ class Responses:
     @cached_property
     def task_degrees(self) -> NDArray[np.intp]:
         """The number of responses of each task."""
-        return np.bincount(self.task, minlength=len(self.tasks))
+        return degrees(self.task, len(self.tasks))
 
     @cached_property
     def worker_degrees(self) -> NDArray[np.intp]:
@@ -273,6 +273,13 @@ class Responses:
             for kind, texts in spelled.items()
             if texts.has_duplicates
         )
+
+
+def degrees(codes: NDArray[np.integer], size: int) -> NDArray[np.intp]:
+    """How often each position occurs in sorted codes, found from where they change."""
+    counts, ends = np.zeros(size, np.intp), np.flatnonzero(np.diff(codes, append=np.int32(-1)) != 0)
+    counts[codes[ends]] = np.diff(ends, prepend=-1)
+    return counts
 
 
 def _column(frame: pd.DataFrame, name: Hashable) -> "pd.Series[Any] | pd.Index":

@@ -1,4 +1,5 @@
 import tracemalloc
+from functools import partial
 
 import numpy as np
 import pandas as pd
@@ -10,6 +11,8 @@ from axioms import InputError
 from axioms.crowd import Responses, aggregate, compare, worker_report
 from axioms.crowd.methods.confusions import RIGHT, TASKS, WRONG
 from axioms.crowd.methods.dawid_skene import WEIGHT
+
+dawid_skene = partial(aggregate, method="dawid-skene")
 
 
 def frame(rows):
@@ -57,7 +60,7 @@ def test_it_matches_the_textbook_algorithm():
     steps = list(dense_em(table, 6))
     posterior, rates, priors, _ = steps[-1]
 
-    result = aggregate(table, iterations=6, tolerance=0)
+    result = dawid_skene(table, iterations=6, tolerance=0)
 
     assert result.probabilities.to_numpy() == pytest.approx(posterior)
     assert result.priors.to_numpy() == pytest.approx(priors)
@@ -75,7 +78,7 @@ def test_the_objective_never_falls_and_no_rate_is_certain(answers, steer):
     rows = [(*pair, label) for pair, label in answers.items()]
     known = {rows[0][0]: rows[-1][2]} if steer else None
 
-    result = aggregate(frame([*rows, (9, 0, None)]), iterations=30, tolerance=0, known=known)
+    result = dawid_skene(frame([*rows, (9, 0, None)]), iterations=30, tolerance=0, known=known)
 
     assert np.diff(result.history).min() > -1e-9
     rates = result.confusion(rows[0][1]).to_numpy()
@@ -86,7 +89,7 @@ def test_it_recovers_biased_workers_and_beats_the_vote():
     confusions = [coin(0.95, 0.4)] * 4 + [coin(0.9, 0.9), coin(0.7, 0.85), coin(0.2, 0.2)]
     matrix, truth = crowd(confusions, 4000, [0.6, 0.4])
 
-    result = aggregate(matrix, tolerance=1e-8)
+    result = dawid_skene(matrix, tolerance=1e-8)
 
     assert np.array([result.confusion(j) for j in range(7)]) == pytest.approx(
         np.array(confusions), abs=0.04
@@ -100,7 +103,7 @@ def test_the_prior_is_as_accurate_as_the_crowd_and_errs_as_it_does():
     matrix, _ = crowd([near] * 15, 600)
     newcomer = np.where(np.arange(600) == 0, 1, np.nan)
 
-    rates = aggregate(np.vstack([matrix, newcomer])).confusion(15).to_numpy()
+    rates = dawid_skene(np.vstack([matrix, newcomer])).confusion(15).to_numpy()
 
     assert rates[0, 0] < 0.6 and rates[0, 1] > 3 * rates[0, 2]
 
@@ -110,7 +113,7 @@ def test_memory_keeps_in_step_with_the_labels_however_many_classes():
     table = Responses.of(frame(random.integers(0, [1000, 500, 200], (20_000, 3))))
 
     tracemalloc.start()
-    aggregate(table, iterations=2)
+    dawid_skene(table, iterations=2)
     peak = tracemalloc.get_traced_memory()[1]
     tracemalloc.stop()
 
@@ -122,7 +125,7 @@ def test_an_overturned_unanimous_vote_is_marked_and_counted():
     extra = np.full((6, 3), np.nan)
     extra[4:] = [[1, 1, np.nan], [1, 0, np.nan]]
 
-    result = aggregate(np.hstack([matrix, extra]))
+    result = dawid_skene(np.hstack([matrix, extra]))
 
     assert result.overturned[result.overturned].index.tolist() == [100]
     assert result.labels[100] == 0
@@ -133,7 +136,7 @@ def test_an_overturned_unanimous_vote_is_marked_and_counted():
 def test_it_says_why_it_stopped():
     matrix, _ = crowd([coin(0.8, 0.7)] * 5, 200)
 
-    cut, whole = aggregate(matrix, iterations=2), aggregate(matrix)
+    cut, whole = dawid_skene(matrix, iterations=2), dawid_skene(matrix)
 
     assert (cut.converged, cut.iterations) == (False, 2)
     assert "without converging" in cut.notes[-1]
@@ -143,20 +146,22 @@ def test_it_says_why_it_stopped():
 def test_thousands_of_labels_on_a_task_do_not_underflow():
     matrix, truth = crowd([coin(0.6, 0.6)] * 3000, 6)
 
-    assert aggregate(matrix).labels.tolist() == truth.tolist()
+    assert dawid_skene(matrix).labels.tolist() == truth.tolist()
 
 
 def test_a_few_known_answers_overturn_a_lying_majority():
     matrix, truth = crowd([coin(0.95, 0.95)] * 2 + [coin(0.1, 0.1)] * 3, 300)
 
-    assert (aggregate(matrix).labels == truth).mean() < 0.05
-    assert (aggregate(matrix, known=truth[:20]).labels == truth).mean() > 0.95
+    assert (dawid_skene(matrix).labels == truth).mean() < 0.05
+    assert (dawid_skene(matrix, known=truth[:20]).labels == truth).mean() > 0.95
 
 
 def test_a_known_answer_labels_a_task_that_nobody_did():
     data = frame([("a", 1, "x"), ("b", 1, "y"), ("c", 1, None)])
 
-    result = aggregate(data, known=pd.DataFrame({"task": ["c", "elsewhere"], "label": ["y", "x"]}))
+    result = dawid_skene(
+        data, known=pd.DataFrame({"task": ["c", "elsewhere"], "label": ["y", "x"]})
+    )
 
     assert result.labels["c"] == "y" and not result.unlabelled.any()
     assert any("1 task not in the table: 'elsewhere'" in note for note in result.notes)
@@ -174,13 +179,13 @@ def test_a_known_answer_labels_a_task_that_nobody_did():
 )
 def test_known_answers_that_do_not_fit_are_refused(known, cause):
     with pytest.raises(InputError, match=cause):
-        aggregate(frame([(1, 1, "x"), (2, 1, "y")]), known=known)
+        dawid_skene(frame([(1, 1, "x"), (2, 1, "y")]), known=known)
 
 
 def test_a_stranger_is_not_overruled_by_a_common_class():
     rows = [(task, worker, "no") for task in range(50) for worker in range(3)]
 
-    result = aggregate(frame([*rows, (50, 9, "yes"), (51, 10, "yes"), (51, 11, "no")]))
+    result = dawid_skene(frame([*rows, (50, 9, "yes"), (51, 10, "yes"), (51, 11, "no")]))
 
     assert result.labels[50] == "yes" and result.tied[51]
     assert list(result.fell_back[result.fell_back].index) == [50, 51]
@@ -192,7 +197,7 @@ def test_the_worker_report_marks_spammers_whatever_the_method():
     matrix = matrix.astype(float)
     matrix[-1, 3:] = np.nan
 
-    for method in ("dawid-skene", "majority"):
+    for method in ("auto", "dawid-skene", "majority"):
         report = worker_report(aggregate(matrix, method))
 
         assert report["status"].tolist() == [

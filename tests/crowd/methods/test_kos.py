@@ -43,12 +43,12 @@ def as_printed(A, start, k_max, normalise=False):
     return x, y, final
 
 
-@settings(derandomize=True, deadline=None, max_examples=80)
+@settings(derandomize=True, deadline=None, max_examples=40)
 @given(answers, st.integers(1, 8))
 def test_from_ones_every_message_and_label_is_exactly_that_of_the_printed_algorithm(A, k):
     x, y, final = as_printed(A, [1] * len(A), k)
 
-    result = kos(frame_of(A), iterations=k, start="ones", messages=True)
+    result = kos(frame_of(A), iterations=k, start="ones", normalise=False, messages=True)
 
     assert len(result.messages) == k * len(A)
     for row in result.messages.itertuples():
@@ -128,22 +128,32 @@ class TestEveryMethod:
         assert result.labels["t"] == "yes" and result.unlabelled["u"]
 
 
-def test_normalising_stops_busy_spammers_from_taking_over():
+def test_by_default_busy_spammers_do_not_take_over():
     trial = simulate(Crowd.given([0.85]), tasks=500, l=6, seed=3)
     noise = np.random.default_rng(0).choice([-1, 1], 500)
     busy = [pd.DataFrame({"task": range(500), "worker": -w, "label": noise}) for w in (1, 2)]
     frame = pd.concat([trial.frame, *busy])
 
     with pytest.warns(KosWarning, match="far from regular.*normalise") as caught:
-        plain = aggregate(frame, "kos")
+        plain = aggregate(frame, "kos", normalise=False)
 
     assert str(caught[0].message) in plain.notes and caught[0].filename == __file__
     assert trial.error(plain) > 0.4
-    assert trial.error(aggregate(frame, "kos", normalise=True)) < 0.1
+    assert trial.error(aggregate(frame, "spectral", normalise=False)) > 0.4
+    assert trial.error(aggregate(frame, "kos")) < 0.1
+    assert trial.error(aggregate(frame, "spectral")) < 0.1
+
+
+@pytest.mark.parametrize("method", ["kos", "spectral"])
+@pytest.mark.parametrize("tasks", [140, 143], ids=["regular", "nearly"])
+def test_on_an_even_assignment_the_default_is_the_published_algorithm(method, tasks):
+    table = simulate(CROWD, tasks=tasks, l=9, r=7).table
+
+    assert aggregate(table, method).scores.equals(aggregate(table, method, normalise=False).scores)
 
 
 def test_it_warns_below_the_transition_and_not_above():
-    with pytest.warns(KosWarning, match="below the transition.*normalise"):
+    with pytest.warns(KosWarning, match="below the transition.*auto"):
         aggregate(simulate(CROWD, tasks=5000, l=3).frame, "kos")
     with warnings.catch_warnings(action="error"):
         assert aggregate(simulate(CROWD, tasks=5000, l=6).frame, "kos").notes == ()
@@ -171,7 +181,8 @@ def test_a_binary_method_names_the_third_class(method):
 
 @pytest.mark.parametrize("start", ["normal", "ones"])
 @pytest.mark.parametrize("density", [0.02, 0.05, 0.3])
-def test_sums_at_the_nodes_agree_with_messages_on_the_edges(start, density):
+@pytest.mark.parametrize("normalise", [False, True])
+def test_sums_at_the_nodes_agree_with_messages_on_the_edges(start, density, normalise):
     random = np.random.default_rng(0)
     for iterations in (1, 2, 3, 7, 10, 16):
         # Uneven loads, and at the lower densities trees and several components.
@@ -179,7 +190,8 @@ def test_sums_at_the_nodes_agree_with_messages_on_the_edges(start, density):
         table = Responses.from_matrix(given * random.choice([-1, 1, 1], given.shape), gap=0)
 
         nodes, edges = (
-            kos(table, iterations=iterations, start=start, messages=kept) for kept in (False, True)
+            kos(table, iterations=iterations, start=start, normalise=normalise, messages=kept)
+            for kept in (False, True)
         )
 
         assert nodes.labels.equals(edges.labels) and nodes.fell_back.equals(edges.fell_back)

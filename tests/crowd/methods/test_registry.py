@@ -20,7 +20,7 @@ def test_a_record_says_whether_a_third_class_is_refused(method):
     matrix = [["a", "b", "c"]] * 2
 
     if RECORDS[method].two_classes:
-        with pytest.raises(InputError, match=f"{method} takes two.*'c'. Use dawid-skene or maj"):
+        with pytest.raises(InputError, match=f"{method} takes two.*'c'. Use the method auto"):
             aggregate(matrix, method)
     else:
         assert aggregate(matrix, method).labels.tolist() == ["a", "b", "c"]
@@ -51,5 +51,5 @@ def test_every_option_refuses_a_value_of_the_wrong_type(method):
 
 @pytest.mark.parametrize("method", ["DawidSkene", None, ["kos"], 3])
 def test_anything_but_a_name_is_refused_with_the_names(method):
-    with pytest.raises(InputError, match="Choose from dawid-skene, majority"):
+    with pytest.raises(InputError, match="Choose from auto, dawid-skene"):
         aggregate([[0, 1]], method)

@@ -9,10 +9,11 @@ from axioms.crowd import aggregate, read_labels
 
 TIE = Path(__file__).parents[2] / "data" / "cases" / "tie.csv"
 RUNS = [
+    ("auto", {}),
     ("dawid-skene", {}),
     ("dawid-skene", {"tolerance": 0}),
     ("one-coin", {}),
-    ("kos", {"warn": False}),
+    ("kos", {"warn": False, "normalise": False}),
     ("kos", {"warn": False, "iterations": 100}),
     ("kos", {"warn": False, "iterations": 100, "start": "ones"}),
     ("kos", {"warn": False, "normalise": True}),
@@ -38,7 +39,7 @@ def test_the_tie_of_two_equal_workers_is_marked_for_every_seed(method, options):
 @pytest.mark.parametrize(("method", "options"), RUNS)
 def test_tasks_on_which_each_worker_has_an_opposite_twin_are_tied(method, options):
     random = np.random.default_rng(0)
-    for seed in range(25):
+    for seed in range(6 if method == "auto" else 25):
         workers, tasks = random.integers(1, 8), random.integers(2, 40 if seed % 2 else 9)
         agreed, disputed = (random_matrix(random, workers, tasks) for _ in range(2))
         # Swapping the classes, the twins and the two agreed blocks gives the same table.

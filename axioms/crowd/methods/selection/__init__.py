@@ -1,1 +1,1 @@
-"""How `auto` tries each model on held-out labels, picks one, and softens its probabilities."""
+"""How `auto` tries each model on held-out labels, weighs them, and softens their probabilities."""

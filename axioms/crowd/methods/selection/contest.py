@@ -1,4 +1,4 @@
-"""The candidates' trials on one table, and the winner."""
+"""The candidates' trials on one table, and the weight that each earns."""
 
 from collections.abc import Callable
 from dataclasses import dataclass
@@ -10,17 +10,24 @@ import pandas as pd
 
 from axioms.crowd.methods.evidence import Evidence
 from axioms.crowd.methods.selection.calibration import Softening
-from axioms.crowd.methods.selection.candidates import CANDIDATES, Candidate
+from axioms.crowd.methods.selection.candidates import CANDIDATES, WEIGHTED, Candidate, Settings
 from axioms.crowd.methods.selection.trials import Fold, Trial, folds
 from axioms.crowd.tables.graph import Floats
 from axioms.output.phrases import counted
 
 # Leads in standard errors: one that is more than noise, and the one that a flexible model needs.
 _CLEAR = 2.0
-FLEXIBLE_LEAD = 3.0
+_FLEXIBLE_LEAD = 3.0
+# A model that is further behind than this is not worth fitting.
+_OUT = 4.0
+# A confusion matrix always predicts labels better, even where it mistakes hard tasks for a rare
+# class. Held-out labels cannot show that, so the weighted vote keeps this share in any case.
+_KEPT = 0.2
 # With fewer known answers than this, a standard error means little.
 _LEAST_ANSWERS = 10
-COLUMNS = ["log_loss", "behind", "error"]
+COLUMNS = ["log_loss", "behind", "error", "weight"]
+
+Weights = dict[Candidate, float]
 
 
 @dataclass(frozen=True, eq=False)
@@ -29,16 +36,16 @@ class Contest:
 
     trials: dict[Candidate, Trial]
     spare: list[Fold]
-    seed: int
+    settings: Settings
 
     @classmethod
-    def of(cls, evidence: Evidence, seed: int, advance: Callable[[], None]) -> Self:
-        (first, spare), trials = folds(evidence, np.random.default_rng(seed)), {}
+    def of(cls, evidence: Evidence, settings: Settings, advance: Callable[[], None]) -> Self:
+        (first, spare), trials = folds(evidence, np.random.default_rng(settings.seed)), {}
         for candidate in CANDIDATES:
             if candidate.suits(evidence):
-                trials[candidate] = Trial.joined([Trial.of(candidate, f, seed) for f in first])
+                trials[candidate] = Trial.joined([Trial.of(candidate, f, settings) for f in first])
             advance()
-        return cls(dict(sorted(trials.items(), key=lambda t: t[1].losses.mean())), spare, seed)
+        return cls(dict(sorted(trials.items(), key=lambda t: t[1].losses.mean())), spare, settings)
 
     @cached_property
     def plain(self) -> Candidate:
@@ -48,52 +55,64 @@ class Contest:
     @property
     def softening(self) -> Softening:
         """From a model that has no parameters of its own to explain a correlation with."""
-        return Softening.of(self.trials[self.plain])
+        return Softening.of(self.trials[self.plain].correlation)
 
-    def ranking(self) -> pd.DataFrame:
+    def ranking(self, weights: Weights) -> pd.DataFrame:
         least = next(iter(self.trials.values())).losses
-        rows = [(t.losses.mean(), *_excess(t.losses, least)) for t in self.trials.values()]
+        rows = [
+            (trial.losses.mean(), *_excess(trial.losses, least), weights.get(candidate, 0.0))
+            for candidate, trial in self.trials.items()
+        ]
         return pd.DataFrame(rows, pd.Index([c.name for c in self.trials], name="model"), COLUMNS)
 
-    def winner(self) -> tuple[Candidate, str]:
-        """The model, and the reason. A clear lead on the known answers comes first."""
-        chosen, reason = self._by_labels()
-        if (count := len(self.trials[chosen].answers)) < _LEAST_ANSWERS:
-            return chosen, reason
-        misses = {
-            candidate: (1 - self.softening.of_answers(trial)) ** 2
-            for candidate, trial in self.trials.items()
-        }
-        best = min(misses, key=lambda candidate: misses[candidate].mean())
-        if not _leads(misses[best], misses[chosen], _CLEAR):
-            return chosen, f"{reason} No model did clearly better on the known answers."
-        return best, (
-            f"It predicted {counted(count, 'hidden known answer')} clearly better than "
-            f"{chosen.name}, which the held-out labels favoured."
-        )
+    def weights(self) -> tuple[Weights, list[str]]:
+        """Each model's share, largest first, and the notes that explain them."""
+        weights = self._by_labels()
+        first = next(iter(weights))
+        why = f"by how well they predicted {len(self.trials[first].losses):,} held-out labels"
+        if best := self._by_answers(weights):
+            answers = counted(len(self.trials[best].answers), "hidden known answer")
+            weights, first, why = {best: 1.0}, best, f"by how well they predicted {answers}"
+        shares = ", ".join(f"{c.name} {weight:.0%}" for c, weight in weights.items())
+        notes = [f"Chose {first.name}, in which {first.means}."]
+        if len(self.trials) > 1:
+            notes[0] += f" Weighed {len(self.trials)} models {why}: {shares}."
+        if skipped := [candidate.name for candidate in CANDIDATES if candidate not in self.trials]:
+            notes.append(f"The table is too large or too thin to try {', '.join(skipped)}.")
+        return weights, notes
 
-    def _by_labels(self) -> tuple[Candidate, str]:
-        """The best predictor, but a flexible model must clearly beat the best plain one."""
-        first, second, *_ = self.trials
-        rival = self.plain if first.flexible else second
-        ours, theirs = self.trials[first], self.trials[rival]
-        needed = FLEXIBLE_LEAD if first.flexible else _CLEAR
-        for fold in self.spare if first.flexible else ():
-            if _leads(ours.losses, theirs.losses, needed) or _leads(theirs.losses, ours.losses, 0):
-                break
-            ours = Trial.joined([ours, Trial.of(first, fold, self.seed)])
-            theirs = Trial.joined([theirs, Trial.of(rival, fold, self.seed)])
-        clear = _leads(ours.losses, theirs.losses, needed)
-        if first.flexible and not clear:
-            (first, ours), (rival, theirs) = (rival, theirs), (first, ours)
-            verdict = f"None of {len(self.trials)} models predicted held-out labels clearly better"
+    def _by_labels(self) -> Weights:
+        """A plain model's weight falls by a factor of e for each clear lead that the best has."""
+        first, least = next(iter(self.trials)), self.trials[self.plain].losses
+        if first.flexible and self._beats_plain(first):
+            odds = {first: 1.0}
         else:
-            lead = "" if clear else ", if narrowly"
-            verdict = f"Of {len(self.trials)} models it predicted held-out labels best{lead}"
-        return first, (
-            f"{verdict}: its log loss on {len(ours.losses):,} of them is {ours.losses.mean():.4f}, "
-            f"against {theirs.losses.mean():.4f} for {rival.name}."
-        )
+            behind = {c: _lead(least, t.losses) for c, t in self.trials.items() if not c.flexible}
+            odds = {c: float(np.exp(-lag / _CLEAR)) for c, lag in behind.items() if lag < _OUT}
+        kept = _KEPT if WEIGHTED in self.trials else 0
+        weights = {c: (1 - kept) * odd / sum(odds.values()) for c, odd in odds.items()}
+        if kept:
+            weights[WEIGHTED] = weights.get(WEIGHTED, 0) + kept
+        return dict(sorted(weights.items(), key=lambda item: -item[1]))
+
+    def _beats_plain(self, flexible: Candidate) -> bool:
+        """A close contest goes on over the spare folds."""
+        ours, theirs = self.trials[flexible], self.trials[self.plain]
+        for fold in self.spare:
+            if not 0 <= _lead(ours.losses, theirs.losses) <= _FLEXIBLE_LEAD:
+                break
+            ours = Trial.joined([ours, Trial.of(flexible, fold, self.settings)])
+            theirs = Trial.joined([theirs, Trial.of(self.plain, fold, self.settings)])
+        return _lead(ours.losses, theirs.losses) > _FLEXIBLE_LEAD
+
+    def _by_answers(self, weights: Weights) -> Candidate | None:
+        """The model, if any, that predicts the known answers clearly better than the average."""
+        if len(self.trials[self.plain].answers) < _LEAST_ANSWERS:
+            return None
+        misses = {c: 1 - self.softening.of_answers(trial) for c, trial in self.trials.items()}
+        best = min(misses, key=lambda candidate: (misses[candidate] ** 2).mean())
+        average = np.average([misses[c] for c in weights], 0, list(weights.values()))
+        return best if _lead(misses[best] ** 2, average**2) > _CLEAR else None
 
 
 def _excess(losses: Floats, least: Floats) -> tuple[float, float]:
@@ -102,6 +121,7 @@ def _excess(losses: Floats, least: Floats) -> tuple[float, float]:
     return float(excess.mean()), float(excess.std() / np.sqrt(max(len(excess) - 1, 1)))
 
 
-def _leads(ours: Floats, theirs: Floats, errors: float) -> bool:
+def _lead(ours: Floats, theirs: Floats) -> float:
+    """How much lower our losses are, in standard errors."""
     lead, error = _excess(theirs, ours)
-    return lead > errors * error
+    return lead / max(error, 1e-12)

@@ -1,6 +1,7 @@
 """Two forms of Dawid–Skene for workers who gave too few labels to fill a confusion matrix.
 
-They are candidates of `auto`, and no methods of their own.
+They are candidates of `auto`, and no methods of their own. Abilities are
+    measured from the skill that agreement shows, so the prior does not pull towards spammers.
 """
 
 from dataclasses import dataclass
@@ -12,30 +13,28 @@ from scipy.special import log_softmax
 from axioms.crowd.methods.ascent import ascend
 from axioms.crowd.methods.confusions import Confusions, class_priors, every_count
 from axioms.crowd.methods.evidence import Estimate, Evidence, Positions
+from axioms.crowd.methods.selection.voting import crowd_skill
 from axioms.crowd.tables.graph import Floats
 
 # Imagined labels in each row of each worker's matrix, in the collapsed form.
 WEIGHT = 4.0
 # The precisions of the normal priors in the hierarchical form, in the order of its parameters.
-PRECISIONS = {"crowd": 10.0, "ability": 1.0, "leaning": 4.0, "own": 4.0, "classes": 1.0}
-
-_ITERATIONS = 100
-_SETTLED = 2e-4  # The mean change of a probability.
-_GAIN = 1e-5  # A label.
+PRECISIONS = {"crowd": 10.0, "ability": 1.0, "leaning": 4.0, "own": 4.0, "classes": 10.0}
 
 
-def collapsed(evidence: Evidence) -> Estimate:
+def collapsed(evidence: Evidence, iterations: int = 33, tolerance: float = 2e-4) -> Estimate:
     """Weigh each label by its worker's matrix as counted without it.
 
     In EM a label helps to set the rate by which it is judged, so a rare mistake vouches for itself.
-    This is collapsed variational inference of order zero.
+    This is collapsed variational inference of order zero. `tolerance` is for the mean change of a
+    probability.
     """
     confusions, pair = Confusions.of(evidence, WEIGHT), evidence.pairs.of_response
     m, (task, worker, _) = evidence.shape[0], evidence.codes
 
     def fit_from(posterior: Floats) -> Estimate:
         done, converged = 0, False
-        while done < _ITERATIONS // 3 and not converged:
+        while done < iterations and not converged:
             joint, log_priors = np.empty_like(posterior), np.log(class_priors(posterior))
             for k, truth in enumerate(posterior):
                 by_pair, by_worker = confusions.counts(k, truth)
@@ -45,7 +44,7 @@ def collapsed(evidence: Evidence) -> Estimate:
             previous, (posterior, value) = posterior, evidence.posterior(joint)
             previous -= posterior
             change = np.abs(previous, out=previous).sum() / (2 * m)
-            done, converged = done + 1, bool(change < _SETTLED)
+            done, converged = done + 1, bool(change < tolerance)
         chances = partial(confusions.chances, posterior)
         return Estimate(posterior, confusions.skills(posterior), value, done, converged, chances)
 
@@ -58,13 +57,14 @@ def hierarchical_size(evidence: Evidence) -> int:
     return (4 * m + 25 * n * classes) * classes
 
 
-def hierarchical(evidence: Evidence) -> Estimate:
+def hierarchical(evidence: Evidence, iterations: int = 100, tolerance: float = 1e-5) -> Estimate:
     """Maximise the posterior of a model in which workers share most of their matrix.
 
     The log-odds that worker j says c when the truth is k are the sum of the crowd's pattern (c, k),
-    their ability if c = k, their leaning to c, and a part (c, k) of their own.
+    their ability if c = k, their leaning to c, and a part (c, k) of their own. Abilities are
+    measured from the skill that agreement shows, so the prior does not pull towards spammers.
     """
-    model, gain = Hierarchy(evidence), _GAIN * len(evidence.table)
+    model, gain = Hierarchy(evidence), tolerance * len(evidence.table)
 
     def fit_from(start: Floats) -> Estimate:
         point = np.zeros(len(model.precision))
@@ -73,7 +73,7 @@ def hierarchical(evidence: Evidence) -> Estimate:
             lambda at: model.log_posterior(at, start)[:2], point, model.curvature, 10, gain
         )
         point, done, converged = ascend(
-            lambda at: model.log_posterior(at)[:2], point, model.curvature, _ITERATIONS, gain
+            lambda at: model.log_posterior(at)[:2], point, model.curvature, iterations, gain
         )
         value, _, posterior = model.log_posterior(point)
         rates = np.exp(model.logs(point)[0])
@@ -118,12 +118,18 @@ class Hierarchy:
         ]
         return self.precision + np.concatenate(parts)
 
+    @cached_property
+    def usual_ability(self) -> float:
+        skill = crowd_skill(self.evidence)
+        return float(np.log(skill * (self.evidence.shape[2] - 1) / (1 - skill)))
+
     def logs(self, point: Floats) -> tuple[Floats, Floats]:
         """The log rates by worker, label and class, and the classes' log priors."""
         _, n, classes = self.evidence.shape
         crowd, ability, leaning, own, priors = np.split(point, np.cumsum(self.sizes[:-1]))
         odds = own.reshape(n, classes, classes) + crowd.reshape(classes, classes)
-        odds += ability[:, None, None] * np.eye(classes) + leaning.reshape(n, classes, 1)
+        odds += (self.usual_ability + ability[:, None, None]) * np.eye(classes)
+        odds += leaning.reshape(n, classes, 1)
         return log_softmax(odds, axis=1), log_softmax(priors)
 
     def log_posterior(

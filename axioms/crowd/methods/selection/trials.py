@@ -15,9 +15,10 @@ from typing import Self
 
 import numpy as np
 from numpy.typing import NDArray
+from scipy.special import softmax
 
 from axioms.crowd.methods.evidence import Estimate, Evidence, Positions
-from axioms.crowd.methods.selection.candidates import Candidate
+from axioms.crowd.methods.selection.candidates import Candidate, Settings
 from axioms.crowd.tables.graph import Floats
 
 # A tenth of the labels is held out, and then further tenths until about this many were fitted.
@@ -29,10 +30,11 @@ _LONGER = 4
 # A larger table than that is judged on a sample of its tasks, of at least this share.
 _LEAST_SHARE = 1 / 3
 # A prediction costs the square of the classes. The labels predicted, times that, stay under
-# the first of these, unless that leaves fewer than the second.
-_MOST_PREDICTED = 500_000_000
-_FEWEST = 300
+# the first of these, unless that leaves them outside the range.
+_MOST_PREDICTED = 200_000_000
+_PREDICTED = 3_000, 300_000
 _KAPPAS = np.append(2.0 ** np.arange(-2, 6), 1e9)
+CORRELATIONS = 1 / (1 + _KAPPAS)
 _LEAST_CHANCE = 1e-9
 
 
@@ -57,7 +59,9 @@ def folds(evidence: Evidence, rng: np.random.Generator) -> tuple[list[Fold], lis
     size = len(sample.table)
     tenth, half = rng.permutation(size) % FOLDS, rng.permutation(len(sample.held)) % 2
     # Of a table with many classes, only some tasks have their labels predicted.
-    predicted = _some_tasks(sample, max(_MOST_PREDICTED / sample.shape[2] ** 2, _FEWEST), rng)
+    predicted = _some_tasks(
+        sample, float(np.clip(_MOST_PREDICTED / sample.shape[2] ** 2, *_PREDICTED)), rng
+    )
     work = size * max(sample.shape[2] / 10, 1)
     first, made = max(round(_WORK / work), 2 if len(sample.held) else 1), []
     for index in range(min(first * _LONGER, FOLDS)):
@@ -92,8 +96,8 @@ class Trial:
     answers: Positions
 
     @classmethod
-    def of(cls, candidate: Candidate, fold: Fold, seed: int) -> Self:
-        fit, hidden = candidate.estimate(fold.fitted, seed, 1), fold.hidden
+    def of(cls, candidate: Candidate, fold: Fold, settings: Settings) -> Self:
+        fit, hidden = candidate.estimate(fold.fitted, settings), fold.hidden
         votes = fold.fitted.table.task_degrees[hidden]
         return cls(_losses(fit, fold), fit.posterior[:, hidden], votes, fold.answers)
 
@@ -107,8 +111,9 @@ class Trial:
         return int(self.by_kappa.sum(axis=1).argmin())
 
     @property
-    def kappa(self) -> float:
-        return float(_KAPPAS[self._best])
+    def correlation(self) -> float:
+        """The posterior mean of ρ = 1/(1 + κ), where each κ was as likely beforehand."""
+        return float(softmax(-self.by_kappa.sum(axis=1)) @ CORRELATIONS)
 
     @property
     def losses(self) -> Floats:

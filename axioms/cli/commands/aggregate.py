@@ -79,8 +79,9 @@ def command(
     """Infer one label a task from files of crowd labels.
 
     A FILE is CSV, Excel, Parquet, JSON or JSON Lines, perhaps packed by gzip or zip. It has the
-    columns task, worker and label, or comes from Mechanical Turk, Toloka, Label Studio, Prodigy,
-    doccano or peerannot. Where there is no worker column, the file or sheet names the worker.
+    columns task, worker and label, or comes from Mechanical Turk, Toloka, CrowdFlower, Zooniverse,
+    Label Studio, Labelbox, Prodigy, doccano or peerannot. Where there is no worker column, the file
+    or sheet names the worker, or else each row is one vote.
 
     Up to 20 million labels are read. The result goes to standard output as CSV, and notes to
     standard error.

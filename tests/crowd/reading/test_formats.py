@@ -24,8 +24,7 @@ SPAN, BOX = {"start": 0, "end": 4}, {"x": 1.5, "y": 2, "width": 3, "height": 4}
 def test_each_export_has_its_labels(name):
     case = EXPECTED[name]
 
-    arguments = [str(EXPORTS / name), "--method", "majority", *case["args"]]
-    result = CliRunner().invoke(main, ["aggregate", *arguments])
+    result = CliRunner().invoke(main, ["aggregate", str(EXPORTS / name), *case["args"]])
 
     rows = list(csv.DictReader(io.StringIO(result.stdout)))
     found = {row["task"]: row["label"] or None for row in rows}

@@ -62,6 +62,8 @@ def not_affine(goal: Along) -> list[Term]:
 
 def _attempts(search: Search, goal: Convex) -> Iterator[Attempt]:
     term, bent = goal.term, not_affine(goal)
+    if not term.indexed:
+        yield partial(_as_scalar, search, goal)
     yield from rewriting.preparations(search, goal)
     yield from _by_structure(search, goal)
     if not bent:
@@ -111,7 +113,7 @@ def _of_affine_arguments(search: Search, goal: Convex) -> Iterator[Attempt]:
     """A function of numbers, applied to the largest affine parts of the term."""
     parts = walk(goal.term, lambda sub: not is_affine(sub, goal.moving))
     affine = [t for t in parts if t.names & goal.moving and is_affine(t, goal.moving)]
-    if len(affine) == 1:
+    if len(affine) == 1 and affine[0].indexed:
         (name,) = scalar_forms.fresh(goal.region)
         yield partial(
             compose, search, goal, replace(goal.term, {affine[0]: var(name)}), {name: affine[0]}

@@ -111,7 +111,7 @@ class Points:
     def scale(self, term: Term) -> Floats:
         """The size of what may cancel in the term."""
         parts = walk(term, lambda sub: sub.op == "add")
-        return sum((abs(self(part)) for part in parts), np.array(1e-4))
+        return sum((abs(self(part)) for part in parts), np.array(1e-2))
 
     def signs(self, term: Term) -> Floats:
         """The sign at each point: 0 where rounding may explain it, and NaN where there is none."""
@@ -137,7 +137,7 @@ def onto_equations(region: Region, values: Values, count: int) -> Values:
         free.remove(array)
         name, axes = array.value.name, (-1, *[1] * len(shape(array)))
         with np.errstate(all="ignore"):
-            for _ in range(1 if is_affine(fact, frozenset({name})) else 12):
+            for _ in range(2 if is_affine(fact, frozenset({name})) else 12):
                 here = Evaluator(values, count)(fact)
                 there = Evaluator({**values, name: values[name] * 1.001}, count)(fact)
                 factor = 1 - 0.001 * here / (there - here)

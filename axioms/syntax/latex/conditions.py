@@ -118,7 +118,7 @@ def for_each(condition: Node, run: Run) -> Node:
         return condition
     if condition.op != "compare":
         tree.refuse("Only a comparison can have a range of indices.", condition.span)
-    gaps = (a - b for a, b in pairwise(condition.args))
+    gaps = (a if (b.op, b.value) == ("number", 0) else a - b for a, b in pairwise(condition.args))
     tables = (tree.binder("table", run.index, gap, run.low, run.high) for gap in gaps)
     links = [tree.compare(t, sign, 0) for t, sign in zip(tables, condition.value, strict=True)]
     return joined("and", [link.at(condition.span) for link in links])
@@ -186,7 +186,7 @@ def _ordered(reader: Reader, left: Token, sign: str, right: Token, *, assumed: b
     if order[0] == "<":
         left, right, order = right, left, order.replace("<", ">")
     high, low = reader.value(left), reader.value(right)
-    if not any(_is_matrix(reader, node) for node in (high, low)):
+    if not any(map(reader.is_matrix, (high, low))):
         return tree.compare(entrywise(high), order, entrywise(low)).at(span)
     if low.op == "number" and low.value == 0:
         if assumed and high.op == "name":
@@ -196,17 +196,6 @@ def _ordered(reader: Reader, left: Token, sign: str, right: Token, *, assumed: b
     if any(node.op == "number" and node.value for node in (high, low)):
         tree.refuse("A matrix is compared with a number.", span, "Multiply the number by I.")
     return tree.compare(Node("eigenvalues", (high - low,), None, span), order, 0).at(span)
-
-
-def _is_matrix(reader: Reader, node: Node) -> bool:
-    """Whether a term of it ends in a capital, a declared matrix or a transpose."""
-    if node.op in ("add", "negative", "juxtapose", "power", "binder"):
-        parts = {"juxtapose": node.args[-1:], "add": node.args}.get(node.op, node.args[:1])
-        return any(_is_matrix(reader, part) for part in parts)
-    if node.op in ("name", "subscript"):
-        axes = reader.names.given.get(node.value)
-        return axes == 2 if axes else bool(node.value[0].isupper())
-    return node.op in ("eye", "diag", "transpose")
 
 
 def _member(reader: Reader, element: Token, phrase: Token, *, assumed: bool) -> Node:

@@ -30,7 +30,9 @@ def read(text: str, context: Context) -> Reading:
     else:
         if any(mark.value == "where" for mark in root.children[1::2]):
             rest = [clause for clause in rest if not _defines(reader, clause)]
+        reader.names.in_function = True
         formula = reader.value(first)
+        reader.names.in_function = False
     found = conditions.each(reader, [*constraints, *rest], assumed=True)
     for run in runs:
         found = [conditions.for_each(condition, run) for condition in found]

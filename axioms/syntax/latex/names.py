@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 import re
-from collections.abc import Callable, Iterable, Mapping
+from collections.abc import Callable, Iterable, Mapping, Sequence
 from typing import NamedTuple
 
 from axioms.syntax import tree
@@ -20,7 +20,7 @@ from axioms.syntax.latex.parsing import (
     shown,
     walk,
 )
-from axioms.syntax.latex.survey import Survey
+from axioms.syntax.latex.survey import Survey, signature
 from axioms.syntax.latex.tokens import Token, between
 from axioms.syntax.latex.vocabulary import LETTERS, spelled
 from axioms.syntax.tree import Declared, Node
@@ -75,6 +75,7 @@ class Names:
         self.given, self.survey = given, Survey(root, given)
         self.bound: list[str] = []  # The indices of the sums around.
         self.declared: dict[str, Declared] = {}
+        self.in_function = False  # There no index means "for every".
         self._keys: dict[str, list[str]] = {}
         for name in given:
             self._keys.setdefault(_key(name), []).append(name)
@@ -95,7 +96,8 @@ class Names:
             return None
         letter, stem = letter_of(base), self.spelling(base, []).stem
         known = self.given.get(self.find(stem) or "")
-        return known or (1 + stem[0].isupper() if letter.style == "bold" else None)
+        is_small = stem[0].islower() and signature(base) in self.survey.vectors
+        return known or (1 + stem[0].isupper() if letter.style == "bold" or is_small else None)
 
     def spelling(self, base: Token, scripts: list[Token]) -> Spelling:
         first, last, accents, others = base, base, "", []
@@ -161,19 +163,61 @@ class Names:
         font = letter.style if letter.style in ("bold", "script") else ""
         self._register(name, (spelling.stem, len(spelling.label), spelling.texts(), font), whole)
         self._register(f"{stem} ", font == "script", whole)
+        is_own = not places or (not is_bound and self._is_own_name(base, places))
+        if not is_own:
+            stem, places = self._with_labels(stem, places)
+            self._refuse_other_vector(base, spelling, is_bound)
+        self._refuse_iterate(base, spelling)
         self._uses.append((spelling, whole, is_bound))
-        # Beside a whole x, x_0 is another point. A word such as x_{\max} is never a place.
-        is_other = spelling.texts() == ["0"] and (spelling.stem,) in self.survey.unbracketed
-        is_other |= not is_bound and any(
-            p.style == "upright" or p.type == "FUNCTION" for p in places
-        )
-        if font == "bold" and self.survey.has_arrays and (is_bound or not places or is_other):
+        if font == "bold" and self.survey.has_arrays and (is_bound or is_own):
             axes = 1 + stem[0].isupper() + len(places) * is_bound
-            self.declared.setdefault(name if is_other else stem, Declared(likely=axes))
-        if not places or is_other:
+            self.declared.setdefault(name if is_own else stem, Declared(likely=axes))
+        if is_own:
             return tree.name(name, whole.span)
         found = [tree.name(p.value, p.span) if p.type == "NAME" else read(p) for p in places]
         return Node("subscript", (tree.name(stem, base.span), *found), name, whole.span)
+
+    def _is_own_name(self, base: Token, places: Sequence[Token]) -> bool:
+        r"""Whether this is no entry: x_{\max}, x_{-1}, x_0 beside x, or the x_k of ‖x − x_k‖."""
+        first, survey = places[0], self.survey
+        if any(p.style == "upright" or p.type in ("FUNCTION", "CONSTANT") for p in places):
+            return True
+        if first.value == "0" and not places[1:]:
+            return signature(base) in survey.unbracketed
+        is_step = any(letter not in survey.sizes for letter in letters(*places))
+        is_point = is_step and signature(base) in survey.vectors and survey.is_vector(base)
+        return _text(first).startswith("minus") or (is_point and letter_of(base).value.islower())
+
+    def _with_labels(self, stem: str, places: tuple[Token, ...]) -> tuple[str, tuple[Token, ...]]:
+        """In a function, a j that nothing binds makes x_j^{(i)} the entry i of the vector x_j."""
+        free = [p for p in places if p.type == "NAME" and p.value not in self.survey.sizes]
+        if not (self.in_function and self.is_bound(*places)):
+            known = {*self.declared, *filter(self.given.get, self.given)}
+            free = [p for p in free if f"{stem}_{p.value}" in known]
+        if len(free) != 1 or not places[1:]:
+            return stem, places
+        self.declared.setdefault(stem, Declared(()))  # So that no matrix has this name too.
+        self.declared.setdefault(
+            stem := f"{stem}_{free[0].value}", Declared(likely=len(places) - 1)
+        )
+        return stem, tuple(p for p in places if p is not free[0])
+
+    def _refuse_other_vector(self, base: Token, spelling: Spelling, is_bound: bool) -> None:
+        is_row = spelling.stem[0].isupper() and (is_bound or bool(spelling.places[1:]))
+        is_vector = signature(base) in self.survey.vectors and self.survey.is_vector(base)
+        if is_vector and not is_row and not self.range_of(spelling):
+            problem = f"This may be an entry of {spelling.stem}, or another vector."
+            tree.refuse(problem, spelling.span, "Give another vector a letter of its own.")
+
+    def _refuse_iterate(self, base: Token, spelling: Spelling) -> None:
+        """In ‖x − x^k‖, the k most likely counts steps."""
+        is_vector = self.survey.is_vector(base) and spelling.stem.islower()
+        for script in spelling.others if is_vector and not spelling.places else ():
+            raised = bare(script.children[-1])
+            is_step = raised.value in ("0", "1") or not all(map(self.find, letters(raised)))
+            if is_step and mark(script) == "^" and not self.survey.may_transpose(script):
+                stem, step = shown([base]), shown([raised])
+                ambiguous([base, script], f"{stem}_{{{step}}} for a point", f"({stem})^{{{step}}}")
 
     def _constant(
         self, letter: Token, spelling: Spelling, read: Callable[[Token], Node]
@@ -212,7 +256,6 @@ class Names:
         whole = {s.stem for s, _, _ in uses if not s.label and not s.places}
         labelled = {s.stem for s, _, bound in uses if s.label and bound}
         indexed = {s.stem for s, _, bound in uses if bound and not s.label}
-        vectors = {s.stem for s, part, _ in uses if not s.places and self._is_vector(part)}
         for spelling, part, is_bound in uses:
             stem, is_part = spelling.stem, bool(spelling.label or spelling.places)
             for label in spelling.label:
@@ -224,16 +267,3 @@ class Names:
             if stem.endswith("_bar") and stem[:-4] in indexed | labelled and not self.find(stem):
                 mean = rf"\frac{{1}}{{n}} \sum_j {stem[:-4]}_j for the mean"
                 ambiguous([part], mean, f"a range for {stem}")
-            is_row = stem[0].isupper() and (is_bound or bool(spelling.places[1:]))
-            is_other = self.range_of(spelling) or spelling.texts() == ["0"]
-            lettered = any(
-                p.type in ("NAME", "NUMBER") and p.style != "upright" for p in spelling.places
-            )
-            scales = letter_of(part).span.start in self.survey.coefficients
-            doubtful = (lettered or spelling.label) and not (is_row or is_other or scales)
-            if doubtful and stem in whole & vectors and self._is_vector(part):
-                advice = "Give another vector a letter of its own."
-                fail([part], f"This may be an entry of {stem}, or another vector.", advice)
-
-    def _is_vector(self, part: Token) -> bool:
-        return part.span.start in self.survey.in_vectors

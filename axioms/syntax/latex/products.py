@@ -19,7 +19,6 @@ from axioms.syntax.latex.parsing import (
     contents,
     fail,
     gap,
-    indices,
     is_comparison,
     letter_of,
     letters,
@@ -186,11 +185,9 @@ class Product:
             after = self.row[self.at]  # As in \sin 2x and \log 2\pi, but not \ln 2 \, x.
             if scripted(after)[0].type == "NAME" and not gap(first, after).strip():
                 argument = Node("juxtapose", (argument, self._unit()))
-        if opening(first) == "|" and scripted(function)[0].value == "log":
-            named = [part for part in walk(first) if part.type == "NAME"]
-            axes = [self.names.axes(part) for part in named]
-            if 2 in axes and 1 not in axes and not indices(first):  # As in \log|\mathbf{X}|.
-                argument = Node("det", argument.args, None, first.span)
+        is_log = scripted(function)[0].value == "log"
+        if is_log and opening(first) == "|" and self.reader.is_determinant(first, argument):
+            argument = Node("det", argument.args, None, first.span)
         slash = self._next("TIMES") and self.row[self.at].value == "/"
         if is_binder(first) or self._function(start):
             last = self.row[self.at - 1]

@@ -123,7 +123,7 @@ class Reader:
             summed |= {*product.indices} - {*self.names.bound}
             terms.append((-node).at(term.span) if negative else node)
             negative = False
-        return Node("add", tuple(terms), None, part.span) if terms[1:] else terms[0]
+        return Node("add", tuple(terms), PAPER, part.span) if terms[1:] else terms[0]
 
     def only(self, phrase: Token) -> Node:
         if len(parts := contents(phrase) if opening(phrase) else items(phrase)) > 1:
@@ -193,6 +193,25 @@ class Reader:
             case "DOTS":
                 fail([part], "Cannot read these dots.", r"Write the terms out, or \sum_{i=1}^{n}.")
         fail([part], "Cannot read this as a value.", "Look for a missing brace or operand.")
+
+    def is_matrix(self, node: Node) -> bool:
+        """Whether a term of it ends in a capital, a declared matrix or a transpose."""
+        if node.op in ("add", "negative", "juxtapose", "power", "binder"):
+            parts = {"juxtapose": node.args[-1:], "add": node.args}.get(node.op, node.args[:1])
+            return any(map(self.is_matrix, parts))
+        if node.op in ("name", "subscript"):
+            axes = self.names.given.get(node.value)
+            return axes == 2 if axes else bool(node.value[0].isupper())
+        return node.op in ("eye", "diag", "transpose")
+
+    def is_determinant(self, bracket: Token, bars: Node) -> bool:
+        r"""Whether the bars of \log|X| hold a matrix: one that is bold, declared or used as one."""
+        survey, named = self.names.survey, [t for t in walk(bracket) if t.type == "NAME"]
+        recurs = any(t.value[0].isupper() and survey.counts[t.value] > 1 for t in named)
+        is_shown = recurs or "I" in letters(bracket) or 2 in map(self.names.axes, named)
+        is_entry = bars.args[0].op == "subscript"
+        has_arrays = survey.has_arrays or any(self.names.given.values())
+        return has_arrays and is_shown and not is_entry and self.is_matrix(bars.args[0])
 
     def _bars(self, bracket: Token) -> Node:
         inside = self.only(bracket)

@@ -3,12 +3,11 @@
 import re
 from collections import Counter
 from collections.abc import Collection, Sequence
-from itertools import pairwise
+from itertools import pairwise, zip_longest
 
 from axioms.syntax.latex.parsing import (
     LETTER,
     bare,
-    letter_of,
     letters,
     mark,
     opening,
@@ -62,13 +61,15 @@ class Survey:
         self._has_number_t = self.counts["T"] > powers and "T" not in self.sizes
         self._has_range_t, self._t_recurs = "T" in declared, self.counts["T"] > powers
         self.unbracketed: set[tuple[str, ...]] = set()  # Signatures that stand before no bracket.
-        self.in_vectors: set[int] = (
-            set()
-        )  # Where the letters stand that are in a norm, or its like.
-        self.coefficients: set[int] = set()  # And those that only multiply what follows.
+        # Where the letters stand that are in a norm or an inner product, and where those stand
+        # that only multiply what follows.
+        self.in_vectors: set[int] = set()
+        self._coefficients: set[int] = set()
+        self._whole: list[Token] = []  # The letters with no subscript.
         for part in everything:
             if part.type not in ("factor", "accent"):
                 self._look_at(part)
+        self.vectors = {signature(part) for part in self._whole if self.is_vector(part)}
         # One small bold letter alone may be mere emphasis.
         bold = [part.value for part in everything if part.style == "bold" and part.type == "NAME"]
         self.has_arrays = bool(self.in_vectors or len({*bold}) > 1 or "".join(bold)[:1].isupper())
@@ -78,32 +79,35 @@ class Survey:
     def _look_at(self, part: Token) -> None:
         if opening(part) in ("‖", "<"):
             self.in_vectors.update(this.span.start for this in walk(part))
-        row: Sequence[Token] = part.children
-        for at, factor in enumerate(row):
+        following = part.children[1:] if part.type == "product" else ()
+        for factor, after in zip_longest(part.children, following):
             base, scripts = scripted(factor)
-            after = (
-                scripted(row[at + 1])[0] if part.type == "product" and at + 1 < len(row) else None
-            )
-            bracketed = after and opening(bare(after)) in ("(", "[", "{")
-            is_variance = scripts and signature(factor) == ("sigma",)  # σ² may stand beside σ(u).
-            if base.type in LETTER and not bracketed and not is_variance:
-                self.unbracketed.add(signature(factor))
             if any(map(self.may_transpose, scripts)) and base.value != "e":
-                self.in_vectors.update(this.span.start for this in walk(*row[at : at + 1]))
-                if after:
-                    self.in_vectors.update(this.span.start for this in walk(row[at + 1]))
-            elif after and after.type != "TIMES" and base.type in LETTER:
-                self.coefficients.add(letter_of(base).span.start)
+                self.in_vectors.update(t.span.start for t in walk(factor, after or factor))
+            elif after and after.type != "TIMES":
+                self._coefficients.add(factor.span.start)
+            if base.type not in LETTER or (part.type == "script" and mark(part) == "_"):
+                continue
+            bracketed = after and opening(bare(scripted(after)[0])) in ("(", "[", "{")
+            is_variance = scripts and signature(factor) == ("sigma",)  # σ² may stand beside σ(u).
+            if not bracketed and not is_variance:
+                self.unbracketed.add(signature(factor))
+            if "_" not in signature(factor):
+                self._whole.append(factor)
+
+    def is_vector(self, factor: Token) -> bool:
+        """Whether a factor stands where a vector or a matrix would."""
+        return factor.span.start in self.in_vectors and factor.span.start not in self._coefficients
 
     def may_transpose(self, script: Token) -> bool:
         """An italic T with a range of its own is a power."""
-        if mark(script) != "^":
-            return mark(script).endswith("transpose") and bool(self._means_transpose(script))
+        if str(script.span).replace(" ", "") == "^{-T}":
+            return not self._has_range_t
         raised = bare(script.children[-1])
-        return raised.value == "T" and (bool(raised.style) or not self._has_range_t)
-
-    def _means_transpose(self, script: Token) -> bool:
-        return not (self._has_range_t and str(script.span).replace(" ", "") == "^{-T}")
+        is_t = mark(script) == "^" and raised.value == "T"
+        return mark(script).endswith("transpose") or (
+            is_t and bool(raised.style or not self._has_range_t)
+        )
 
     def doubts(self, script: Token) -> bool:
         """Whether this is an italic T that may be a power, since T is also a number."""

@@ -91,6 +91,8 @@ ARRAYS = r"""
     ||Au - b||_\infty + \|u\|_{\ell_1} + \|v\|_3 :: norm(A@u - b, inf) + sum(u) + norm(v, 3)
     u^\top A v + u^Tb + \langle u, v\rangle + \mathbf{1}^\top u :: u@A@v + u@b + u@v + sum(u)
     (u - v)^{\mathsf{T}} A^{-1} (u - b) + u^T A^{-T} v :: (u - v)@inv(A)@(u - b) + v@inv(A)@u
+    \operatorname{tr}(P^{-1} A) + \log|P| :: trace(inv(P)@A) + log(det(P))
+    \frac{u \cdot v}{\|u\| \|v\|} :: u@v/norm(u)/norm(v)
     (1/2)u^TAu + q^Tu + c :: u@A@u/2 + q@u + c
     \mathbf{u} \cdot \mathbf{v} + \|\mathbf{A u}\| :: u@v + norm(A@u)
     \operatorname{tr}(A^2 B) + \mathbf{tr}(A u v^T) :: trace(A@A@B) + v@A@u
@@ -126,10 +128,12 @@ def test_latex_has_the_value_that_a_paper_means(latex, code):
         (r"e^x + \mathrm{e}^x", "e x", "e**x + exp(x)"),
         (r"x^T \cdot y", "x y T", "x**T*y"),
         (r"\|u - u_0\|^2", "", "norm(u - u_0)**2"),
+        (r"\|u - u_k\| + u_{-1}", "", "norm(u - u_k) + u_minus_1"),
+        (r"\sum_i (b^{(i)} - u_k^{(i)})^2, u_k^{(i)} > 0", "", "norm(b - u_k)**2"),
     ],
 )
 def test_a_range_settles_the_reading(latex, names, code):
-    point = Point(T=0.3, u_0=np.arange(3))
+    point = Point(T=0.3, u_0=np.arange(3), u_k=np.ones(3))
     written = pose(latex, dict.fromkeys(names.split(), "(0, oo)")).written
     assert value_of(written, point) == meant(code, point)
 

@@ -50,6 +50,7 @@ def refusal(text, claim=False):
         (r"\sum_i \|x - x_i\|", "x_i", "a letter of its own"),
         (r"\sum_i (x_i - \bar{x})^2", r"\bar{x}", "for the mean"),
         (r"\|Ax \odot y\|", r"Ax \odot y", r"(Ax) \odot y or A(x \odot y)"),
+        (r"\|x - x^k\|", "x^k", "x_{k} for a point or (x)^{k}"),
         (r"x'Ax", "x'A", r"x^\top A or x' \cdot A"),
         (r"x^T y + T", "^T", r"^\top"),
         (r"xy, \quad 0 \le x, y \le 1", r"0 \le x, y \le 1", r"0 \le x \le 1, 0 \le y \le 1 or"),

@@ -260,6 +260,10 @@ def readings(
         known.prefer(key, sorts)
     for name in numbers:
         known.prefer(name, NUMBER)
+    for node in (node for node in order[::-1] if (node.op, node.value) == ("add", PAPER)):
+        for term in node.args if not known.sorts[node] & NUMBER else ():
+            if any(part.op == "index" for part in nodes(term)):  # The x_i of ‖x_i − y‖ is a row.
+                known.prefer(_key(term), _ARRAY)
     for node in (node for node in order if node.op == "at_least_1d"):
         known.prefer(_key(node.args[0]), _ARRAY)
     least = known.copy()

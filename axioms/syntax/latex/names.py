@@ -91,7 +91,7 @@ class Names:
         return self.find(spelling.name()) or self.find("_".join([spelling.stem, *spelling.texts()]))
 
     def axes(self, factor: Token) -> int | None:
-        """How many axes a lone letter's key or its bold type gives it."""
+        """How many axes a lone letter's key, its bold type or its place in a norm gives it."""
         if (base := bare(factor)).type not in ("NAME", "accent"):
             return None
         letter, stem = letter_of(base), self.spelling(base, []).stem

@@ -42,9 +42,9 @@ def loose(*parts: Token, subscripts: bool = True) -> set[str]:
 
 
 def signature(factor: Token) -> tuple[str, ...]:
-    """A letter with its accents, and whether it has a subscript."""
+    """A letter with its accents, and whether it has a subscript or a label."""
     base, scripts = scripted(factor)
-    below = ["_" for script in scripts if mark(script) == "_"]
+    below = ["_" for s in scripts if mark(s) == "_" or opening(bare(s.children[-1])) == "("]
     return *(t.value for t in walk(base) if t.type in ("NAME", "ACCENT")), *below
 
 

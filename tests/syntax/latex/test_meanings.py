@@ -10,6 +10,7 @@ import pytest
 import scipy.special
 import sympy
 
+from axioms import FormulaError
 from axioms.atoms.floats import evaluate
 from axioms.kernel.terms import walk
 from axioms.syntax.problems import pose
@@ -93,6 +94,7 @@ ARRAYS = r"""
     (u - v)^{\mathsf{T}} A^{-1} (u - b) + u^T A^{-T} v :: (u - v)@inv(A)@(u - b) + v@inv(A)@u
     \operatorname{tr}(P^{-1} A) + \log|P| :: trace(inv(P)@A) + log(det(P))
     \frac{u \cdot v}{\|u\| \|v\|} :: u@v/norm(u)/norm(v)
+    \sum_{i,k} \|A_i - B_k\|^2 :: sum((A[:, None] - B)**2)
     (1/2)u^TAu + q^Tu + c :: u@A@u/2 + q@u + c
     \mathbf{u} \cdot \mathbf{v} + \|\mathbf{A u}\| :: u@v + norm(A@u)
     \operatorname{tr}(A^2 B) + \mathbf{tr}(A u v^T) :: trace(A@A@B) + v@A@u
@@ -136,6 +138,13 @@ def test_a_range_settles_the_reading(latex, names, code):
     point = Point(T=0.3, u_0=np.arange(3), u_k=np.ones(3))
     written = pose(latex, dict.fromkeys(names.split(), "(0, oo)")).written
     assert value_of(written, point) == meant(code, point)
+
+
+def test_what_is_added_to_a_vector_is_a_row_and_no_number_is_added_to_a_matrix():
+    assert pose(r"\sum_i \|x_i - \mu\|").axes == {"x": 2, "mu": 1}
+    assert pose(r"\|\sum_i w_i a_i - b\|").axes == {"w": 1, "a": 2, "b": 1}
+    with pytest.raises(FormulaError, match="by I"):
+        pose(r"\log\det(X + 1)")
 
 
 def test_nesting_within_the_limit_is_read():

@@ -46,10 +46,11 @@ def assert_convex(
     *,
     where: Any = (),
     parameters: Ranges = None,
+    wrt: Any = None,
     timeout: float = TIMEOUT,
 ) -> None:
     """Raise `AssertionError` unless the formula is proved convex on the domain."""
-    assert_is(formula, "convex", box, where=where, parameters=parameters, timeout=timeout)
+    assert_is(formula, "convex", box, where=where, parameters=parameters, wrt=wrt, timeout=timeout)
 
 
 def assert_not_convex(
@@ -58,10 +59,13 @@ def assert_not_convex(
     *,
     where: Any = (),
     parameters: Ranges = None,
+    wrt: Any = None,
     timeout: float = TIMEOUT,
 ) -> None:
     """Raise `AssertionError` unless the formula's convexity on the domain is refuted."""
-    assert_is_not(formula, "convex", box, where=where, parameters=parameters, timeout=timeout)
+    assert_is_not(
+        formula, "convex", box, where=where, parameters=parameters, wrt=wrt, timeout=timeout
+    )
 
 
 def assert_is(formula: Any, property: str, box: Ranges = None, **options: Any) -> None:

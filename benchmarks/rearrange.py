@@ -16,8 +16,8 @@ from typing import Any
 import sympy
 
 from axioms.atoms.symbolic import Expression, to_sympy, to_text
-from axioms.formulas.parser import parse
-from axioms.formulas.spelling import MOST_CHARACTERS
+from axioms.syntax.scalars import parse
+from axioms.syntax.tree import MOST_CHARACTERS
 
 Row = dict[str, Any]
 SCALE, OFFSET = sympy.Rational(7, 3), 5

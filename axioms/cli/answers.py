@@ -81,16 +81,21 @@ def deciding(command: Command) -> Command:
 
 
 def on_a_domain(command: Command) -> Command:
-    """Add --box, --where and --parameter, as keywords for `decide` in the argument `domain`."""
+    """Add --box, --where, --parameter and --wrt, as keywords in the argument `domain`."""
 
     @options.box_option
     @options.where_option
     @options.parameter_option
+    @options.wrt_option
     @wraps(command)
     def run(
-        box: Sequence[str], where: Sequence[str], parameters: Sequence[str], **arguments: Any
+        box: Sequence[str],
+        where: Sequence[str],
+        parameters: Sequence[str],
+        wrt: str | None,
+        **arguments: Any,
     ) -> None:
         ranges = {"box": options.read_ranges(box), "parameters": options.read_ranges(parameters)}
-        command(domain={**ranges, "where": where}, **arguments)
+        command(domain={**ranges, "where": where, "wrt": wrt}, **arguments)
 
     return run

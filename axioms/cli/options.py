@@ -53,13 +53,16 @@ box_option = click.option(
     "--box",
     multiple=True,
     metavar="NAME=RANGE",
-    help='A variable and its range, as in "y=(0, oo)". Repeatable.  [default: all reals]',
+    help='A variable and its range, as in "y=(0, oo)". Repeatable.  [default: natural domain]',
 )
 where_option = click.option(
     "--where",
     multiple=True,
     metavar="CONDITION",
     help='Cut the box, as in "x + y < 1" or "a < b < c". Repeatable.',
+)
+wrt_option = click.option(
+    "--wrt", metavar="NAMES", help="The names that move, as in w,b. All others are parameters."
 )
 modulus_option = click.option(
     "--modulus", metavar="M", help="For strongly-convex and smooth.  [default: the best one]"
@@ -88,7 +91,7 @@ def read_ranges(assignments: Sequence[str]) -> dict[str, str]:
             raise InputError(f"{name} is given two ranges. Keep one.")
         ranges[name] = (
             interval
-            if re.search(r"[,;\[ℝ]|\\mathbb|\\R\b", interval)
+            if re.search(r"(?i)[,;\[ℝ]|^(s?pd|psd|sym|positive\W?[sd])|\\mathbb|\\R\b", interval)
             else f"[{interval}, {interval}]"
         )
     return ranges

@@ -4,8 +4,6 @@ from collections.abc import Mapping
 from typing import Any
 
 from axioms.errors import InvalidCertificate
-from axioms.formulas.ranges import parse_rational
-from axioms.formulas.statements import Assumption, read_entailment, read_function, read_model
 from axioms.kernel.certificates import Json
 from axioms.kernel.encoding import Malformed, Reader
 from axioms.kernel.statements import (
@@ -21,6 +19,9 @@ from axioms.kernel.statements import (
     Statement,
 )
 from axioms.kernel.terms import num
+from axioms.syntax.objectives import read_model
+from axioms.syntax.ranges import parse_rational
+from axioms.syntax.statements import Assumption, read_entailment, read_function
 
 _TEXTS, _RANGES = tuple[str, ...], Mapping[str, str]
 
@@ -61,7 +62,8 @@ def _part(given: Any, key: str, kind: Any, default: Any = None) -> Any:
 def _function(header: Json, *, claim: bool = False) -> Function:
     box = _part(header, "box", _RANGES, {} if claim else None)
     parameters, where = _part(header, "parameters", _RANGES, {}), _part(header, "where", list, [])
-    return read_function(_part(header, "formula", str), box, parameters, where, claim=claim)
+    text, functions = _part(header, "formula", str), _part(header, "functions", _TEXTS, ())
+    return read_function(text, box, parameters, where, claim=claim, functions=functions)
 
 
 def _objective(header: Json) -> tuple[Function, Roles]:

@@ -6,10 +6,10 @@ from matplotlib.patches import Patch, Rectangle
 
 from axioms.crowd.fitting.loss import Parameters
 from axioms.crowd.tables.graph import Floats
-from axioms.formulas.ranges import parse_interval
 from axioms.plots import canvas
 from axioms.plots.convexity import mark_chord
 from axioms.plots.view import View
+from axioms.syntax.ranges import parse_interval
 from axioms.verifier.deciding import TIMEOUT
 from axioms.verifier.objective import Objective
 from axioms.verifier.verdicts import Verdict

@@ -17,13 +17,13 @@ from axioms.crowd.fitting.floating import in_floats
 from axioms.crowd.fitting.loss import Loss, Parameters
 from axioms.crowd.tables.graph import Floats
 from axioms.errors import InputError
-from axioms.formulas.ranges import parse_interval
 from axioms.kernel.intervals import Interval
 from axioms.kernel.statements import Roles
 from axioms.kernel.terms import tidy
 from axioms.plots import canvas
 from axioms.printing import tex
 from axioms.syntax.from_sympy import to_term
+from axioms.syntax.ranges import parse_interval
 from axioms.verifier.deciding import TIMEOUT
 from axioms.verifier.objective import (
     Objective,

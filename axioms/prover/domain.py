@@ -9,8 +9,8 @@ from functools import partial
 
 import numpy as np
 
+from axioms import printing
 from axioms.errors import DomainError, either
-from axioms.formulas.spelling import pointed
 from axioms.kernel import clock
 from axioms.kernel.clock import TooLarge
 from axioms.kernel.functions.gamma import GAMMAS
@@ -25,6 +25,7 @@ from axioms.prover import forms
 from axioms.prover.guesses.numeric import Samples, signs_at, to_float
 from axioms.prover.rounds import new_search
 from axioms.prover.state import Point, Search, Stuck
+from axioms.syntax.tree import Span, pointed
 
 _FUEL = 1200  # For all of a formula's operations together.
 
@@ -99,11 +100,11 @@ class _Failure:
         return sorted(involved & self.place.keys(), key=lambda name: (name == "w", name))
 
     def error(self, *, exact: bool) -> DomainError:
-        typed = [f.source for f in (*self.function.where, self.function.formula) if f.source]
-        formula = next((f for f in typed if self.operation in f.spans), typed[-1])
-        if self.operation not in (*formula.spans, *walk(self.function.formula.written)):
+        formula = self.function.formula
+        span = self._span(self.operation)
+        in_formula = self.operation in walk(formula.written) or self.operation.indexed
+        if not in_formula and not self.operation.names:
             return DomainError("An end of a range is undefined. Write a real number there.")
-        span = formula.spans.get(self.operation, (0, len(formula.text)))
         where = ", ".join(
             f"{n} = {self.place[n]}"
             if exact and self.place[n].height_bits() < 40
@@ -111,15 +112,24 @@ class _Failure:
             for n in self.names
         )
         where = f" at {where}" if where else ""
-        text = " ".join(formula.text[span[0] : span[1]].split())
+        text = str(span)
         problem = f"{text if len(text) < 60 else 'This part'} is undefined{where}."
         if self.operation is UNDEFINED:
             problem, advice = f"No piece applies{where}.", "End with (value, True)."
-        elif formula is not self.function.formula:
+        elif not in_formula:
             advice = "A condition needs a value wherever those before it hold. Put one before it."
         else:
             advice = self._open_end() or self._pole() or self._cut() or self._in_general()
-        return DomainError(pointed(problem, formula.text, span, advice))
+        return DomainError(pointed(problem, span, advice))
+
+    def _span(self, part: Term) -> Span:
+        """Where it was typed or, if it was not, where it stands in the printed formula."""
+        formula = self.function.formula
+        if formula.source and part in formula.source.spans:
+            return formula.source.spans[part]
+        whole, own = printing.formula(formula.written), printing.formula(part)
+        start = whole.find(own)
+        return Span(own, 0, len(own)) if start < 0 else Span(whole, start, start + len(own))
 
     def _open_end(self) -> str | None:
         """Open an end of a range if that is a cure. A loss cannot leave out x = 0, 1 or w = 0."""
@@ -155,13 +165,13 @@ class _Failure:
     def _pole(self) -> str | None:
         if self.operation.op in GAMMAS:
             return "It has a pole where its argument is 0, -1, -2, ... Keep a range between poles."
-        if node("loggamma", self.operation.args) in self.function.formula.source.spans:
+        if node("loggamma", self.operation.args) in walk(self.function.formula.written):
             return "loggamma(u) is real only for u > 0. For log(abs(gamma(u))), write gammaln(u)."
         return None
 
     def _cut(self) -> str | None:
         """Cut the domain to where the need is met, if that is a side and leaves something."""
-        from axioms.atoms.symbolic import is_modest, to_sympy, to_text
+        from axioms.atoms.symbolic import is_modest
 
         term, signs, region = self.need.term, self.need.signs, self.function.region
         usable = (
@@ -170,9 +180,8 @@ class _Failure:
         if not usable or not (seen := Samples(region, term).signs(term) & signs - ZERO):
             return None
         side = signs if signs != NONZERO else frozenset({max(seen)})
-        formula, argument = self.function.formula.source, self.operation.args[0]
-        span = formula.spans.get(argument) if tidy(argument) is term else None
-        spelled = " ".join(formula.text[slice(*span)].split()) if span else to_text(to_sympy(term))
+        argument = self.operation.args[0]
+        spelled = self._span(argument) if tidy(argument) is term else printing.formula(term)
         condition = f"{spelled} {SYMBOLS[side]} 0"
         change = either(f'--where "{condition}"', f'where="{condition}"')
         return f"Narrow a range, or keep to the part where it has a value: {change}"

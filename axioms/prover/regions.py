@@ -16,9 +16,9 @@ from axioms.kernel.goals import Sign
 from axioms.kernel.regions import Region
 from axioms.kernel.signs import POSITIVE, ZERO
 from axioms.kernel.statements import Function
-from axioms.kernel.terms import NOUGHT, ONE
+from axioms.kernel.terms import NOUGHT, ONE, node, var
 from axioms.prover import forms
-from axioms.prover.guesses.numeric import contains, signs_at
+from axioms.prover.guesses.numeric import Samples, contains, signs_at
 from axioms.prover.guesses.places import Solved, cloud, inner_point, rounded, within
 from axioms.prover.state import Point, Search, Stuck
 
@@ -77,6 +77,11 @@ def _leaving(region: Region, moving: frozenset[str]) -> tuple[Point, Point] | No
     first = {name: np.tile(column, 8) for name, column in cloud(region, NOUGHT).items()}
     order = np.random.default_rng(0).permutation(len(next(iter(first.values()))))
     second = {name: column[order] if name in moving else column for name, column in first.items()}
+    grid = Samples(region, node("add", tuple(map(var, region.box))))
+    if len(holes := np.flatnonzero(~grid.inside)):  # Pair half with their mirror images in a hole.
+        for name in moving & first.keys():
+            centres = np.resize(grid.columns[name][holes], len(order))
+            second[name][::2] = (2 * centres - first[name])[::2]
     middle = {name: first[name] / 2 + second[name] / 2 for name in first}
     found = np.flatnonzero(within(region, second) & ~within(region, middle))
     size = sum(abs(ends[name][found]) for ends in (first, second) for name in first)

@@ -10,9 +10,8 @@ from typing import Any
 
 from hypothesis import strategies as st
 
-from axioms import printing
 from axioms.errors import DomainError, InputError
-from axioms.kernel.statements import SHAPES, Holds, Roles, Shape
+from axioms.kernel.statements import SHAPES, Roles
 from axioms.kernel.terms import substitute
 from axioms.prover.rounds import new_search
 from axioms.search.attacks import ATTACKS
@@ -22,7 +21,7 @@ from axioms.search.engine import simplest
 from axioms.search.finds import CAVEATS, Counterexample, Strength, number
 from axioms.search.losses import FloatLoss, FormulaLoss, Loss, rational
 from axioms.search.shapes import against
-from axioms.verifier.asking import claim_from, doubt_about, function_from, modulus_of, shape_name
+from axioms.verifier.asking import ask, doubt_about, shape_name, statement_in
 from axioms.verifier.deciding import TIMEOUT
 from axioms.verifier.objective import Objective, function_of, roles_of
 from axioms.verifier.questions import Ranges
@@ -41,6 +40,7 @@ def counterexample(
     ability: str | None = None,
     where: Any = (),
     parameters: Ranges = None,
+    wrt: Any = None,
     modulus: Any = None,
 ) -> Counterexample | None:
     """Points at which a loss lacks a property, or None if none were found, which proves nothing.
@@ -57,7 +57,7 @@ def counterexample(
     name = property_name(property)
     seed = whole_number("seed", seed, 0)
     examples = whole_number("examples", examples, 1, MOST_EXAMPLES)
-    on_a_domain = box is not None or parameters is not None or where != ()
+    on_a_domain = box is not None or parameters is not None or wrt is not None or where != ()
     if isinstance(objective, Objective) and not on_a_domain and objective.standard is not objective:
         options = {"seed": seed, "examples": examples, "ability": ability, "modulus": modulus}
         found = counterexample(objective.standard, name, **options)
@@ -65,16 +65,12 @@ def counterexample(
     if on_a_domain or modulus is not None or name not in ATTACKS:
         if isinstance(objective, Objective) and not on_a_domain:
             function = function_of(objective)
-            given = printing.as_json(function)
-            objective, box, parameters = given["formula"], given["box"], given.get("parameters")
+            objective, box, parameters = function.formula.written, function.box, function.parameters
         elif callable(objective) and not hasattr(objective, "free_symbols") and not on_a_domain:
             box = {"x": "[0, 1]", "w": ability or "[0, 1]"}
-        statement: Holds | Shape
-        if name == "holds":
-            statement = claim_from(objective, box, where, parameters)
-        else:
-            function = function_from(objective, box, where, parameters)
-            statement = Shape(function, shape_name(name), modulus_of(modulus))
+        wanted = name if name == "holds" else shape_name(name)
+        given = {"claim": name == "holds", "modulus": modulus, "seconds": TIMEOUT}
+        statement = statement_in(ask(objective, box, where, parameters, wrt, **given), wanted)
         doubt_about(statement.function, TIMEOUT, new_search(), getattr(statement, "moving", ()))
         return against(statement, seed=seed, examples=examples)
     search = Search(objective, ability)

@@ -23,7 +23,7 @@ from axioms.kernel.signs import ANY, NONZERO
 from axioms.kernel.terms import Term
 from axioms.syntax import floats, tree
 from axioms.syntax.ranges import name_of
-from axioms.syntax.scalars import term_of
+from axioms.syntax.scalars import formula_of
 from axioms.syntax.tree import (
     MOST_DEPTH,
     MOST_DIGITS,
@@ -63,7 +63,7 @@ def read(given: Any, context: Context) -> Reading:
 
 def to_term(expression: Any) -> Term:
     """An expression in numbers alone, as written. Its symbols' assumptions are left behind."""
-    return term_of(read(expression, Context()).tree)[0]
+    return formula_of(read(expression, Context()).tree).written
 
 
 class _Bound(NamedTuple):

@@ -42,7 +42,7 @@ def _integer(given: Any) -> Any:
     if node.op == "negative":
         return -_integer(node.args[0])
     if node.op != "number" or node.value.q != 1:
-        raise FormulaError("An axis, a length or an order must be a whole number here.")
+        raise FormulaError("This argument is an axis, a length or an order: give a whole number.")
     return int(node.value)
 
 
@@ -83,8 +83,10 @@ def _atom(atom: Atom) -> Meaning:
 
 
 def _reducing(kind: str) -> Meaning:
-    def meaning(a: Any, axis: Any = None, *, keepdims: Any = False) -> Node:
-        return tree.reduce(kind, lift(a), _integer(axis), bool(keepdims))
+    def meaning(a: Any, second: Any = None, /, *, axis: Any = None, keepdims: Any = False) -> Node:
+        doubtful = kind in ("max", "min") and second is not None
+        along = Along(kind, _integer(axis if second is None else second), bool(keepdims), doubtful)
+        return Node("reduce", (lift(a),), along)
 
     return meaning
 
@@ -307,7 +309,7 @@ FUNCTIONS: dict[str, Meaning] = {
     **_named("logical_or bitwise_or", _between("or")),
     **_named("logical_not invert", _of("not")),
     **_named("real positive float64 float float32 double copy clone item", _of("mul")),
-    **_named("array asarray asanyarray astype tensor as_tensor", _converted),
+    **_named("array asarray asanyarray atleast_1d astype tensor as_tensor", _converted),
     **_named("matmul mm mv", _between("matmul")),
     **_named("trace tr", _of("trace")),
     **_named("inv inverse", _of("inverse")),
@@ -331,7 +333,7 @@ FUNCTIONS: dict[str, Meaning] = {
     "average": _average,
     "var": _variance,
     "std": lambda a, axis=None, **options: apply("sqrt", applied(_variance, [a, axis], options)),
-    "ptp": lambda a, axis=None: _reducing("max")(a, axis) - _reducing("min")(a, axis),
+    "ptp": lambda a, axis=None: _reducing("max")(a, axis=axis) - _reducing("min")(a, axis=axis),
     "softmax": _softmax,
     "log_softmax": _log_softmax,
     "norm": _norm,
@@ -359,7 +361,6 @@ FUNCTIONS: dict[str, Meaning] = {
     "stack": lambda arrays: lift(arrays),
     "hstack": lambda arrays: _side_by_side(*arrays),
     "append": lambda a, b: _concatenate([_reshape(a, -1), _reshape(b, -1)]),
-    "atleast_1d": _of("at_least_1d"),
     "ones": _ones,
     "zeros": lambda shape, dtype=None: _like(_ZERO, _ones(shape)),
     "ones_like": partial(_like, _ONE),

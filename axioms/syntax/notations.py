@@ -4,10 +4,13 @@ import re
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager
 from importlib import import_module
+from numbers import Real
 from typing import Any
 
 from axioms.errors import FormulaError, InputError
-from axioms.syntax.tree import MOST_CHARACTERS, MOST_DEPTH, Context, Reading
+from axioms.kernel.terms import Term
+from axioms.syntax.floats import lift
+from axioms.syntax.tree import MOST_CHARACTERS, MOST_DEPTH, Context, Node, Reading, name
 
 # What is left of \alpha, \beta, \frac, \right, \theta and their like in a string that is not raw.
 _UNESCAPED = re.compile(
@@ -39,24 +42,28 @@ def refusing_depth() -> Iterator[None]:
 def read(given: Any, context: Context) -> Reading:
     if isinstance(given, Reading):
         return given
-    if isinstance(given, str):
-        if escape := _UNESCAPED.search(given):
-            letter = "abfrtv"["\a\b\f\r\t\v".index(escape[0])]
-            raise FormulaError(
-                f"Python has read \\{letter} in this formula as a control character. Write LaTeX "
-                'in a raw string, as in r"\\frac{1}{x}".'
-            )
-        return _reader("latex" if is_latex(given) else "text")(given, context)
-    for library in ("cvxpy", "sympy"):
-        if is_from(library, given):
-            return _reader(f"from_{library}")(given, context)
-    if callable(given):
-        return _reader("tracing")(given, context)
+    if isinstance(given, Term):
+        return Reading(Node("term", tuple(map(name, sorted(given.names))), given))
+    if isinstance(given, Real) and not isinstance(given, bool):
+        return Reading(lift(given))
+    if isinstance(given, str) and (escape := _UNESCAPED.search(given)):
+        letter = "abfrtv"["\a\b\f\r\t\v".index(escape[0])]
+        raise FormulaError(
+            f"Python has read \\{letter} in this formula as a control character. Write LaTeX in a "
+            'raw string, as in r"\\frac{1}{x}".'
+        )
+    if reader := load_reader(given):
+        return reader(given, context)
     raise InputError(
         "A formula is text, LaTeX, a Python function, or a SymPy or CVXPY expression, not "
         f"{given!r:.60}."
     )
 
 
-def _reader(module: str) -> Callable[[Any, Context], Reading]:
-    return import_module(f"axioms.syntax.{module}").read
+def load_reader(given: Any) -> Callable[[Any, Context], Reading] | None:
+    if isinstance(given, str):
+        module = "latex" if is_latex(given) else "text"
+    else:
+        libraries = (f"from_{name}" for name in ("cvxpy", "sympy") if is_from(name, given))
+        module = next(libraries, "tracing" if callable(given) else "")
+    return import_module(f"axioms.syntax.{module}").read if module else None

@@ -5,43 +5,55 @@ from __future__ import annotations
 import re
 from collections.abc import Collection, Mapping, Sequence, Set
 from dataclasses import dataclass, field, replace
+from operator import attrgetter
 from typing import Any
 
 from axioms.errors import InputError
 from axioms.kernel.intervals import REALS, Interval
+from axioms.kernel.statements import Formula, Function
 from axioms.kernel.terms import Term
 from axioms.syntax import declarations, meanings, scopes, sorts, tree
+from axioms.syntax.domains import folded, with_closed_ends
 from axioms.syntax.notations import refusing_depth
 from axioms.syntax.questions import Question, read_question
 from axioms.syntax.ranges import check_name, keys_of
 from axioms.syntax.scalars import Source
 from axioms.syntax.symbols import MOST_VARIABLES, Symbols
-from axioms.syntax.tree import nodes, refuse
+from axioms.syntax.tree import Context, nodes, refuse
 
 _MOST_WRITTEN = 6  # With more entries, the rules for arrays do better than those for numbers.
 
 
 @dataclass(frozen=True)
 class Problem:
-    """A formula or a claim as written, with its domain.
+    """A formula or a claim with its domain, and perhaps a modulus.
 
-    `arrays` are those that move. `unranged` names had no range, and `rounded` says that some float
-    was computed. Where shapes can be read in several ways this is the most general, and each of
-    `narrower` gives the axes of another, for `elaborate`.
+    `unranged` names had no range, and `rounded` says that some float was computed. Where shapes can
+    be read in several ways this is the most general, and each of `narrower` gives the axes of
+    another, for `elaborate`.
     """
 
-    written: Term
-    conditions: tuple[Term, ...]
-    box: Mapping[str, Interval]
-    parameters: Mapping[str, Interval]
-    arrays: tuple[Term, ...]
+    as_written: Function
     modulus: Term | None
-    source: Source = field(repr=False)
     unranged: frozenset[str]
     rounded: bool
     question: Question = field(repr=False)
     axes: Mapping[str, int]
     narrower: tuple[Mapping[str, int], ...] = ()
+
+    written = property(attrgetter("as_written.formula.written"))
+    box, parameters, arrays = (
+        property(attrgetter(f"as_written.{part}")) for part in ("box", "parameters", "arrays")
+    )
+
+    @property
+    def conditions(self) -> tuple[Term, ...]:
+        return tuple(condition.written for condition in self.as_written.where)
+
+    @property
+    def function(self) -> Function:
+        """With the notation's bounds in the ranges, and u·log u continued to a closed end."""
+        return with_closed_ends(folded(self.as_written, self.question.implied), self.unranged)
 
 
 @refusing_depth()
@@ -54,10 +66,14 @@ def pose(
     *,
     claim: bool = False,
     modulus: Any = None,
+    strict: bool = False,
+    functions: tuple[str, ...] = (),
 ) -> Problem:
-    """A name that has no range ranges over all the reals."""
+    """A name that has no range ranges over all the reals or, if `strict`, is refused."""
     keys = keys_of(box, parameters)
-    question = read_question(formula, keys, where, wrt, claim, modulus)
+    question = read_question(
+        formula, keys, where, wrt, modulus, Context(claim=claim, functions=functions)
+    )
     names = scopes.names_in(*question.roots)
     declared, likely = declarations.shown_axes(question.declared, names)
     declared = dict.fromkeys(question.sizes, 0) | declared
@@ -66,6 +82,9 @@ def pose(
     general, *narrower = sorts.readings(
         question.roots, declared, likely, numbers, lambda axes: _fits(question, axes)
     )
+    if strict:
+        known = (name for name in general if general[name] or name in question.sizes)
+        scopes.refuse_unknown(question.roots, [*question.declared, *known])
     _refuse_misspelt(question, general, keys)
     return replace(elaborate(question, general), narrower=tuple(narrower))
 
@@ -150,15 +169,18 @@ def elaborate(
     for kind, given in (("variables", box), ("parameters", parameters)):
         if len(given) > MOST_VARIABLES:
             raise InputError(f"There are {len(given)} {kind}. The limit is {MOST_VARIABLES}.")
-    count, span = len(question.conditions), question.formula.span
+    spans = symbols.state.spans
+    formulas = [
+        Formula(term, Source(root.span.text if root.span else "", spans))
+        for root, term in zip(question.roots, terms, strict=True)
+    ]
+    modulus = formulas.pop().written if question.modulus else None
+    hidden = tuple(sorted(modulus.symbols, key=repr)) if modulus else ()
     return Problem(
-        written=terms[0],
-        conditions=tuple(terms[1 : count + 1]),
-        box=box,
-        parameters=parameters,
-        arrays=tuple(moving),
-        modulus=terms[-1] if question.modulus else None,
-        source=Source(span.text if span else "", symbols.state.spans),
+        as_written=Function(
+            formulas[0], box, parameters, tuple(formulas[1:]), tuple(moving), hidden
+        ),
+        modulus=modulus,
         unranged=frozenset(unranged),
         rounded=symbols.rounded or any(n.op == "rounded" for n in nodes(*question.roots)),
         question=question,
@@ -173,6 +195,9 @@ def _refuse_idle(
     for name in question.wrt:
         if name not in used or name in question.sizes:
             raise InputError(f"wrt names {name}, which is no variable of the formula.")
+    if question.modulus:
+        in_use = {*scopes.names_in(question.formula, *question.conditions), *question.declared}
+        scopes.refuse_unknown([question.modulus], sorted(in_use))
     for name, declared in question.declared.items():
         if name in maps and declared.range:
             raise InputError(f"{name} is used as an index, so it takes no range. Leave that out.")

@@ -3,14 +3,13 @@
 from __future__ import annotations
 
 import math
-from collections.abc import Collection, Iterator, Mapping, Set
-from dataclasses import dataclass
+from collections.abc import Collection, Iterator, Mapping, Sequence, Set
+from dataclasses import dataclass, replace
 from numbers import Real
 from typing import Any
 
 from axioms.errors import FormulaError, InputError, either
 from axioms.syntax import declarations, scopes, tree
-from axioms.syntax.floats import lift
 from axioms.syntax.notations import read
 from axioms.syntax.ranges import Key, name_of, split_list
 from axioms.syntax.tree import Context, Declared, Node, Reading, nodes, refuse
@@ -23,12 +22,12 @@ _CONDITIONS = ("compare", "and", "or", "not", "all")
 class Question:
     """The trees of a question, and all that is known of their names but the shapes.
 
-    The first `implied` conditions came with the notation or a range.
+    The conditions at the places `implied` came with the notation.
     """
 
     formula: Node
     conditions: tuple[Node, ...]
-    implied: int
+    implied: range
     modulus: Node | None
     declared: Mapping[str, Declared]
     sizes: Collection[str]
@@ -42,16 +41,18 @@ class Question:
 
 
 def read_question(
-    formula: Any, keys: dict[str, Key], where: Any, wrt: Any, claim: bool, modulus: Any
+    formula: Any, keys: dict[str, Key], where: Any, wrt: Any, modulus: Any, context: Context
 ) -> Question:
-    where, wrt = _listed(where), _moving(wrt)
+    where, wrt, claim = _listed(where), _moving(wrt), context.claim
     if len(where) > MOST_CONDITIONS:
         raise InputError(f"There are {len(where)} conditions. The limit is {MOST_CONDITIONS}.")
     names = dict.fromkeys(wrt) | {n: len(k.declared.shape or ()) or None for n, k in keys.items()}
-    first = read(formula, Context(names, claim))
+    first = read(formula, replace(context, names=names))
     _refuse_other_kind(first.tree, claim)
-    cuts = [read(each, Context(names, claim=True, condition=True)) for each in where]
-    extra = [] if modulus is None else [_modulus(modulus, Context(names, condition=True))]
+    lower = {name.lower() for name in names}
+    names = {n: None for n in scopes.names_in(first.tree) if n.lower() in lower} | names
+    cuts = [read(each, Context(names, True, True, context.functions)) for each in where]
+    extra = [] if modulus is None else [_modulus(modulus, Context(names))]
     readings = [first, *cuts, *extra]
     if wrt and first.wrt and {*wrt} != {*first.wrt}:
         raise InputError(
@@ -87,13 +88,20 @@ def read_question(
     count = len(roots) - len(extra)
     roots[:count] = _closed(roots[:count], sizes, declared, claim)
     _refuse_size_in_key(keys, sizes)
-    from_zero = any(r.from_zero for r in readings)
-    origin = int(not from_zero and all(n.value != 0 for n in nodes(*roots) if n.op == "index"))
+    origin = _origin(roots, any(r.from_zero for r in readings))
     moving = [stems.get(name, [name])[0] for name in wrt or first.wrt]
     last = roots[count] if extra else None
     conditions = tuple(roots[1:count])
     return Question(
-        roots[0], conditions, len(ends) + len(implied), last, declared, sizes, moving, origin, claim
+        roots[0],
+        conditions,
+        range(len(ends), len(ends) + len(implied)),
+        last,
+        declared,
+        sizes,
+        moving,
+        origin,
+        claim,
     )
 
 
@@ -119,9 +127,19 @@ def _is_condition(root: Node) -> bool:
 
 
 def _modulus(given: Any, context: Context) -> Reading:
-    if isinstance(given, bool) or (isinstance(given, Real) and not math.isfinite(given)):
+    if isinstance(given, bool | list | tuple) or (
+        isinstance(given, Real) and not math.isfinite(given)
+    ):
         raise InputError(f'A modulus is a number or a formula, such as "1/4", not {given!r:.60}.')
-    return Reading(lift(given)) if isinstance(given, Real) else read(given, context)
+    return read(given, context)
+
+
+def _origin(roots: Sequence[Node], from_zero: bool) -> int:
+    """Beside code, text counts entries from 0 too, unless it has a sum with limits of its own."""
+    entries = [node for node in nodes(*roots) if node.op == "index"]
+    places = [place for node in entries if node.value is None for place in node.args[1:]]
+    limited = any(n.op == "bound" and n.args[1] is not tree.NOTHING for n in nodes(*places))
+    return int(limited or not (from_zero or any(node.value == 0 for node in entries)))
 
 
 def _refuse_other_kind(root: Node, claim: bool) -> None:

@@ -19,7 +19,7 @@ from axioms.kernel.regions import Region
 from axioms.kernel.terms import Term, tidy, walk
 from axioms.syntax import tree
 from axioms.syntax.notations import is_from, is_latex, read
-from axioms.syntax.scalars import term_of
+from axioms.syntax.scalars import formula_of
 from axioms.syntax.scopes import names_in, resolved
 from axioms.syntax.spelling import plain_name
 from axioms.syntax.tree import MOST_CHARACTERS, Context, Declared, Node, Range
@@ -166,7 +166,7 @@ def _constant(end: Node) -> End | Term:
             f"{end.span or names[0]!s:.60} is not a constant. Write a number such as 0.5, 1/E or "
             "oo, and put a bound that has a name in it among the `where` conditions."
         )
-    written = term_of(end)[0]
+    written = formula_of(end).written
     operations = (sub for sub in walk(written) if sub.op not in ("num", "add", "mul"))
     if all(sub.op == "pow" and tidy(sub).op == "num" for sub in operations):
         return tidy(written).value

@@ -2,14 +2,16 @@
 
 from __future__ import annotations
 
-from collections.abc import Mapping
-from typing import NamedTuple
+from collections.abc import Collection, Mapping
+from typing import Any, NamedTuple
 
-from axioms.kernel.terms import Term, var
+from axioms.kernel.statements import Formula
+from axioms.kernel.terms import Term
 from axioms.syntax import meanings
-from axioms.syntax.elaboration import Elaboration, Value
-from axioms.syntax.scopes import refuse_deep, resolved
-from axioms.syntax.tree import Node, Span, refuse
+from axioms.syntax.notations import read, refusing_depth
+from axioms.syntax.scopes import names_in, refuse_deep, refuse_unknown, resolved
+from axioms.syntax.symbols import Symbols
+from axioms.syntax.tree import Context, Node, Span, refuse
 
 
 class Source(NamedTuple):
@@ -19,17 +21,29 @@ class Source(NamedTuple):
     spans: Mapping[Term, Span]
 
 
-def term_of(root: Node, *, claim: bool = False) -> tuple[Term, Source]:
-    """The term as written. With `claim` it is the one that is 1 where a condition holds."""
-
-    def leaf(at: Node) -> Value:
-        if at.op == "data":
-            refuse("This needs a formula in numbers, and has an array.", at.span)
-        return Value((), lambda: var(at.value))
-
+@refusing_depth()
+def formula_of(root: Node, names: Collection[str] | None = None, *, claim: bool = False) -> Formula:
+    """With `claim`, the term that is 1 where a condition holds. No other `names` may occur."""
     refuse_deep(root)
-    state = Elaboration(leaf, 1, longest_written=float("inf"))
-    value = meanings.checked(state, resolved(root), claim=claim)
-    state.lengths.reach()
-    state.lengths.settle({}, ())
-    return value.at(), Source(root.span.text if root.span else "", state.spans)
+    plain = resolved(root)
+    if names is not None:
+        refuse_unknown([plain], names)
+    symbols = Symbols(dict.fromkeys(names_in(plain), 0), {}, (), 1)
+    value = meanings.checked(symbols.state, plain, claim=claim)
+    symbols.settle(0)
+    if (written := value.at()).indexed:
+        refuse("This needs a formula in numbers, and has an array.", root.span)
+    return Formula(written, Source(root.span.text if root.span else "", symbols.state.spans))
+
+
+@refusing_depth()
+def parse(
+    given: Any,
+    names: Collection[str] | None = None,
+    functions: Collection[str] = (),
+    *,
+    claim: bool = False,
+) -> Formula:
+    """A formula in any notation. `functions` are uninterpreted ones."""
+    context = Context(dict.fromkeys(names or ()), claim, functions=tuple(functions))
+    return formula_of(read(given, context).tree, names, claim=claim)

@@ -23,6 +23,18 @@ def refuse_deep(root: Node) -> None:
             refuse("The formula is nested too deeply.", node.span, limit)
 
 
+def refuse_unknown(roots: Sequence[Node], names: Collection[str]) -> None:
+    for at in (node for node in nodes(*roots) if node.op == "name" and node.value not in names):
+        name, twins = at.value, [known for known in names if known.lower() == at.value.lower()]
+        if twins:
+            advice = f"Write {twins[0]} throughout, or give {name} a range of its own."
+            refuse(f"The formula has both {name} and {twins[0]}.", at.span, advice)
+        if all(letter in names for letter in name):
+            refuse(f"Unknown name {name}.", at.span, f"For a product, write {'*'.join(name)}.")
+        known = f"The variables are {', '.join(names)}. " if names else ""
+        refuse(f"Unknown name {name}.", at.span, f"{known}Another needs a range, as a parameter.")
+
+
 def resolved(
     root: Node, entries: Collection[Node] = (), values: Mapping[str, Node] | None = None
 ) -> Node:

@@ -27,7 +27,16 @@ ENTRYWISE = frozenset(
     {"add", "mul", "negative", "reciprocal", "power", "apply", "call", "piecewise", "like"}
     | {"compare", "and", "or", "not", "bars", "entrywise", "rounded"}
 )
-_SCALAR = ENTRYWISE | {"name", "number", "constant", "juxtapose", "nothing", "bound", "binder"}
+_SCALAR = ENTRYWISE | {
+    "name",
+    "term",
+    "number",
+    "constant",
+    "juxtapose",
+    "nothing",
+    "bound",
+    "binder",
+}
 _OF_A_MATRIX = {"trace": 0, "det": 0, "inverse": 2, "eigenvalues": 1, "singular_values": 1}
 _SIDE_BY_SIDE = {(2, 2): 2, (2, 1): 1, (ROW, 2): ROW, (ROW, 1): 0, (1, ROW): 2}
 
@@ -152,6 +161,8 @@ class _Constraints:
                 if old != new:
                     changed[key] = changed.get(key, old) & new
                     waiting.update(self.watching[key])
+        if not all(changed.values()):
+            return False
         self.sorts.update(changed)
         return True
 
@@ -207,7 +218,7 @@ def _conventions(
             yield from ((arg.value, MATRIX) for arg in beside if _is_capital(arg))
             yield from ((_key(arg), _ARRAY) for arg in node.args if node.op == "matmul")
     for node in order:
-        if node.op in ("reduce", "norm", "transpose", "length", "inner", "reshape"):
+        if node.op in ("reduce", "norm", "transpose", "length", "inner"):
             yield _key(node.args[0]), _ARRAY
     yield from ((_key(root), NUMBER) for root in roots)
     for node in order:
@@ -264,7 +275,7 @@ def readings(
         for term in node.args if not known.sorts[node] & NUMBER else ():
             if any(part.op == "index" for part in nodes(term)):  # The x_i of ‖x_i − y‖ is a row.
                 known.prefer(_key(term), _ARRAY)
-    for node in (node for node in order if node.op == "at_least_1d"):
+    for node in (node for node in order if node.op in ("at_least_1d", "reshape")):
         known.prefer(_key(node.args[0]), _ARRAY)
     least = known.copy()
     narrowest = least.chosen(names)

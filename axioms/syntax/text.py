@@ -30,9 +30,8 @@ _OWN = {*TEXT, *_BINDERS, "piecewise", "eq", "ne", "and", "or"}
 _VALUES = {"none": None, "true": True, "false": False, "inf": tree.INF, "oo": tree.INF}
 
 
-def read(text: str, context: tree.Context, functions: Collection[str] = ()) -> tree.Reading:
-    """`functions` are the names of uninterpreted ones."""
-    reader = _Reader(text, context, functions)
+def read(text: str, context: tree.Context) -> tree.Reading:
+    reader = _Reader(text, context)
     root = reader.source.tree(reader.scales, claim=context.claim)
     if context.condition and isinstance(root, ast.Tuple):  # As in "x > 0, y > 0".
         if not all(isinstance(part, ast.Compare) for part in root.elts):
@@ -42,8 +41,8 @@ def read(text: str, context: tree.Context, functions: Collection[str] = ()) -> t
 
 
 class _Reader:
-    def __init__(self, text: str, context: tree.Context, functions: Collection[str]) -> None:
-        self.names, self.functions = set(context.names), functions
+    def __init__(self, text: str, context: tree.Context) -> None:
+        self.names, self.functions = set(context.names), context.functions
         self.bound: set[str] = set()
         self.source = Source(text, self._heading(text, context.claim))
         texts = ["", *(token.text for token in self.source.tokens), ""]
@@ -51,14 +50,11 @@ class _Reader:
         self.used = {n for b, n, a in around if n.isidentifier() and b != "." and a != "("}
         self.indices = {n for b, n, a in around if (b, a) in (("(", ","), ("for", "in"))}
         self.modules = {n for _, n, a in around if a == "." and n in library.MODULES} - self.names
-        self.keeps_case = context.condition or "@" in texts
         self.flavour = "torch" if "torch" in self.modules else ""
-        has_limits = any(
-            a == "(" and n.lower() in _BINDERS and n != n.lower() for _, n, a in around
-        )
-        pythonic = self.modules - {"F"} or {":", "range", "lambda"} & {*texts}
-        first = re.search(r"\[\s*(0|-\s*\d+)\s*[\],]|,\s*0\s*\]", text) and not has_limits
-        self.from_zero = bool(pythonic or first or re.search(r",\s*0\s*,\s*len\(", text))
+        has_limits = re.search(r",\s*\(\s*[^\W\d]\w*\s*,[^,]+,", text)
+        first = self.modules - {"F"} or re.search(r"\[\s*(0|-\s*\d+)\s*[\],]|,\s*0\s*\]", text)
+        pythonic = {":", "range"} & {*texts} or re.search(r",\s*0\s*,\s*len\(", text)
+        self.from_zero = bool(pythonic or (first and not has_limits))
 
     def _heading(self, text: str, claim: bool) -> int:
         """A leading "f(x) =" only names what follows. In "exp(x) = y >= 0" it is a claim."""
@@ -270,7 +266,7 @@ class _Reader:
                 return _VALUES[name.lower()]
             if name.lower() in RESERVED:
                 self.fail(at, f"{name} is a function.", f"Write {name}(...) with brackets.")
-            if len(alike) == 1 and alike[0] not in self.used and not self.keeps_case:
+            if len(alike) == 1 and alike[0] not in self.used and "@" not in self.source.text:
                 name = alike[0]
         stem, _, place = name.rpartition("_")
         if stem and re.fullmatch("[0-9]{1,9}", place):

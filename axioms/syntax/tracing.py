@@ -10,9 +10,10 @@ import builtins
 import dis
 import inspect
 import re
-from collections.abc import Callable
+from collections.abc import Callable, Collection
 from contextlib import suppress
 from functools import partial
+from itertools import count, product, takewhile
 from numbers import Real
 from types import CellType, CodeType, FunctionType, MethodType, ModuleType, SimpleNamespace
 from typing import Any
@@ -26,7 +27,6 @@ from axioms.syntax import library, tree
 from axioms.syntax.decimals import Decimal, with_decimals
 from axioms.syntax.floats import lift
 from axioms.syntax.library import DISTRIBUTIONS, FUNCTIONS, Meaning
-from axioms.syntax.symbols import entry_keys
 from axioms.syntax.traced import SESSION, USE, Known, Session, Traced, holds_traced, tracing
 
 _LIBRARIES = {"numpy": "", "scipy": "", "math": "", "torch": "torch", "jax": "jax", "jaxlib": "jax"}
@@ -78,15 +78,21 @@ def _arguments(function: Any, context: tree.Context) -> tuple[list[Any], dict[st
         meant = name if name in names else name.removesuffix("_")  # As in lambda_.
         if argument.default is not argument.empty and meant not in names:
             continue
-        places = [] if meant in names else entry_keys(meant, names.keys() - arguments.keys())
-        listed = [tree.name(f"{meant}_{place}") for place in places]
-        is_run = places and places == list(range(min(places[0], 1), places[-1] + 1))
-        variable = Traced(lift(listed) if is_run else tree.name(meant))
+        variable = Traced(_variable(meant, [n for n in names if n not in arguments or n == meant]))
         if argument.kind is argument.POSITIONAL_ONLY:
             positional.append(variable)
         else:
             keywords[name] = variable
     return positional, keywords
+
+
+def _variable(name: str, keys: Collection[str]) -> tree.Node:
+    """x is the list of x_0, x_1 and so on, if these have ranges and it has none."""
+    for mark, first in product(("_", ""), (0, 1)):
+        run = takewhile(keys.__contains__, (f"{name}{mark}{k}" for k in count(first)))
+        if name not in keys and (entries := [tree.name(key) for key in run]):
+            return lift(entries)
+    return tree.name(name)
 
 
 def _library_function(name: str, meaning: Meaning, original: Callable[[], Any]) -> Meaning:
@@ -167,7 +173,7 @@ def _builtin(name: str) -> Meaning:
         if not holds_traced([items, rest]) or options:
             return getattr(builtins, name)(items, *rest[: not several], **options)
         if isinstance(items, Traced):
-            return sum(rest, tracing(FUNCTIONS[name])(items, 0))
+            return sum(rest, tracing(FUNCTIONS[name])(items, axis=0))
         if name == "sum":
             return Traced(tree.Node("add", (*map(lift, rest), *(lift(+x) for x in items))))
         return Traced(tree.apply(name, *map(lift, items)))

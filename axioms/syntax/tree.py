@@ -12,6 +12,7 @@ made by `newaxis` or `keepdims` broadcasts. `axioms.syntax.library` derives furt
 | constant | | "pi", "e", "inf", "true", "false" | inf is only the order of a norm. |
 | data | | `Data` | An array with known entries |
 | add, mul | u, v, … | `PAPER` or None | By entry. On paper no number is added to a matrix. |
+| term | its names | `Term` | One of the kernel's, in numbers alone |
 | negative, reciprocal | u | | a − b is add(a, negative(b)), and a/b likewise. |
 | power | u, v | `PAPER` or None | On paper a matrix's is a product, or an inverse. |
 | bars | u | | The absolute value on paper, which a matrix lacks |
@@ -121,11 +122,15 @@ class Node:
 
 
 class Along(NamedTuple):
-    """A reduction's kind, and its axis or axes. None is all of them."""
+    """A reduction's kind, and its axis or axes. None is all of them.
+
+    The axis is `doubtful` in np.max(u, 0), which is a common slip for np.maximum(u, 0).
+    """
 
     kind: str
     axis: int | tuple[int, ...] | None = None
     keepdims: bool = False
+    doubtful: bool = False
 
 
 @dataclass(frozen=True, eq=False)
@@ -180,6 +185,7 @@ class Context:
     names: Mapping[str, int | None] = field(default_factory=dict)
     claim: bool = False
     condition: bool = False
+    functions: tuple[str, ...] = ()  # Uninterpreted ones, which only plain text has.
 
 
 class Range(NamedTuple):

@@ -2,25 +2,26 @@
 
 from __future__ import annotations
 
-import math
 from collections.abc import Iterable
 from contextlib import suppress
 from difflib import get_close_matches
-from numbers import Real
 from typing import Any
 
+from axioms import printing
 from axioms.errors import FormulaError, InputError, either
-from axioms.formulas.inputs import read_problem
-from axioms.formulas.ranges import parse_rational
-from axioms.formulas.statements import read_claim, read_function
-from axioms.formulas.translation import Translation
 from axioms.kernel import clock
-from axioms.kernel.statements import PROPERTIES, SHAPES, Function, Holds
-from axioms.kernel.terms import Term, num
+from axioms.kernel.signs import ANY, NONZERO, ZERO, Signs, flipped
+from axioms.kernel.statements import PROPERTIES, SHAPES, Function, Holds, Shape
+from axioms.kernel.statements.function import comparisons
+from axioms.kernel.terms import Term, primitive, tidy, under_binders, walk
 from axioms.prover.domain import refuse_undefined
+from axioms.prover.natural_domain import natural
 from axioms.prover.regions import is_inhabited, refuse_nonconvex
 from axioms.prover.state import Search
+from axioms.syntax.notations import load_reader
+from axioms.syntax.problems import Problem, pose
 
+_LEAST_SECONDS = 2  # For reading, so that a short time limit gives an unknown verdict and no error.
 _SYNONYMS = {
     "nondecreasing": "increasing",
     "nonincreasing": "decreasing",
@@ -52,59 +53,88 @@ def shape_name(given: Any) -> str:
     raise InputError(f"Unknown property {given!r:.60}.{hint} Choose from {', '.join(SHAPES)}.")
 
 
-def modulus_of(given: Any) -> Term | None:
-    """A modulus exactly. A float stands for the decimal that it prints as."""
-    if given is None:
-        return None
-    is_number = isinstance(given, Real) or getattr(given, "is_Number", False)
-    if isinstance(given, bool) or not (
-        isinstance(given, str) or (is_number and math.isfinite(given))
-    ):
-        raise InputError(f'A modulus is a number such as 2 or "1/4", not {given!r:.60}.')
-    if (modulus := parse_rational(str(given))) <= 0:
-        raise InputError(f"A modulus is above 0, not {modulus}.")
-    return num(modulus)
-
-
-def function_from(formula: Any, box: Any, where: Any, parameters: Any) -> Function:
-    return as_function(read_problem(formula, box, where, parameters))
-
-
-def claim_from(claim: Any, box: Any, where: Any, parameters: Any) -> Holds:
-    return as_claim(read_problem(claim, box, where, parameters, claim=True))
-
-
-def as_function(problem: Translation) -> Function:
-    parts = problem.text, problem.ranges, problem.parameters, problem.where
+def ask(
+    formula: Any,
+    box: Any = None,
+    where: Any = (),
+    parameters: Any = None,
+    wrt: Any = None,
+    *,
+    claim: bool = False,
+    modulus: Any = None,
+    seconds: float = _LEAST_SECONDS,
+) -> Problem:
+    """Read a question, within its time limit."""
+    for given in (formula, *(where if isinstance(where, list | tuple) else [where])):
+        load_reader(given)
     try:
-        if not problem.ranges:
-            read_function(problem.text, {"_": "[0, 0]"}, problem.parameters)
-            raise InputError("The formula has no variable that moves. Give one a range in the box.")
-        return read_function(*parts)
-    except FormulaError:
-        if not _reads(*parts, claim=True):
-            raise
-    call = either("axioms prove", "prove(...)")
-    raise FormulaError(f"This is an inequality, and not a function. To decide it, use {call}.")
-
-
-def as_claim(problem: Translation) -> Holds:
-    parts = problem.text, problem.ranges, problem.parameters, tuple(problem.where)
-    if not _reads(*parts, claim=True) and _reads(*parts, claim=False):
-        call = either("axioms decide or axioms classify", "decide(...) or classify(...)")
+        with clock.limit(max(seconds, _LEAST_SECONDS)):
+            return pose(formula, box, where, parameters, wrt, claim=claim, modulus=modulus)
+    except (clock.OutOfTime, clock.TooLarge):
         raise FormulaError(
-            "This is a function, and claims nothing. Compare it with something, as in "
-            f'"log(1 + x) <= x", or ask about its shape with {call}.'
+            "The formula is too large to read within the time limit. Simplify it, or raise "
+            f"{either('--timeout', 'timeout')}."
+        ) from None
+
+
+def function_in(problem: Problem) -> Function:
+    """The formula on its natural domain."""
+    function = natural(problem.function, problem.unranged)
+    if problem.question.claim:
+        return function
+    if not function.moving:
+        raise InputError("The formula has no variable that moves. Give one a range in the box.")
+    for condition in function.where:
+        found = comparisons(condition.written)
+        if condition.written.names & function.moving and (
+            found is None or any(signs == NONZERO for _, signs in found)
+        ):
+            raise FormulaError(
+                f"{printing.condition(condition.written)!r:.60} cannot cut a convex region. A "
+                "condition is an inequality, a chain such as a < b < c, or an equation such as "
+                "x + y == 1. Ask about each part of the domain in turn."
+            )
+    return function
+
+
+def statement_in(problem: Problem, wanted: str) -> Shape | Holds:
+    """`wanted` is a shape property, or "holds"."""
+    function, modulus = function_in(problem), problem.modulus
+    if wanted == "holds":
+        return Holds(function)
+    if modulus is not None:
+        own = {symbol.value.name: symbol for symbol in function.symbols}  # With natural ranges.
+        modulus = under_binders(
+            modulus, lambda t, _: own[t.value.name] if t in t.symbols else None, simplify=False
         )
-    return read_claim(*parts)
+        if (number := tidy(modulus)).op == "num" and number.value <= 0:
+            raise InputError(f"A modulus is above 0, not {number.value}.")
+        modulus = number if number.op == "num" and not modulus.names else modulus
+    if reason := vacuity(function, wanted):
+        raise InputError(reason)
+    return Shape(function, wanted, modulus)
 
 
-def _reads(*parts: Any, claim: bool) -> bool:
-    try:
-        read_function(*parts, claim=claim)
-    except InputError:
-        return False
-    return True
+def vacuity(function: Function, wanted: str) -> str | None:
+    """Why monotonicity would say nothing: an equation holds each variable in place."""
+    if SHAPES[wanted].basic != "increasing":
+        return None
+    region, sides = function.region, dict[Term, Signs]()
+    for fact, signs in region.facts:
+        while fact.op == "sup":
+            fact = fact.args[1]
+        scale, monic = primitive(fact)
+        sides[monic] = sides.get(monic, ANY) & (signs if scale > 0 else flipped(signs))
+    held = {name for name, interval in region.box.items() if interval.is_point}
+    for fact in (fact for fact, signs in sides.items() if signs == ZERO):
+        entries = (sub for sub in walk(fact) if sub.op == "entry" and sub.loose)
+        held |= (fact.names & region.box.keys()).union(*(entry.names for entry in entries))
+    if not held >= function.moving or ZERO not in sides.values():
+        return None
+    return (
+        f"No variable can move alone in this region, so every formula is {wanted} on it. Solve the "
+        "equation for one variable, and put that in the formula."
+    )
 
 
 def doubt_about(

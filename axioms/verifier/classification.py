@@ -7,8 +7,6 @@ from functools import cached_property
 from typing import Any, cast
 
 from axioms.errors import InputError
-from axioms.formulas.boxes import name_of
-from axioms.formulas.inputs import read_problem
 from axioms.kernel import clock
 from axioms.kernel.checker import Step
 from axioms.kernel.statements import SHAPES, Function, Shape
@@ -17,7 +15,8 @@ from axioms.output.wrapping import wrapped
 from axioms.prover.outcomes import Outcome
 from axioms.prover.rounds import new_search
 from axioms.prover.state import Search
-from axioms.verifier.asking import as_function, doubt_about
+from axioms.syntax.ranges import name_of
+from axioms.verifier.asking import ask, doubt_about, function_in, vacuity
 from axioms.verifier.deciding import TIMEOUT
 from axioms.verifier.parts import Part, in_words, parts_of
 from axioms.verifier.questions import Ranges
@@ -95,22 +94,24 @@ def classify(
     where: Any = (),
     blocks: Iterable[Any] | Mapping[Any, Any] | None = None,
     parameters: Ranges = None,
+    wrt: Any = None,
     timeout: float = TIMEOUT,
 ) -> Classification:
     """Decide every shape property, and convexity in each variable and in each of the `blocks`.
 
     A block is several names, as in ("a", "b") or "a, b". Each verdict has `timeout` seconds.
     """
-    problem, seconds = read_problem(formula, box, where, parameters), clock.seconds(timeout)
-    function = as_function(problem)
+    seconds = clock.seconds(timeout)
+    function = function_in(ask(formula, box, where, parameters, wrt, seconds=seconds))
     in_blocks = [Shape(function, "convex", block=block) for block in _blocks(function, blocks)]
     search = new_search()
     doubt = doubt_about(function, seconds, search, function.moving)
     outcomes: dict[str, Outcome] = {}
     for shape in [*(Shape(function, name) for name in _WEAKER), *in_blocks]:
+        reason = doubt or vacuity(function, shape.wanted)
         outcomes[shape.name] = (
-            Outcome(shape, None, reason=doubt)
-            if doubt
+            Outcome(shape, None, reason=reason)
+            if reason
             else _settle(shape, outcomes, seconds, search)
         )
     names = [*SHAPES, *(shape.name for shape in in_blocks)]

@@ -2,20 +2,25 @@
 
 from __future__ import annotations
 
+import re
 from collections.abc import Mapping, Sequence
 from functools import cached_property
 from typing import TYPE_CHECKING, Any
 
 from flint import fmpq
 
+from axioms import printing
 from axioms.errors import InputError, either
-from axioms.formulas.boxes import range_of, ranges_of
-from axioms.formulas.objectives import read_objective, read_roles, substituted, unused
 from axioms.kernel import clock
 from axioms.kernel.intervals import plus, point
 from axioms.kernel.statements import Function, Roles, Satisfies
+from axioms.kernel.statements.roles import put
+from axioms.kernel.terms import Term, node, num, var
 from axioms.output import markup
 from axioms.prover.domain import refuse_undefined
+from axioms.syntax.notations import is_latex
+from axioms.syntax.objectives import read_model, read_roles
+from axioms.syntax.ranges import keys_of
 
 if TYPE_CHECKING:
     from axioms.atoms.symbolic import Expression
@@ -43,25 +48,22 @@ class Objective:
         spammer: Any = 0,
         slice: Mapping[Any, Any] | str | None = None,
     ) -> None:
-        fixed = ranges_of(parameters)
-        roles, self._slice = read_roles(variables, spammer, slice, fixed)
-        plain, guarded = read_objective(formula, roles, self._slice, range_of(ability), fixed)
-        self._function, self._roles = plain
+        roles, sliced = read_roles(variables, spammer, slice, keys_of(None, parameters))
+        self._function, self._roles = read_model(formula, ability, parameters, roles, sliced)
+        self._formula = _as_text(formula, model_of(self))
+        self._slice = {name: _as_text(sliced[name], t) for name, t in self._roles.slice.items()}
         self._symbols = {str(symbol): symbol for symbol in getattr(formula, "free_symbols", ())}
         if self._function.box[self._roles.ability].is_point:
             raise InputError(f"The ability range {self.ability} is one point. Widen it.")
-        if idle := unused(self._roles):
+        if idle := [name for name in self._slice if name not in model_of(self).names]:
             raise InputError(f"The slice sets {idle[0]}, which the formula does not have.")
         with clock.limit(_MOST_SECONDS):
             refuse_undefined(self._function, ability=self._roles.ability)
-            if guarded is not None:
-                refuse_undefined(guarded[0], ability=self._roles.ability)
-                self._function, self._roles = guarded
 
     @property
     def formula(self) -> str:
         """The formula that was read, as text."""
-        return self._function.formula.source.text
+        return self._formula
 
     @property
     def ability(self) -> str:
@@ -161,6 +163,19 @@ class Objective:
         return source and rf"$\displaystyle {source}$"
 
 
+def _as_text(given: Any, written: Term) -> str:
+    """Plain text as it was typed, and any other notation as plain text."""
+    is_plain = (
+        isinstance(given, str) and not is_latex(given) and not re.search(r"[a-z]\.[a-z]", given)
+    )
+    return given if is_plain else printing.formula(written)
+
+
+def model_of(objective: Objective) -> Term:
+    """The formula as written, before any slice."""
+    return objective._roles.model or objective._function.formula.written
+
+
 def _rebuilt(formula: str, keywords: dict[str, Any]) -> Objective:
     return Objective(formula, **keywords)
 
@@ -173,15 +188,10 @@ def varied(objective: Objective, formula: Any = None, **keywords: Any) -> Object
     """The objective with another formula or other keywords, and the same roles."""
     keywords = {**objective._keywords, **keywords}
     if formula is not None and objective.slice:
-        (_, roles), _ = read_objective(
-            formula,
-            objective._roles,
-            objective.slice,
-            keywords["ability"],
-            keywords.get("parameters", {}),
-        )
-        idle = unused(roles)
-        keywords["slice"] = {n: text for n, text in objective.slice.items() if n not in idle}
+        ranges = keywords["ability"], keywords.get("parameters")
+        _, roles = read_model(formula, *ranges, objective._roles, objective.slice)
+        used = roles.model.names if roles.model else ()
+        keywords["slice"] = {name: text for name, text in objective.slice.items() if name in used}
     return Objective(objective.formula if formula is None else formula, **keywords)
 
 
@@ -191,11 +201,11 @@ def starting_at(objective: Objective, origin: fmpq) -> Objective:
         return objective
     roles, function = objective._roles, objective._function
     names = roles.renaming
-    values = {**names, roles.ability: f"(w + {origin})".replace("+ -", "- ") if origin else "w"}
-    values |= {name: f"({substituted(text, values)})" for name, text in objective.slice.items()}
+    values = {own: var(name) for own, name in names.items()}
+    values[roles.ability] = node("add", (var("w"), num(origin))) if origin else var("w")
     top = plus(function.box[roles.ability], point(-origin))
     return Objective(
-        substituted(function.formula.source.expression, values),
+        put(function.formula.written, values),
         str(top._replace(low=fmpq(), low_open=False)),
         parameters={names.get(name, name): text for name, text in objective.parameters.items()},
     )

@@ -1,8 +1,8 @@
 """Questions about any formula: a shape property, or an inequality.
 
 The domain is `box`, such as {"x": "(0, oo)"}, cut by the conditions in `where`. A name with no
-range ranges over all reals. Proved means for all values of the `parameters`, and a refutation
-names some.
+range is taken wherever the formula has a value. Proved means for all values of the `parameters`,
+and a refutation names some. With `wrt`, such as "x" or ["w", "b"], every other name is a parameter.
 """
 
 from __future__ import annotations
@@ -10,13 +10,14 @@ from __future__ import annotations
 from collections.abc import Mapping
 from typing import Any
 
-from axioms.formulas.inputs import read_problem
 from axioms.kernel import clock
-from axioms.kernel.statements import Holds, Shape
+from axioms.kernel.statements import Shape
 from axioms.prover.outcomes import Outcome, settle
 from axioms.prover.rounds import new_search
-from axioms.verifier.asking import as_claim, as_function, doubt_about, modulus_of, shape_name
+from axioms.syntax.problems import Problem
+from axioms.verifier.asking import ask, doubt_about, shape_name, statement_in
 from axioms.verifier.deciding import TIMEOUT
+from axioms.verifier.readings import under_every_reading
 from axioms.verifier.shapes import settle_shape
 from axioms.verifier.verdicts import Verdict
 
@@ -30,16 +31,19 @@ def decide(
     *,
     where: Any = (),
     parameters: Ranges = None,
+    wrt: Any = None,
     modulus: Any = None,
     timeout: float = TIMEOUT,
 ) -> Verdict:
     """Decide whether a formula has a shape property, such as "concave" or "log-convex".
 
-    "strongly-convex" and "smooth" take a `modulus`. Without one they claim that some modulus works,
-    and `witness["modulus"]` is the best that is proved; that search takes at most three timeouts.
+    "strongly-convex" and "smooth" take a `modulus`, which may be a formula in the parameters.
+    Without one they claim that some modulus works, and `witness["modulus"]` is the best that is
+    proved; that search takes at most three timeouts.
     """
-    name, problem = shape_name(property), read_problem(formula, box, where, parameters)
-    return _answer(Shape(as_function(problem), name, modulus_of(modulus)), timeout)
+    name, seconds = shape_name(property), clock.seconds(timeout)
+    problem = ask(formula, box, where, parameters, wrt, modulus=modulus, seconds=seconds)
+    return _answer(problem, name, seconds)
 
 
 def convex(
@@ -48,10 +52,13 @@ def convex(
     *,
     where: Any = (),
     parameters: Ranges = None,
+    wrt: Any = None,
     timeout: float = TIMEOUT,
 ) -> Verdict:
     """Decide whether a formula is convex, jointly in the variables of the box."""
-    return decide(formula, "convex", box, where=where, parameters=parameters, timeout=timeout)
+    return decide(
+        formula, "convex", box, where=where, parameters=parameters, wrt=wrt, timeout=timeout
+    )
 
 
 def prove(
@@ -60,17 +67,23 @@ def prove(
     *,
     where: Any = (),
     parameters: Ranges = None,
+    wrt: Any = None,
     timeout: float = TIMEOUT,
 ) -> Verdict:
     """Decide an inequality such as "log(1 + x) <= x", a chain of them, or an identity with ==."""
-    problem = read_problem(inequality, box, where, parameters, claim=True)
-    return _answer(as_claim(problem), timeout)
+    seconds = clock.seconds(timeout)
+    problem = ask(inequality, box, where, parameters, wrt, claim=True, seconds=seconds)
+    return _answer(problem, "holds", seconds)
 
 
-def _answer(statement: Shape | Holds, timeout: float) -> Verdict:
-    search, seconds = new_search(), clock.seconds(timeout)
-    if doubt := doubt_about(statement.function, seconds, search, getattr(statement, "moving", ())):
-        return Verdict(Outcome(statement, None, reason=doubt))
-    if isinstance(statement, Shape):
-        return Verdict(settle_shape(statement, seconds, search))
-    return Verdict(settle(statement, seconds, search))
+def _answer(problem: Problem, wanted: str, seconds: float) -> Verdict:
+    def outcome_of(reading: Problem) -> Outcome:
+        statement, search = statement_in(reading, wanted), new_search()
+        moving = getattr(statement, "moving", ())
+        if doubt := doubt_about(statement.function, seconds, search, moving):
+            return Outcome(statement, None, reason=doubt)
+        if isinstance(statement, Shape):
+            return settle_shape(statement, seconds, search)
+        return settle(statement, seconds, search)
+
+    return Verdict(under_every_reading(problem, outcome_of))

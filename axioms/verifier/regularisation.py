@@ -9,8 +9,12 @@ from decimal import Decimal
 from fractions import Fraction
 from typing import TYPE_CHECKING, Literal
 
+from flint import fmpq
+
+from axioms.atoms.written import plus, times
 from axioms.kernel import clock
 from axioms.kernel.statements import NeverConvex, Satisfies
+from axioms.kernel.terms import Term, num, var
 from axioms.output import markup
 from axioms.output.wrapping import wrapped
 from axioms.prover.outcomes import Outcome, settle
@@ -18,7 +22,7 @@ from axioms.prover.rounds import new_search
 from axioms.prover.witnesses.weights import threshold_guess
 from axioms.verifier.brackets import LARGEST, Bracket
 from axioms.verifier.deciding import TIMEOUT, decide_statement
-from axioms.verifier.objective import Objective, require_objective, statement_of, varied
+from axioms.verifier.objective import Objective, model_of, require_objective, statement_of, varied
 from axioms.verifier.verdicts import Report, Verdict
 from axioms.verifier.verification import verify
 
@@ -90,19 +94,14 @@ def least_weight(
     """
     objective = require_objective(objective)
     penalty, parameters = varied(objective, regulariser), objective.parameters
-    loss_text, penalty_text = (
-        _convexity(o).function.formula.source.expression for o in (objective, penalty)
-    )
-
     given = (("L", objective), ("R", penalty))
 
-    def weighted(weight: object) -> str:
-        return f"{loss_text} + {weight}*({penalty_text})"
+    def weighted(weight: Fraction | str) -> Term:
+        factor = var(weight) if isinstance(weight, str) else num(fmpq(*weight.as_integer_ratio()))
+        return plus(model_of(objective), times(factor, model_of(penalty)))
 
     def at(weight: Fraction) -> Outcome:
-        return settle(
-            _convexity(varied(objective, weighted(_decimal(weight)))), seconds, new_search()
-        )
+        return settle(_convexity(varied(objective, weighted(weight))), seconds, new_search())
 
     bracket, seconds = Bracket(at, lambda _: _WIDTH), clock.seconds(timeout)
     with clock.limit(6 * seconds):
@@ -132,7 +131,7 @@ def least_weight(
     if high is None:
         lines.append(f"No weight up to {LARGEST:.0e} was proved to work, nor that none does.")
         return LeastWeight("unknown", low, None, refutation, None, (), " ".join(lines), given)
-    report = verify(varied(objective, weighted(_decimal(high))), timeout=timeout)
+    report = verify(varied(objective, weighted(high)), timeout=timeout)
     before = verify(objective, _AXIOMS, timeout=timeout)
     lines.append(f"Proved convex at the weight {_decimal(high)}.")
     found = high == 0 or bracket.is_tight

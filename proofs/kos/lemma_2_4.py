@@ -3,7 +3,7 @@
 from axioms.catalog.sources import KOS, Source
 from axioms.crowd import theory
 from axioms.crowd.simulation import Crowd
-from axioms.formulas.statements import read_claim
+from axioms.syntax.statements import read_claim
 from proofs.claim import Claim, Experiment, Measured
 from proofs.kos.trials import CROWD, error_rate
 

@@ -4,7 +4,7 @@ import sympy
 
 from axioms.catalog.sources import KOS, Source
 from axioms.crowd.theory import next_rho_squared, rho_squared
-from axioms.formulas.statements import read_claim
+from axioms.syntax.statements import read_claim
 from proofs.claim import Claim
 
 G, P, k, mu, q, r = sympy.symbols("G P k mu q r", positive=True)

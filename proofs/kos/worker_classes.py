@@ -4,13 +4,12 @@ import sympy
 
 from axioms.catalog.sources import KOS, Source
 from axioms.crowd.theory import cost_per_quality
-from axioms.formulas.statements import read_claim
+from axioms.syntax.statements import read_claim
 from proofs.claim import Claim
-from proofs.pending import for_every, with_sums
 
 # Class i has the share a[i], the price c[i] and the quality q[i].
 QUALITY = "Sum(a[i]*q[i], (i, 1, n))"
-ANY_MIX = with_sums(
+ANY_MIX = read_claim(
     f"Sum(a[i]*c[i], (i, 1, n))/{QUALITY} >= least",
     {"a[i]": "[0, oo)", "c[i]": "[0, oo)", "q[i]": "(0, 1]", "least": "[0, oo)"},
     {"n": "[1, oo)"},
@@ -26,7 +25,7 @@ CLAIMS = (
         Source(KOS, "Worker classes"),
         says="No mix of classes is cheaper than the class with the least c/q.",
         statement=(
-            for_every(ANY_MIX, "holds"),
+            ANY_MIX,
             read_claim(f"{COMPUTED} == (a1*c1 + a2*c2)/(a1*q1 + a2*q2)", TWO),
         ),
         expect="proved",

@@ -7,8 +7,8 @@ minimisation is a convex problem, although the whole is not.
 from collections.abc import Mapping
 
 from axioms.catalog.sources import SHAH_ZHOU, Source
-from axioms.formulas.statements import read_function
 from axioms.kernel.statements import Shape
+from axioms.syntax.statements import read_function
 from proofs.claim import Claim, Not
 from proofs.shah_zhou.formulas import at, full
 

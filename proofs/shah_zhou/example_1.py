@@ -1,8 +1,8 @@
 """Example 1: the Dawid-Skene model."""
 
 from axioms.catalog.sources import SHAH_ZHOU, Source
-from axioms.formulas.statements import read_claim
 from axioms.kernel.statements import Satisfies
+from axioms.syntax.statements import read_claim
 from proofs.claim import Claim, Counterexample
 from proofs.shah_zhou.formulas import OPEN_TOP, listed, loss, p1_to_p3, partial
 

@@ -1,7 +1,7 @@
 """Example 2: the two-coin Dawid-Skene model."""
 
 from axioms.catalog.sources import SHAH_ZHOU, Source
-from axioms.formulas.statements import read_claim
+from axioms.syntax.statements import read_claim
 from proofs.claim import Claim
 from proofs.shah_zhou.example_1 import PRINTED
 from proofs.shah_zhou.formulas import OPEN_TOP, at, full, listed

@@ -1,8 +1,8 @@
 """Example 3: additive noise with the distribution function F."""
 
 from axioms.catalog.sources import SHAH_ZHOU, Source
-from axioms.formulas.statements import Assumption, read_claim, read_entailment
 from axioms.kernel.statements import Entails, Satisfies
+from axioms.syntax.statements import Assumption, read_claim, read_entailment
 from proofs.claim import Claim, Counterexample, Not
 from proofs.shah_zhou.formulas import OPEN_TOP, SQUARE, at, has, listed, loss, p1_to_p3
 

@@ -1,8 +1,8 @@
 """Example 4: the minimax entropy model."""
 
 from axioms.catalog.sources import SHAH_ZHOU, Source
-from axioms.formulas.statements import read_claim
 from axioms.kernel.statements import Satisfies
+from axioms.syntax.statements import read_claim
 from proofs.claim import Claim
 from proofs.shah_zhou.formulas import SQUARE, at, full, listed, loss, p1_to_p3
 

@@ -1,15 +1,15 @@
 """Writing the paper's formulas down for the kernel. Nothing here runs a solver."""
 
-import re
 from collections.abc import Mapping
 
-from axioms.atoms.symbolic import to_text
+from axioms import printing
 from axioms.catalog import model
-from axioms.formulas.parser import free_names, parse
-from axioms.formulas.statements import read_function
 from axioms.kernel.calculus import derivative
 from axioms.kernel.statements import Function, Satisfies
-from axioms.kernel.terms import Term
+from axioms.kernel.statements.roles import put
+from axioms.kernel.terms import var
+from axioms.syntax.scalars import parse
+from axioms.syntax.statements import read_function
 from proofs.claim import Using
 
 SQUARE = {"x": "[0, 1]", "w": "[0, 1]"}
@@ -22,18 +22,18 @@ def loss(formula: str, box: Mapping[str, str] = SQUARE, **parameters: str) -> Fu
 
 def listed(name: str, answer: int = 1) -> str:
     """The catalog's slice L(x, w) of a model."""
-    return f"({to_text(model(name).loss(answer))})"
+    return f"({printing.formula(parse(model(name).loss(answer)).written)})"
 
 
 def full(name: str, answer: int = 1) -> str:
     """The catalog's model, in all its parameters."""
-    return f"({to_text(model(name).losses[answer])})"
+    return f"({printing.formula(parse(model(name).losses[answer]).written)})"
 
 
 def at(formula: str, **values: str) -> str:
-    """Substitute in the text, all at once, so that any cancelling is left to the kernel."""
-    put = re.sub(r"\w+", lambda m: f"({values[m[0]]})" if m[0] in values else m[0], formula)
-    return f"({put})"
+    """Print the formula with these in place of its names. Any cancelling is left to the kernel."""
+    terms = {name: var(f"({value})") for name, value in values.items()}
+    return f"({printing.formula(put(parse(formula).written, terms))})"
 
 
 def has(function: Function, *properties: str) -> tuple[Satisfies, ...]:
@@ -56,16 +56,7 @@ def total(formula: str, labels: Mapping[tuple[int, int], int]) -> str:
 
 def partial(formula: str, *names: str) -> str:
     """A partial derivative of a smooth formula, as the kernel takes it and not as SymPy does."""
-    term = parse(formula, free_names(formula)).term
+    term = parse(formula).term
     for name in names:
         term = derivative(term, name)
-    return _written(term)
-
-
-def _written(term: Term) -> str:
-    if term.op in ("num", "var"):
-        return f"({term.value})"
-    args = [_written(arg) for arg in term.args]
-    if sign := {"add": " + ", "mul": "*", "pow": "**"}.get(term.op):
-        return f"({sign.join(args)})"
-    return f"{term.op}({', '.join(args)})" if args else term.op
+    return f"({printing.formula(term)})"

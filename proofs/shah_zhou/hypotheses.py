@@ -4,7 +4,7 @@ They speak only of w in [0, W). A loss on [0, W] or [0, ∞) meets them there to
 from them covers all three kinds of range.
 """
 
-from axioms.formulas.statements import Assumption
+from axioms.syntax.statements import Assumption
 
 Points = tuple[str, ...]  # The values at which a proof uses an assumption.
 

@@ -3,8 +3,8 @@
 For one worker and one task the constraints add π times the multiplier `PULL` to the entropy.
 """
 
-from axioms.formulas.statements import read_claim, read_function
 from axioms.kernel.statements import Shape
+from axioms.syntax.statements import read_claim, read_function
 from proofs.claim import Claim
 from proofs.shah_zhou.example_4 import EXAMPLE_4
 from proofs.shah_zhou.formulas import at, full, partial

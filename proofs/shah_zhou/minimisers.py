@@ -13,8 +13,8 @@ from axioms.catalog.sources import SHAH_ZHOU, Source
 from axioms.crowd import aggregate
 from axioms.crowd.simulation import Crowd, simulate
 from axioms.kernel.statements import Statement
+from axioms.syntax.statements import read_claim
 from proofs.claim import Claim, Experiment, Measured
-from proofs.pending import for_every, with_sums
 from proofs.shah_zhou.formulas import at, listed
 from proofs.shah_zhou.tables import ANSWERS, over_labels
 
@@ -39,9 +39,7 @@ def exchange(majority: int, lead: str = "> 0") -> Statement:
     box = {"start": "[0, 1/2)" if majority else "(1/2, 1]", "x[i]": "[0, 1]", "w[i]": "[0, 1]"}
     distance = "(1/2 - start)" if majority else "(start - 1/2)"
     claim = f"{after} - {before} <= -5*{distance}*{margin} < 0"
-    return for_every(
-        with_sums(claim, box, ANSWERS | {"on[i]": "[0, 1]"}, (f"{margin} {lead}",)), "holds"
-    )
+    return read_claim(claim, box, ANSWERS | {"on[i]": "[0, 1]"}, (f"{margin} {lead}",))
 
 
 def most_tasks_stay_undecided() -> Measured:

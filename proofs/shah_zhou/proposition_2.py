@@ -1,7 +1,7 @@
 """Proposition 2: P2 implies Axiom 1."""
 
 from axioms.catalog.sources import SHAH_ZHOU, Source
-from axioms.formulas.statements import read_entailment
+from axioms.syntax.statements import read_entailment
 from proofs.claim import Claim
 from proofs.shah_zhou.hypotheses import SOME_ABILITY, near_0, near_1, p2
 

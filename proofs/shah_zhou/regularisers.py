@@ -5,9 +5,9 @@ from functools import partial
 
 from axioms.catalog import model
 from axioms.catalog.sources import SHAH_ZHOU, Source
-from axioms.formulas.statements import read_claim
 from axioms.kernel.statements import Holds, NeverConvex, Satisfies, Shape
 from axioms.kernel.terms import NOUGHT
+from axioms.syntax.statements import read_claim
 from axioms.verifier.regularisation import least_weight
 from proofs.claim import Claim, Counterexample, Deferred, Finding, Not, Using
 from proofs.parts import SECONDS

@@ -2,8 +2,8 @@
 
 from axioms.catalog.sources import SHAH_ZHOU, Source
 from axioms.kernel.statements import Statement
+from axioms.syntax.statements import read_claim
 from proofs.claim import Claim
-from proofs.pending import for_every, with_sums
 from proofs.shah_zhou.hypotheses import MIDDLE, between
 from proofs.shah_zhou.tables import ANSWERS, over_labels
 
@@ -16,9 +16,7 @@ def on_the_slice(claim: str, slices: dict[str, str], *where: str, **ranges: str)
     names = [*(f"{vector}[i]" for vector in slices), *slices.values()]
     conditions = ("y[k] == 1", *(f"{vector}[j] == {value}" for vector, value in slices.items()))
     box = dict.fromkeys(names, "(-oo, oo)") | ranges
-    return for_every(
-        with_sums(claim, box, ANSWERS, (*conditions, *where), functions=("L",)), "holds"
-    )
+    return read_claim(claim, box, ANSWERS, (*conditions, *where), functions=("L",))
 
 
 SLICE = on_the_slice(f"{over_labels(LOSS)} == n*L(x1, w1)", {"x": "x1", "w": "w1"})

@@ -1,8 +1,8 @@
 """Beyond Theorem 1: drop any one hypothesis, and some L meets the rest."""
 
 from axioms.catalog.sources import SHAH_ZHOU, Source
-from axioms.formulas.statements import read_claim
 from axioms.kernel.statements import Satisfies
+from axioms.syntax.statements import read_claim
 from proofs.claim import Claim, Not
 from proofs.shah_zhou.formulas import at, has, listed, loss
 

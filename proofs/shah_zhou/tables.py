@@ -1,7 +1,7 @@
 """The paper's objective on any table: the sum of a loss over all the labels.
 
 Label k is the answer y[k] of worker[k] to task[k]. A statement with these maps is about every
-choice of them. A table with n labels has at most n tasks and n workers, so x and w have room.
+choice of them.
 """
 
 from collections.abc import Callable

@@ -3,8 +3,8 @@
 from collections.abc import Callable
 
 from axioms.catalog.sources import SHAH_ZHOU, Source
-from axioms.formulas.statements import Assumption, read_entailment
 from axioms.kernel.statements import Entails
+from axioms.syntax.statements import Assumption, read_entailment
 from proofs.claim import Claim
 from proofs.shah_zhou.hypotheses import SOME_ABILITY, axiom_1, axiom_2, convex, quasiconvex
 

@@ -5,10 +5,9 @@ from functools import partial
 from flint import fmpq
 
 from axioms.catalog.sources import SHAH_ZHOU, Source
-from axioms.formulas.statements import read_claim
-from axioms.kernel.statements import Satisfies
+from axioms.kernel.statements import Satisfies, Shape
+from axioms.syntax.statements import read_claim, read_function
 from proofs.claim import Claim, Using
-from proofs.pending import for_every, with_sums
 from proofs.shah_zhou.formulas import SQUARE, at, has, listed, loss, p1_to_p3, total
 from proofs.shah_zhou.tables import ANSWERS, over_labels
 
@@ -22,8 +21,8 @@ LABELS = {(1, 1): 1, (1, 2): 1, (2, 1): 0, (2, 2): 0}
 SWAPPED = {(j, i): answer for (i, j), answer in LABELS.items()}
 BOX = dict.fromkeys(("x1", "x2", "w1", "w2"), "[0, 1]")
 
-EVERY_TABLE = for_every(
-    with_sums(over_labels(partial(at, PRINTED)), {"x[i]": "[0, 1]", "w[i]": "[0, 1]"}, ANSWERS),
+EVERY_TABLE = Shape(
+    read_function(over_labels(partial(at, PRINTED)), {"x[i]": "[0, 1]", "w[i]": "[0, 1]"}, ANSWERS),
     "convex",
 )
 

@@ -14,16 +14,16 @@ from scipy import special
 from sympy.codegen import cfunctions, numpy_nodes
 
 from axioms.atoms import ATOMS, FORMS, PYTHON, SYMPY
+from axioms.atoms.abbreviations import POLYGAMMAS
 from axioms.atoms.floats import evaluate
 from axioms.atoms.record import Forms
 from axioms.atoms.symbolic import symbol, to_text
-from axioms.formulas.parser import parse
-from axioms.formulas.vocabulary import POLYGAMMAS
 from axioms.kernel.functions.record import Primitive
 from axioms.kernel.goals import Defined
 from axioms.kernel.rules.regularity import conditions
 from axioms.kernel.terms import FUNCTIONS, node, var
 from axioms.prover.guesses.numeric import at, value_at
+from axioms.syntax.scalars import parse
 
 
 def in_domain(name):

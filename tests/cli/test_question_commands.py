@@ -46,7 +46,7 @@ def test_each_deciding_command_saves_prints_json_and_proves(question, tmp_path):
 
 
 def test_advice_on_the_command_line_names_flags():
-    result = run("convex", "sqrt(a - b)")
+    result = run("convex", "sqrt(a - b)", "--box", "a=[0, 1]", "--box", "b=[0, 1]")
     assert (result.exit_code, '--where "a - b >= 0"' in result.stderr) == (2, True)
 
 

@@ -74,7 +74,7 @@ def test_models_lists_every_name_whole():
 @pytest.mark.parametrize(
     ("arguments", "message"),
     [
-        (("verify", "2x"), "2*x"),
+        (("verify", "1/2x"), "(1)/(2)*(x)"),
         (("verify", "log(w)"), "at w = 0"),
         (("verify", "dawid-skeen"), "Choose from dawid-skene"),
         (("verify", "x", "--require", "p9"), "Unknown property"),

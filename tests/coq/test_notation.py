@@ -12,10 +12,10 @@ import axioms
 from axioms.coq.exports import checks, theorems
 from axioms.coq.notation import Notation, comment
 from axioms.coq.theorems.theorem import Subject
-from axioms.formulas.ranges import parse_rational
-from axioms.formulas.statements import read_function
 from axioms.kernel.intervals import point
 from axioms.kernel.regions import Region
+from axioms.syntax.ranges import parse_rational
+from axioms.syntax.statements import read_function
 
 OBJECTIVES = Path(__file__).parents[1] / "data" / "objectives.jsonl"
 UNARY = {

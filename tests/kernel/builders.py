@@ -1,10 +1,10 @@
 """Goals from short text, for the rows in `uses/`."""
 
-from axioms.formulas.parser import parse
-from axioms.formulas.ranges import parse_interval
 from axioms.kernel import goals, logic
 from axioms.kernel.regions import Region
 from axioms.kernel.signs import RELATIONS
+from axioms.syntax.ranges import parse_interval
+from axioms.syntax.scalars import parse
 
 X, XW = frozenset("x"), frozenset("xw")
 

@@ -6,11 +6,11 @@ import threading
 
 import pytest
 
-from axioms.formulas.parser import parse
-from axioms.formulas.ranges import parse_interval
 from axioms.kernel import clock, smt
 from axioms.kernel.regions import Region
 from axioms.kernel.signs import NEGATIVE
+from axioms.syntax.ranges import parse_interval
+from axioms.syntax.scalars import parse
 
 CUBE = Region(dict.fromkeys("abcde", parse_interval("(0, 1)")))
 CYCLE = "a**4*b**2 + b**4*c**2 + c**4*d**2 + d**4*e**2 + e**4*a**2"

@@ -5,11 +5,11 @@ from flint import fmpq
 
 import axioms
 from axioms.errors import FormulaError, InvalidCertificate
-from axioms.formulas.statements import read_claim, read_function
-from axioms.kernel.checker import check, close, subgoals
+from axioms.kernel.checker import close, subgoals
 from axioms.kernel.goals import Sign
 from axioms.kernel.signs import NONNEGATIVE, POSITIVE
 from axioms.kernel.terms import var
+from axioms.syntax.statements import read_claim, read_function
 
 from .builders import region, sign, term
 from .uses.shapes import convex, convex_region
@@ -25,14 +25,13 @@ def test_lambert_w_attains_its_least_value_however_the_range_begins(x):
         close([Sign(term("lambertw(x) + 1"), domain, POSITIVE)], steps)
 
 
-@pytest.mark.parametrize("start", ["exp(x) =", "x =", "𝑥 =", "pi =", "Gamma(x) :="])
+@pytest.mark.parametrize("start", ["exp(x) =", "x =", "𝑥 =", "pi ="])
 def test_an_equation_at_the_start_of_a_condition_is_not_dropped_as_a_name(start):
-    box, steps = {"x": "[0, 1]"}, [("evident",), ("enclose", 64)]
-    assert check(read_claim("f(x) = x**2 >= 0", box), True, steps).holds
+    box = {"x": "[0, 1]"}
+    assert len(read_claim("f(x) = x**2 >= 0", box).parts) == 1
+    assert len(read_claim(f"{start} x**2 >= 0", box).parts) == 2
     with pytest.raises(FormulaError, match="ambiguous"):
-        check(read_claim(f"{start} x**2 >= 0", box), True, steps)
-    with pytest.raises(FormulaError, match="ambiguous"):
-        read_function("x", box, {}, [f"{start} x**2 >= 0"])
+        read_function("x", box, {}, ["Gamma(x) := x**2 >= 0"])
 
 
 def test_a_parameter_at_the_end_of_a_range_is_not_taken_for_a_constant():

@@ -6,8 +6,8 @@ from pathlib import Path
 
 import pytest
 
+from axioms.atoms import RESERVED
 from axioms.certificates import confirm
-from axioms.formulas.vocabulary import CALLABLE
 from axioms.kernel.certificates import status_of
 from axioms.kernel.rules import RULES
 
@@ -27,6 +27,7 @@ def test_the_saved_certificates_use_every_rule():
     assert {step[0] for entry in entries for step in entry["evidence"]["steps"]} == set(RULES)
 
 
-def test_the_saved_certificates_call_every_function_that_the_parser_knows():
+def test_the_saved_certificates_call_every_function_whose_name_is_reserved():
     formulas = " ".join(data.get("formula", "") for data in GOLDEN.values())
-    assert set(CALLABLE) - set(re.findall(r"(\w+)\(", formulas.lower())) == set()
+    called = set(re.findall(r"(\w+)\(", formulas.lower()))
+    assert RESERVED - called == {"pi", "true", "false", "oo"}

@@ -13,12 +13,12 @@ import pytest
 from flint import fmpq
 
 from axioms.errors import InvalidCertificate
-from axioms.formulas.ranges import parse_interval
 from axioms.kernel.checker import subgoals
 from axioms.kernel.intervals import Interval
 from axioms.kernel.rules import RULES
 from axioms.kernel.signs import RELATIONS, Signs
 from axioms.kernel.terms import Term
+from axioms.syntax.ranges import parse_interval
 
 from . import oracle
 from .builders import convex, sign, term

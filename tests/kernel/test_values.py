@@ -13,8 +13,6 @@ from hypothesis import strategies as st
 
 from axioms.atoms.symbolic import symbol, to_sympy
 from axioms.errors import InvalidCertificate
-from axioms.formulas.parser import parse
-from axioms.formulas.ranges import parse_interval
 from axioms.kernel import smt
 from axioms.kernel.algebra import Algebra
 from axioms.kernel.balls import Expansion
@@ -36,6 +34,8 @@ from axioms.kernel.terms import (
     var,
     walk,
 )
+from axioms.syntax.ranges import parse_interval
+from axioms.syntax.scalars import parse
 
 from . import oracle
 from .oracle import NoValue, Unclear, contains, fraction, mp, real, sign, value

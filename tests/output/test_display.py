@@ -13,8 +13,6 @@ import axioms
 from axioms import Objective
 from axioms.catalog import model
 from axioms.crowd import METHODS, aggregate
-from axioms.formulas.parser import parse
-from axioms.formulas.statements import read_claim
 from axioms.kernel.goals import Sign
 from axioms.kernel.intervals import REALS
 from axioms.kernel.regions import Region
@@ -22,6 +20,8 @@ from axioms.kernel.signs import POSITIVE
 from axioms.output import markup
 from axioms.prover.outcomes import Outcome
 from axioms.prover.state import Stuck
+from axioms.syntax.scalars import parse
+from axioms.syntax.statements import read_claim
 from axioms.verifier.deciding import decide_statement
 from axioms.verifier.objective import function_of
 from axioms.verifier.verdicts import Verdict

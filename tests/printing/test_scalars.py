@@ -10,10 +10,10 @@ from hypothesis import strategies as st
 
 import axioms
 from axioms import printing
-from axioms.formulas.parser import parse
 from axioms.kernel.intervals import point
 from axioms.kernel.regions import Region
 from axioms.kernel.terms import num, tidy
+from axioms.syntax.scalars import parse
 
 LEAVES = st.sampled_from(["x", "y", "2", "0.25", "1e-9", "3e20", "1/3", "pi", "E", "-1"])
 TWO = ["({} + {})", "({} - {})", "{}*{}", "{}/({})", "({})*({})", "min({}, {})", "max({}, -{})"]

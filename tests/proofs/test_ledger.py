@@ -18,8 +18,8 @@ from flint import fmpq
 import proofs
 from axioms.catalog.sources import SHAH_ZHOU, Source
 from axioms.errors import InputError
-from axioms.formulas.statements import read_claim, read_entailment
 from axioms.kernel.statements import Entails, Satisfies
+from axioms.syntax.statements import read_claim, read_entailment
 from axioms.verifier.deciding import decide_statement
 from proofs import ledger
 from proofs.__main__ import command

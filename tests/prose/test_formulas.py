@@ -11,8 +11,6 @@ from hypothesis import example, given, settings
 from hypothesis import strategies as st
 
 import axioms
-from axioms.formulas.latex.reading import read_latex
-from axioms.formulas.parser import parse
 from axioms.kernel.intervals import Interval, point
 from axioms.kernel.regions import Region
 from axioms.kernel.terms import num, replace, tidy, var, walk
@@ -21,6 +19,7 @@ from axioms.printing.typeset import Printer
 from axioms.prose.reasons import grounds, signs_of
 from axioms.prose.terms.forms import alternatives
 from axioms.prose.terms.idiom import Idiom
+from axioms.syntax.scalars import parse
 
 RAISED = "⁰¹²³⁴⁵⁶⁷⁸⁹⁻"
 quickly = settings(max_examples=60, derandomize=True, deadline=None)
@@ -45,7 +44,7 @@ def from_latex(source, names):
     plain = re.sub(r"\\allowbreak ?", "", source)
     for name, letter in (("lam", r"\lambda"), ("eps", r"\varepsilon")):
         plain = plain.replace(letter, rf"\mathit{{{name}}}") if name in names else plain
-    return parse(read_latex(plain, names).text, names).term
+    return parse(f"${plain}$", names).term
 
 
 def agree(first, second, box=None, tries=3):

@@ -10,7 +10,6 @@ from flint import fmpq
 
 import axioms
 from axioms import InputError, Objective
-from axioms.formulas.statements import read_function
 from axioms.kernel.goals import Sign
 from axioms.kernel.rules import RULES
 from axioms.kernel.statements import Shape
@@ -20,6 +19,7 @@ from axioms.prose.steps import is_void
 from axioms.prover.outcomes import Outcome, settle
 from axioms.prover.rounds import new_search
 from axioms.prover.state import Search, Stuck
+from axioms.syntax.statements import read_function
 
 AWKWARD = ["Nabs", "a_b_c", "_x", "end", "été", "長さ", "x" * 90]
 

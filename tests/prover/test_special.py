@@ -10,8 +10,8 @@ from scipy import special
 import axioms
 from axioms import DomainError, Objective
 from axioms.crowd.fitting.floating import in_floats
-from axioms.formulas.parser import parse
 from axioms.search import counterexample
+from axioms.syntax.scalars import parse
 
 CORPUS = Path(__file__).parents[2] / "benchmarks" / "corpus" / "special.jsonl"
 ROWS = {row["id"]: row for row in map(json.loads, CORPUS.read_text().splitlines())}

@@ -6,11 +6,11 @@ import pytest
 
 import axioms
 from axioms.errors import InvalidCertificate
-from axioms.formulas.statements import read_claim, read_function
 from axioms.kernel.checker import check
 from axioms.kernel.statements import Shape
 from axioms.prover.outcomes import settle
 from axioms.prover.rounds import new_search
+from axioms.syntax.statements import read_claim, read_function
 
 LINE, POSITIVE, UNIT = "(-oo, oo)", "(0, oo)", "(0, 1)"
 KL = "p*log(p/q) + (1 - p)*log((1 - p)/(1 - q))"

@@ -155,7 +155,11 @@ def test_chains_identities_and_constant_ends(claim, box, status):
         (lambda: axioms.convex("x + y", where="x*y == 1"), InputError, "affine"),
         (lambda: axioms.convex("x", where="x != 0"), InputError, "convex region"),
         (lambda: axioms.convex("x", where="(x < 0) | (x > 1)"), InputError, "convex region"),
-        (lambda: axioms.convex("x", where="log(x) > 0"), DomainError, "those before it"),
+        (
+            lambda: axioms.convex("x", {"x": "[-9, 9]"}, where="log(x) > 0"),
+            DomainError,
+            "those before it",
+        ),
         (lambda: axioms.convex("x", {"x": "[0, y]"}), FormulaError, "where"),
         (lambda: axioms.convex("x**2 <= 1"), FormulaError, r"inequality.*prove\("),
         (lambda: axioms.prove("x**2"), FormulaError, r"function.*decide\("),

@@ -10,7 +10,7 @@ import sympy
 import axioms
 from axioms import InputError, Objective, least_weight, verify
 from axioms.catalog import MODELS
-from axioms.formulas.statements import read_claim
+from axioms.syntax.statements import read_claim
 from axioms.verifier.deciding import decide_statement
 
 x, w = sympy.symbols("x w", real=True)
@@ -161,7 +161,7 @@ def test_threads_get_the_same_verdicts():
         (lambda: verify("x"), "Give an Objective"),
         (lambda: verify(Objective("x"), "p4"), "Unknown property"),
         (lambda: verify(Objective("x"), timeout=0), "above 0"),
-        (lambda: axioms.convex("a", dict.fromkeys("abcdefghijklm", "[0, 1]")), "1 to 12"),
+        (lambda: axioms.convex("a", dict.fromkeys("abcdefghijklm", "[0, 1]")), "limit is 12"),
         (lambda: axioms.convex("a", {"exp": "[0, 1]"}), "cannot name a variable"),
         (lambda: axioms.convex("a", {"a": "[0, 1]"}, parameters={"a": "[0, 1]"}), "both"),
     ],

@@ -27,6 +27,7 @@ _FOR_THE_HUNT = ("drop", "candidates", "show")
 @options.objective_options
 @options.box_option
 @options.where_option
+@options.wrt_option
 @options.modulus_option
 @click.option(
     "--property",
@@ -49,6 +50,7 @@ def command(
     parameters: tuple[str, ...],
     box: tuple[str, ...],
     where: tuple[str, ...],
+    wrt: str | None,
     modulus: str | None,
     properties: tuple[str, ...],
     hunt: bool,
@@ -77,7 +79,7 @@ def command(
 
     from axioms import search
     from axioms.search.searching import property_name
-    from axioms.verifier.asking import claim_from, function_from
+    from axioms.verifier.asking import ask, function_in
     from axioms.verifier.objective import function_of
 
     if hunt:
@@ -92,20 +94,18 @@ def command(
         return
     if formula is None:
         raise InputError("Give a formula or a model to search, or --hunt.")
-    typed = ",".join(properties) or ("convex" if box or where else "axiom1,axiom2,p1,p2,convex")
+    typed = ",".join(properties) or (
+        "convex" if box or where or wrt else "axiom1,axiom2,p1,p2,convex"
+    )
     names = dict.fromkeys(map(property_name, typed.strip(", ").split(",")))
     target: Any = formula
     domain: dict[str, Any] = {}
-    if box or where or "holds" in names:
+    if box or where or wrt or "holds" in names:
         if ability:
             raise InputError("--ability does not go with --box. Give the range of w there.")
         ranges = {"box": options.read_ranges(box), "parameters": options.read_ranges(parameters)}
-        domain = {**ranges, "where": where}
-        function = (
-            claim_from(formula, **domain).function
-            if "holds" in names
-            else function_from(formula, **domain)
-        )
+        domain = {**ranges, "where": where, "wrt": wrt}
+        function = function_in(ask(formula, **domain, claim="holds" in names))
         header = printing.as_json(function)
     else:
         target = options.read_objective(formula, ability, parameters)

@@ -14,10 +14,10 @@ from axioms.catalog.models import model, objective_of
 from axioms.crowd.fitting.floating import in_floats
 from axioms.crowd.tables.graph import Floats
 from axioms.errors import DomainError, InputError
-from axioms.formulas.objectives import substituted
 from axioms.kernel.intervals import Interval, point
 from axioms.kernel.regions import Region
-from axioms.kernel.terms import Term, substitute, walk
+from axioms.kernel.statements.roles import put
+from axioms.kernel.terms import Term, num, substitute, walk
 from axioms.output.phrases import listing
 from axioms.verifier.objective import Objective, function_of
 
@@ -38,9 +38,9 @@ _IN_FULL = {
 
 @dataclass(frozen=True)
 class Summand:
-    """A function of x and w on `box`: as text, as a term, and in floats as `in_floats` gives it."""
+    """A function of x and w on `box`: as written, simplified, and as `in_floats` gives it."""
 
-    text: str
+    written: Term
     term: Term
     box: Mapping[str, Interval]
     value: Callable[..., list[Floats]]
@@ -92,11 +92,8 @@ class Loss(Summand):
         if not top:
             raise InputError("The loss loses its digits in floating point. Simplify the formula.")
         spread = np.subtract(*np.quantile(losses, [0.9, 0.1])) or np.ptp(losses) or 1.0
-        text, notes = (
-            with_values(function.formula.source.expression, values),
-            _slice_notes(objective),
-        )
-        return cls(text, term, function.box, value, with_slopes, top, unit, float(spread), notes)
+        written, notes = with_values(function.formula.written, values), _slice_notes(objective)
+        return cls(written, term, function.box, value, with_slopes, top, unit, float(spread), notes)
 
     @property
     def ability(self) -> Interval:
@@ -125,8 +122,8 @@ def exact_value(name: str, number: object, interval: Interval) -> fmpq:
     return exact
 
 
-def with_values(text: str, values: Mapping[str, fmpq]) -> str:
-    return substituted(text, {name: f"({value})" for name, value in values.items()})
+def with_values(written: Term, values: Mapping[str, fmpq]) -> Term:
+    return put(written, {name: num(value) for name, value in values.items()})
 
 
 def refuse_huge(what: str, term: Term, *others: Any) -> None:

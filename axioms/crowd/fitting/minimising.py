@@ -6,6 +6,7 @@ from typing import Any
 
 import numpy as np
 
+from axioms import printing
 from axioms.crowd.checks import check_count
 from axioms.crowd.fitting.bounds import CLOSE, lower_bound
 from axioms.crowd.fitting.dcp import NotDCPError
@@ -108,10 +109,10 @@ def fit(
 def _proved_convex(total: Total, timeout: float) -> tuple[bool, list[str]]:
     """Whether the kernel proves every part convex, with a note if it leaves one open."""
     for part in reversed(total.parts):  # A penalty has one variable, and is the quicker to refute.
-        box = {name: str(interval) for name, interval in part.summand.box.items()}
-        status = is_convex(part.summand.text, box, timeout=timeout).status
+        written = part.summand.written
+        status = is_convex(written, part.summand.box, timeout=timeout).status
         if status != "proved":
-            doubt = f"Whether {part.summand.text:.200} is convex stayed unknown."
+            doubt = f"Whether {printing.formula(written):.200} is convex stayed unknown."
             return False, [doubt] * (status == "unknown")
     return True, []
 

@@ -2,7 +2,7 @@
 
 from collections.abc import Mapping
 from contextlib import suppress
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from typing import Any, Self
 
 import numpy as np
@@ -11,30 +11,31 @@ from axioms.crowd.fitting.floating import in_floats
 from axioms.crowd.fitting.loss import Parameters, Summand, exact_value, refuse_huge, with_values
 from axioms.crowd.tables.graph import Floats
 from axioms.errors import DomainError, InputError
-from axioms.formulas.notations import translate
-from axioms.formulas.parser import free_names
-from axioms.formulas.statements import read_function
 from axioms.kernel import clock
 from axioms.kernel.intervals import REALS, Interval
+from axioms.kernel.statements import Formula, Function
 from axioms.prover.domain import refuse_undefined
+from axioms.syntax.notations import read
+from axioms.syntax.scalars import formula_of
+from axioms.syntax.tree import Context
 from axioms.verifier.deciding import TIMEOUT
 
 
 @dataclass(frozen=True)
 class Typed:
-    """A penalty in one `variable`, as text in which its `parameters` have their values."""
+    """A penalty in one `variable`, as a formula in which its `parameters` have their values."""
 
     keyword: str
     variable: str
-    text: str
+    formula: Formula
     parameters: tuple[str, ...]
 
     @classmethod
     def of(cls, keyword: str, variable: str, formula: Any, given: Parameters) -> Self | None:
         if formula is None:
             return None
-        text = translate(formula, [variable, *map(str, given)]).text
-        names = [name for name in free_names(text) if name.lower() != variable]
+        typed = formula_of(read(formula, Context(dict.fromkeys([variable, *map(str, given)]))).tree)
+        names = sorted(typed.written.names - {variable})
         for name in names:
             if name.lower() in ("x", "w"):
                 raise InputError(
@@ -43,7 +44,12 @@ class Typed:
             if name not in given:
                 raise InputError(f"Give {name} in {keyword} a value: parameters={{{name!r}: ...}}.")
         values = {name: exact_value(name, given[name], REALS) for name in names}
-        return cls(keyword, variable, with_values(text, values), tuple(names))
+        return cls(
+            keyword,
+            variable,
+            replace(typed, written=with_values(typed.written, values)),
+            tuple(names),
+        )
 
     def on(self, box: Mapping[str, Interval]) -> Summand:
         """The penalty on the loss's box, less any end of its range at which it has no value.
@@ -58,7 +64,7 @@ class Typed:
 
     def _within(self, box: Mapping[str, Interval]) -> Summand:
         span = box[self.variable]
-        function = read_function(self.text, {self.variable: str(span)}, {})
+        function = Function(self.formula, {self.variable: span}, {})
         with clock.limit(TIMEOUT):
             refuse_undefined(function)
         term = function.formula.term
@@ -70,4 +76,4 @@ class Typed:
             outside = (span.low_open & (at <= 0)) | (span.high_open & (at >= float(span.high)))
             return [np.where(outside, np.inf, value(x, w)[0])]
 
-        return Summand(self.text, term, box, inside, with_slopes)
+        return Summand(self.formula.written, term, box, inside, with_slopes)

@@ -35,6 +35,11 @@ def _number(_: Elaboration, at: Node) -> Value:
     return Value((), lambda: term, whole=term if is_integer(term) else None)
 
 
+@rule("term")
+def _term(_: Elaboration, at: Node, *__: Value) -> Value:
+    return Value((), lambda: at.value)
+
+
 @rule("constant")
 def _constant(_: Elaboration, at: Node) -> Value:
     if at.value in ("true", "false"):

@@ -305,7 +305,9 @@ def _reshape(state: Elaboration, at: Node, u: Value) -> Value:
         old = [num(math.prod(wanted))]
     if any(length.names for length in old):
         advice = "Reduce over its axes as they are."
-        state.misfit(at, "Only an array of fixed size can be reshaped", u, advice=advice)
+        problem = "Only an array of fixed size can be reshaped"
+        refusal = partial(state.misfit, at, problem, u, advice=advice)
+        return Value((mul(*old),), lambda _: refusal()) if wanted == (-1,) else refusal()
     lengths = [int(length.value) for length in old]
     total = math.prod(lengths)
     new = [total // max(1, -math.prod(wanted)) if n == -1 else n for n in wanted]

@@ -25,7 +25,10 @@ def _axes(state: Elaboration, at: Node, u: Value) -> list[int]:
 
 @rule("reduce")
 def _reduce(state: Elaboration, at: Node, u: Value) -> Value | Node:
-    (kind, _, keep), axes, inner = at.value, _axes(state, at, u), at.args[0]
+    if at.value.doubtful and len(u.shape) < 2:
+        advice = f"Write np.{at.value.kind}imum(u, 0), or name the axis."
+        refuse("The second argument here is an axis.", at.span, advice)
+    (kind, _, keep, _), axes, inner = at.value, _axes(state, at, u), at.args[0]
     if inner.op == "singular_values" and kind in ("sum", "max") and not keep:
         return Value((), partial(_over_singular_values, state, kind, state.value(inner.args[0])))
     if inner.op == "reshape" and len(axes) == len(u.shape) and not keep:
@@ -47,7 +50,7 @@ def _reduce(state: Elaboration, at: Node, u: Value) -> Value | Node:
 
 @rule("norm")
 def _norm(state: Elaboration, at: Node, u: Value, *_: Value) -> Node:
-    (kind, axis, keep), x, axes = at.value, at.args[0], _axes(state, at, u)
+    (kind, axis, keep), x, axes = at.value[:3], at.args[0], _axes(state, at, u)
     p = at.args[-1]
     order = str(p.value) if p.op == "number" else ("", "inf", "-inf")[tree.infinity(p)]
     order, flat = order if at.args[1:] else "", len(axes) == 1 or kind == "entries"
@@ -57,6 +60,8 @@ def _norm(state: Elaboration, at: Node, u: Value, *_: Value) -> Node:
         state.misfit(at, "This norm is of a matrix", u)
     if not axes:
         return size
+    if x.op == "reshape" and len(u.shape) == 1 and not keep:
+        return Node("norm", (x.args[0], *at.args[1:]), tree.Along("entries"))
     if plain and kind == PAPER and len(axes) > 1:
         advice = r"Write \|A\|_F for Frobenius's norm, or \|A\|_2 for the spectral one."
         state.misfit(at, "This norm has two readings", u, advice=advice)

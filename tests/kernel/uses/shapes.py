@@ -3,12 +3,12 @@
 from fractions import Fraction
 from itertools import combinations
 
-from axioms.formulas.ranges import parse_interval
 from axioms.kernel import goals, logic
 from axioms.kernel.regions import Region
 from axioms.kernel.rules.moduli import some_modulus
 from axioms.kernel.signs import RELATIONS
 from axioms.prover.witnesses.quantified import as_failure, as_modulus
+from axioms.syntax.ranges import parse_interval
 
 from .. import oracle
 from ..builders import XW, X, term, written

@@ -13,6 +13,14 @@ x, w = sympy.symbols("x w", real=True)
     [
         ("−w*(2*x − 1)", "-w*(2*x - 1)"),
         ("–w × (2·x – 1)", "-w*(2*x - 1)"),
+        ("w(2x - 1) + 2(x - 1)(w - 2)", "w*(2*x - 1) + 2*(x - 1)*(w - 2)"),
+        ("x(1 - x)^2 + x^2 w + (x - 1)^2(w - 3)", "x*(1 - x)**2 + x**2*w + (x - 1)**2*(w - 3)"),
+        (
+            "|2|x| - 1| + |x| - 2|w| + |x||w|",
+            "abs(2*abs(x) - 1) + abs(x) - 2*abs(w) + abs(x)*abs(w)",
+        ),
+        ("-eˣ + 2x²w + e⁻ʷ", "-exp(x) + 2*x**2*w + exp(-w)"),
+        ("x if w > 0 else 1", "Piecewise((x, w > 0), (1, True))"),
         ("-x^2 + 2*w^3^2", "-(x**2) + 2*(w**9)"),
         ("x² + (1 + w)⁻¹", "x**2 + 1/(1 + w)"),
         ("  x +\r\n\tw\u00a0", "x + w"),
@@ -71,7 +79,7 @@ def test_sympy_goes_in_and_comes_out_in_the_same_symbols():
 
 @pytest.mark.parametrize("name", ["e", "E", "pi", "x+1"])
 def test_a_symbol_is_never_read_as_a_constant_or_a_formula(name):
-    with pytest.raises(FormulaError, match="has no range"):
+    with pytest.raises(FormulaError, match=r"Unknown name|cannot name"):
         Objective(sympy.Symbol(name) * w)
 
 
@@ -88,12 +96,15 @@ def test_a_condition_that_sympy_rewrote_is_read_back():
 @pytest.mark.parametrize(
     ("formula", "marked", "advice"),
     [
-        ("w*(2x - 1)", "2x", "2*x"),
-        ("w + 2(x - 1)", "2(x - 1)", "Write *"),
-        ("x(1 - w)", "x(1 - w)", "x*(...)"),
+        ("w + 1/2x", "1/2x", "(1)/(2)*(x), or (1)/((2)*(x))"),
+        ("e^2x", "e^2x", "e**(2)*(x), or e**(2*(x))"),
+        ("|x|w|x|", "|", "abs(x)w abs(x) or abs(x abs(w)x)"),
+        ("x 2", "2", "Write *"),
+        ("f(x)", "f", "f*(...)"),
+        ("sin x", "sin", "with brackets"),
         ("x + foo", "foo", "The variables are"),
         ("1 + xw", "xw", "x*w"),
-        ("λ − lgo(x)", "λ", "needs a range"),
+        ("λ − log(x)", "λ", "needs a range"),
         ("x − lgo(w)", "lgo", "Did you mean log"),
         ("X*x", "X", "Write x throughout"),
         ("phi(x)", "phi", "Write Phi"),
@@ -102,7 +113,6 @@ def test_a_condition_that_sympy_rewrote_is_read_back():
         ("log(1,5*x)", "log(1,5*x)", "decimals with a point"),
         ("x # + w", "#", "Use numbers"),
         ("Piecewise((x, x > 0 & w < 1), (0, True))", "0 & w", "in brackets"),
-        ("x if w > 0 else 1", "x if w > 0 else 1", "Piecewise"),
         ("x.imag", "x.imag", "Use numbers"),
     ],
 )

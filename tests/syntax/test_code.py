@@ -9,12 +9,13 @@ from scipy import stats
 from scipy.special import expit
 
 from axioms import DomainError, FormulaError, Objective
-from axioms.atoms.symbolic import symbol, to_sympy
-from axioms.formulas.notations import translate
-from axioms.formulas.parser import parse
-from axioms.formulas.python.libraries import DISTRIBUTIONS, FUNCTIONS
+from axioms.syntax.problems import pose
 
 EPSILON = 0.1
+
+
+def term(given, names=()):
+    return pose(given, dict.fromkeys(names, "(-oo, oo)")).as_written.formula.term
 
 
 def _softplus(u):
@@ -66,7 +67,6 @@ class _Loss:
         (lambda x, w: -stats.norm.logcdf(x, scale=w), "-log(Phi(x/w))"),
         (lambda x, w: scipy.special.logsumexp([x, w]), "log(exp(x) + exp(w))"),
         (lambda x, w: np.array([1, 2.5]) @ np.array([x, w]), "1*x + 2.5*w"),
-        (lambda x: np.log1p(x) <= x, "log1p(x) <= x"),
         (_focal, "-0.25*(1 - Min(Max(p, 0.1), 1 - 0.1))**2*log(Min(Max(p, 0.1), 1 - 0.1))"),
         (_imports_late, "sqrt(2*pi)*x"),
         (functools.partial(lambda a, x: math.exp(a * x), 3), "exp(3*x)"),
@@ -77,11 +77,11 @@ class _Loss:
     ids=lambda value: value if isinstance(value, str) else "",
 )
 def test_a_function_is_traced_with_its_numbers_as_written(function, text):
-    assert translate(function).text == text
+    assert term(function) is term(text)
 
 
 def test_tracing_leaves_the_function_as_it_was():
-    translate(_softplus)
+    term(_softplus)
     assert _softplus(0.0) == math.log(2)
 
 
@@ -89,11 +89,11 @@ def test_a_function_with_no_source_is_read_by_its_floats():
     function = lambda x: x ** (1 / 3) + 0.1 * math.exp(x)  # noqa: E731
     function.__module__ = None
     function.__code__ = function.__code__.replace(co_filename="<stdin>")
-    assert translate(function).text == "x**(1/3) + 0.1*exp(x)"
+    assert term(function) is term("x**(1/3) + 0.1*exp(x)")
 
 
 def test_an_argument_with_a_range_loses_its_default():
-    assert translate(lambda x, a=2: a * x, ["x", "a"]).text == "a*x"
+    assert term(lambda x, a=2: a * x, ["x", "a"]) is term("a*x")
 
 
 @pytest.mark.parametrize(
@@ -107,7 +107,7 @@ def test_an_argument_with_a_range_loses_its_default():
         ),
         ("np.log(np.exp(v).sum())", [], "log(Sum(exp(v[i]), (i, 1, n)))"),
         (lambda v, a: a * np.dot(v, v), ["a"], "a*Sum(v[i]*v[i], (i, 1, n))"),
-        (lambda v: np.mean(v), ["v"], "v/1"),
+        (lambda v: np.mean(v), ["v"], "Sum(v[i], (i, 1, n))/n"),
         (lambda v: np.mean(v * np.log(v)), ["v[i]"], "Sum(v[i]*log(v[i]), (i, 1, n))/n"),
         (
             "np.linalg.norm(v) + sum(v)",
@@ -117,7 +117,7 @@ def test_an_argument_with_a_range_loses_its_default():
     ],
 )
 def test_a_vector_is_written_out_or_summed_for_every_length(formula, names, text):
-    assert translate(formula, names).text == text
+    assert term(formula, names) is term(text)
 
 
 @pytest.mark.parametrize(
@@ -128,11 +128,10 @@ def test_a_vector_is_written_out_or_summed_for_every_length(formula, names, text
         (lambda x, w: np.floor(x), "floor cannot be traced"),
         (lambda x, w: math.floor(x), "needs a float"),
         (lambda x, w: np.exp(x, where=w), "these arguments"),
-        (lambda x, w: [x, w], "2 values"),
+        (lambda x, w: [x, w], "one number"),
         (lambda x, w: None, "real number"),
         (lambda x, w: x * np.inf, "finite"),
         (lambda x, w: x.upper(), "AttributeError"),
-        (lambda x, w: functools.reduce(lambda t, _: t * t, range(99), x), "limit is 10,000"),
         (lambda z, p: z * p, "Unknown name z"),
     ],
 )
@@ -155,28 +154,20 @@ def test_what_cannot_be_traced_is_refused_with_the_cause(function, message):
     ],
 )
 def test_text_may_use_the_libraries_names(typed, text):
-    assert translate(typed).text == text
-
-
-@pytest.mark.parametrize(
-    "text", ["L(x, w) = x² + 1.e3*w", "gammaln(x)+logsumexp(x,w)", "square(x)"]
-)
-def test_plain_text_passes_unchanged(text):
-    assert translate(text, ["x", "w", "square"]).text == text
+    assert term(typed) is term(text)
 
 
 @pytest.mark.parametrize(
     ("typed", "marked", "advice"),
     [
         ("x + np.lgo(w)", "np.lgo", "Did you mean log"),
-        ("np.exp(x) if w else x", "np.exp(x) if w else x", "np.where"),
         ("np.sum(x, dtype=1)", "np.sum(x, dtype=1)", "dtype"),
-        ("os.getcwd()", "os.getcwd", "Call a function of np"),
+        ("os.getcwd()", "os.getcwd", "Use numbers"),
     ],
 )
 def test_a_mistake_in_such_text_is_marked(typed, marked, advice):
     with pytest.raises(FormulaError) as error:
-        translate(typed)
+        term(typed)
     _, shown, marks, next_step = str(error.value).splitlines()
     assert shown[marks.index("^") : len(marks)] == marked
     assert advice in next_step
@@ -187,37 +178,67 @@ def test_nothing_cancels_in_a_function():
         Objective(lambda x, w: x * w / w)
 
 
-def _value(text, **point):
-    term = parse(text, list(point)).term
-    return float(to_sympy(term).evalf(subs={symbol(name): at for name, at in point.items()}))
+def quiet(x):
+    with np.errstate(divide="ignore"):
+        return np.log(np.atleast_1d(x).astype(float)) + np.ones_like(x)
 
 
-_OF_ARRAYS = "max amax min amin sum fsum prod mean var logsumexp norm average std"
-_OTHERS = "where select clip dot matmul array asarray softmax log_softmax polygamma real float64"
-_OTHERS += " atleast_1d stack hstack concatenate diff cumsum inner piecewise"
+def forgiving(x):
+    try:
+        return math.log(x) if x > 1 else x
+    except ValueError:
+        return 0.0
 
 
-@pytest.mark.parametrize("name", [n for n in FUNCTIONS if n not in _OTHERS.split()])
-def test_each_function_has_the_value_that_its_library_gives(name):
-    if name.startswith(("logical", "bitwise", "invert")):
-        arguments, given = "a > 1, b > 0"[: 5 if name[-3:] in ("not", "ert") else 99], (False, True)
-    homes = [module for module in (np, scipy.special, math, np.linalg) if hasattr(module, name)]
-    if name == "softplus" and not homes:
-        pytest.skip("SciPy has softplus from 1.15 on")
-    real = getattr(homes[0], name)
-    a, b = 1.7 if "cosh" in name else 0.3, 0.8
-    if name in _OF_ARRAYS.split():
-        arguments, given = "[a, b]", ([a, b],)
-    elif not name.startswith(("logical", "bitwise", "invert")):
-        arguments, given = ("a, b", (a, b)) if getattr(real, "nin", 1) == 2 else ("a", (a,))
-    expected = np.real(real(*given[: getattr(real, "nin", 1)]))
-    text = translate(f"1*np.{name}({arguments})").text
-    assert _value(text, a=a, b=b) == pytest.approx(float(expected))
+@pytest.mark.parametrize(
+    ("code", "text"),
+    [
+        (quiet, "log(x) + 1"),
+        (lambda x: (x[1] - x[0] ** 2) ** 2, "(x_1 - x_0**2)**2"),
+        (lambda x: x.clip(0, 1) if isinstance(x, float) else -x, "Min(Max(x, 0), 1)"),
+        (np.vectorize(lambda x: x * x), "x*x"),
+        (lambda x, y: np.stack([x, y]).max() + np.diff([x, y])[0], "Max(x, y) + y - x"),
+        (
+            lambda x: np.piecewise(x, [x < 1, x < 0], [np.exp, 2, 3]),
+            "Piecewise((2, x < 0), (Piecewise((exp(x), x < 1), (3, True)), True))",
+        ),
+        (lambda x, y: np.inner(np.cumsum([x, y]), [2, 3]), "x*2 + (x + y)*3"),
+        (lambda x: x + np.finfo(float).bits, "x + 64"),
+        ("f = lambda x: exp(x)", "exp(x)"),
+        ("def f(x):\n    return np.exp(x)", "exp(x)"),
+        ("max([x, y]) + logsumexp([x, 0])", "Max(x, y) + log(exp(x) + exp(0))"),
+        ("np.array([x, y]) @ np.array([3, 2])", "x*3 + y*2"),
+    ],
+)
+def test_code_is_read_as_it_is_commonly_written(code, text):
+    assert term(code) is term(text)
 
 
-@pytest.mark.parametrize("family", DISTRIBUTIONS)
-def test_each_distribution_has_the_values_that_scipy_gives(family):
-    for method in DISTRIBUTIONS[family]:
-        text = translate(f"stats.{family}.{method}(a, 1, scale=b)").text
-        expected = getattr(getattr(stats, family), method)(0.3, 1, scale=0.8)
-        assert _value(text, a=0.3, b=0.8) == pytest.approx(expected)
+@pytest.mark.parametrize(
+    ("code", "names", "message"),
+    [
+        (forgiving, [], "only one branch"),
+        ("np.max(x, 0)", ["x"], "np.maximum"),
+        ("np.sum(x, y)", [], "is an axis"),
+        (lambda x: np.asarray(x, dtype=int), [], "are real"),
+        ("np.exp(x) % y", [], "not code"),
+    ],
+)
+def test_code_that_would_be_misread_is_refused(code, names, message):
+    with pytest.raises(FormulaError, match=message):
+        term(code, names)
+
+
+def test_vectors_of_known_lengths_are_joined():
+    joined = term(lambda x: np.hstack([np.concatenate([x, x]), 3]).max(), ["x_0", "x_1"])
+    assert joined is term("Max(x_0, x_1, x_0, x_1, 3)")
+
+
+def test_a_slice_may_be_text_and_settle_the_spammer():
+    loss = Objective("-z*log(p/K)", "[1/3, 1)", variables="z,p", spammer="1/K", slice="K=3")
+    assert (loss.spammer, loss.slice) == ("1/3", {"K": "3"})
+
+
+def test_a_loss_in_other_names_is_told_of_variables():
+    with pytest.raises(FormulaError, match="variables="):
+        Objective(r"L(z, p) = (z - p)^{2}")

@@ -1,1 +1,0 @@
-"""Formulas in the notations that people use, made into the kernel's text, and back into SymPy."""

@@ -1,1 +1,0 @@
-"""LaTeX, as papers write it: `tokens`, then Lark with `grammar.lark`, then `reading`."""

@@ -166,6 +166,28 @@ def _opened(monomial: Term, place: Term) -> Iterator[Term]:
             yield monomial / total * bind("sum", inner, add(*choice))
 
 
+def exchanged(whole: Term, place: Term) -> Iterator[Term]:
+    """A sum's term at an index: its outer one's, or that of the sum just inside it."""
+    inner = index(new_name(whole.names | place.names), whole.args[0])
+    if whole.args[0] is place.args[0]:
+        yield at(whole, place)
+    if (body := at(whole, inner)).op == "sum" and body.args[0] is place.args[0]:
+        yield bind("sum", inner, at(body, place))
+
+
+def inside_bars(term: Term) -> Term:
+    """The term with Σ|a|·|b| for each |Σab|, which is no larger."""
+
+    def bars(part: Term) -> Term:
+        if part.op == "sum":
+            return node("sum", (part.args[0], bars(part.args[1])))
+        return mul(*map(bars, part.args)) if part.op == "mul" else apply("abs", part)
+
+    return replace(
+        term, {t: bars(t.args[0]) for t in walk(term) if t.op == "abs" and t.args[0].op == "sum"}
+    )
+
+
 def lengths_in(term: Term) -> list[Term]:
     """The lengths of the term's sums, at any depth, outer ones first."""
     return list(dict.fromkeys(sub.args[0] for sub in reversed(walk(term)) if sub.op == "sum"))

@@ -2,16 +2,15 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterator
 from contextlib import suppress
 from functools import partial
-from itertools import chain, combinations, islice, permutations
+from itertools import chain
 
-import numpy as np
 from flint import fmpq
 
 from axioms.kernel.algebra import Algebra
-from axioms.kernel.arrays import at, bind, total
+from axioms.kernel.arrays import at, bind
 from axioms.kernel.checker import Step
 from axioms.kernel.clock import TooLarge
 from axioms.kernel.goals import Sign
@@ -20,16 +19,13 @@ from axioms.kernel.rules.arrays.reduction import atoms_of
 from axioms.kernel.rules.registry import opened
 from axioms.kernel.signs import NEGATIVE, NONNEGATIVE, NONZERO, POSITIVE, ZERO, Signs, flipped
 from axioms.kernel.sums import normal
-from axioms.kernel.terms import NOUGHT, Term, entry, replace, var, walk
-from axioms.prover import forms as scalar_forms
-from axioms.prover.arrays import facts, forms, induction, rewriting
+from axioms.kernel.terms import BRANCHES, INDEXED, NOUGHT, Term, entry, sides, walk
+from axioms.prover.arrays import classical, facts, forms, induction, rewriting
+from axioms.prover.arrays.classical import Lemmas
 from axioms.prover.arrays.facts import after, as_scalar
-from axioms.prover.arrays.samples import batches, seems, seems_convex, signs_seen
-from axioms.prover.guesses.numeric import simplest
+from axioms.prover.arrays.samples import ordered, seems, signs_seen
+from axioms.prover.signs.tactics import by_cases
 from axioms.prover.state import Attempt, Proof, Search, Stuck
-
-_MOST_JENSENS = 12
-Lemmas = Sequence[Step]  # Steps that each add a fact.
 
 
 def prove_sign(search: Search, goal: Sign) -> Proof:
@@ -63,10 +59,19 @@ def _attempts(search: Search, goal: Sign) -> Iterator[Attempt]:
             yield partial(
                 search.by, goal, "rewrite", term, plain, last=partial(_from_facts, search)
             )
+    yield from _by_cases(search, goal)
     if goal.signs == ZERO and not _depth(region):
         yield partial(search.by, goal, "lemmas", (term, term), (NONNEGATIVE, flipped(NONNEGATIVE)))
     yield partial(induction.for_sign, search, goal)
     yield from rewriting.last_resorts(search, goal)
+
+
+def _by_cases(search: Search, goal: Sign) -> Iterator[Attempt]:
+    """Take apart an absolute value or a maximum of two that has a sum in it."""
+    for sub in reversed(walk(goal.term, lambda sub: sub.op not in INDEXED)):
+        if sub.op in BRANCHES and any(atom.op == "sum" for atom in atoms_of(sides(sub)[0])):
+            yield partial(by_cases, search, goal, sides(sub)[0])
+            return
 
 
 def _from_facts(search: Search, goal: Sign) -> Proof:
@@ -77,17 +82,22 @@ def _from_facts(search: Search, goal: Sign) -> Proof:
         steps, last = after(search, known, lemmas)
         return steps + as_scalar(search, last)
 
-    options = chain([()], _lemmas(search, known))
-    return proof + more + search.first(known, (partial(attempt, o) for o in options), share=0.5)
+    attempts = (partial(attempt, lemmas) for lemmas in chain([()], _lemmas(search, known)))
+    if more:
+        attempts = chain(attempts, _by_cases(search, known))  # type: ignore[assignment]
+    return proof + more + search.first(known, attempts, share=0.5)
 
 
 def _lemmas(search: Search, goal: Sign) -> Iterator[Lemmas]:
     yield from _termwise(search, goal, tangents=False)
-    yield from _cauchy_schwarz(goal)
+    yield from classical.cauchy_schwarz(goal)
+    yield from classical.hoelder(goal)
     yield from _termwise(search, goal, tangents=True)
     yield from _multiples(search, goal)
-    yield from _jensen(search, goal)
-    yield from _terms_below_sums(goal)
+    yield from classical.jensen(search, goal)
+    yield from classical.terms_below_sums(goal)
+    yield from _weighted_conditions(search, goal)
+    yield from _stronger(goal)
 
 
 def _with_maxima(search: Search, goal: Sign) -> tuple[Proof, Sign]:
@@ -137,17 +147,19 @@ def _termwise(search: Search, goal: Sign, *, tangents: bool) -> Iterator[Lemmas]
             inner, place = opened(region, length)
             sums = forms.sums_by_length(term).get(length, [])
             options: list[tuple[Term, Term, Signs]] = []
-            if tangents and (weights := forms.tangent(term, sums, region)):
-                each = forms.each_of(weights, place, term - forms.combined(weights))
-                options.append((term, each, signs))
-            elif not tangents:
-                if weights := forms.linear_in(term, sums, region):
-                    rest = forms.put(term, dict.fromkeys(weights, NOUGHT))
-                    options.append((term, forms.each_of(weights, place, rest), signs))
-                    linear = forms.combined(weights)
-                    options.append((linear, forms.each_of(weights, place), signs | ZERO))
-                with suppress(TooLarge):
-                    options += [(term, each, signs) for each in forms.summands(term, place)]
+            weights = (forms.tangent if tangents else forms.linear_in)(term, sums, region)
+            if weights:
+                part, each = forms.combined(weights), forms.each_of(weights, place)
+                rest = term - part if tangents else forms.put(term, dict.fromkeys(weights, NOUGHT))
+                options.append((term, each + rest / length, signs))
+                for unit in _units(region, length):
+                    share = rest * forms.each_of(unit, place)
+                    options.append((part + rest * forms.combined(unit), each + share, signs))
+                options += [(part, each, signs | ZERO)] * (not tangents)
+            with suppress(TooLarge):
+                options += [
+                    (term, each, signs) for each in forms.summands(term, place) if not tangents
+                ]
             for fact, each, side in options:
                 is_simpler = _sums_in(each) < _sums_in(fact)
                 if (
@@ -160,6 +172,46 @@ def _termwise(search: Search, goal: Sign, *, tangents: bool) -> Iterator[Lemmas]
                         step = added_up(search, goal, fact, side, each, place)
                     if search.known(Sign(fact, region, side)):
                         yield [step]
+
+
+def _units(region: Region, length: Term) -> Iterator[forms.Weights]:
+    """Multiples of a sum that a condition makes 1, or bounds by 1. Their terms share out a rest."""
+    for fact, _ in region.facts:
+        sums = forms.sums_by_length(fact).get(length, [])
+        if len(weights := forms.linear_in(fact, sums, region)) == 1 == len(sums):
+            level = -forms.put(fact, dict.fromkeys(weights, NOUGHT))
+            if 0 not in region.signs(level):
+                yield {whole: weight / level for whole, weight in weights.items()}
+
+
+def _weighted_conditions(search: Search, goal: Sign) -> Iterator[Lemmas]:
+    """Add up each condition on every entry, with the entries of a vector ≥ 0 as weights."""
+    steps: list[Step] = []
+    for vector in (a for a in ordered(goal.term.symbols, "array") if a.axes == 1):
+        inner, place = opened(goal.region, vector.args[0])
+        weight = entry(vector, place)
+        for instance in facts.instances(inner, weight) if vector.value.range.low >= 0 else ():
+            each, signs = weight * instance.term, instance.signs | ZERO
+            with suppress(Stuck, TooLarge):
+                steps.append(
+                    added_up(search, goal, normal(bind("sum", place, each)), signs, each, place)
+                )
+    if steps:
+        yield steps
+
+
+def _stronger(goal: Sign) -> Iterator[Lemmas]:
+    """A claim that is easier to add up and implies this one: with one term for a maximum of sums,
+    or with the bars of an absolute value inside its sum."""
+    term, region = goal.term, goal.region
+    for whole in (atom for atom in atoms_of(term) if atom.op == "sup" and _sums_in(atom)):
+        for place in facts.places_for(whole, term):
+            if seems(other := forms.put(term, {whole: at(whole, place)}), region, goal.signs):
+                yield [("lemmas", (other,), (goal.signs,))]
+    if (other := forms.inside_bars(term)) not in (term, NOUGHT) and seems(
+        other, region, goal.signs
+    ):
+        yield [("lemmas", (term - other, other), (goal.signs | ZERO, goal.signs))]
 
 
 def _depth(region: Region) -> int:
@@ -195,85 +247,3 @@ def _multiples(search: Search, goal: Sign) -> Iterator[Lemmas]:
         with suppress(TooLarge):
             if whole.op == "sum" and normal(whole) is not whole:
                 yield [("lemmas", (whole - normal(whole),), (ZERO,))]
-
-
-def _spoken_of(goal: Sign) -> dict[Term, list[Term]]:
-    """The tables of the sums that the term or the facts have, by their length."""
-    found = forms.sums_by_length(goal.term, *(fact for fact, _ in goal.region.facts))
-    return {length: [forms.table(whole) for whole in sums] for length, sums in found.items()}
-
-
-def _cauchy_schwarz(goal: Sign) -> Iterator[Lemmas]:
-    """C² ≤ AB for sums with c² ≤ ab term by term, where n counts as a sum."""
-    for length, tables in _spoken_of(goal).items():
-        inner, place = opened(goal.region, length)
-        terms = {table: entry(table, place) for table in (*tables, forms.ones(length))}
-        squares = [t for t in terms if inner.signs(terms[t]) <= NONNEGATIVE]
-        for first, second in combinations(squares, 2):
-            for mixed in (table for table in terms if table not in (first, second)):
-                a, b, c = terms[first], terms[second], terms[mixed]
-                scale = _constant_ratio(a * b, c**2, inner)
-                if scale == 1 or (scale is None and seems(a * b - c**2, inner, NONNEGATIVE)):
-                    yield [("cauchy_schwarz", first, second, mixed)]
-                elif scale:
-                    scaled = bind("table", place, a / scale)
-                    same = total(scaled) - total(first) / scale
-                    yield [("lemmas", (same,), (ZERO,)), ("cauchy_schwarz", scaled, second, mixed)]
-
-
-def _constant_ratio(top: Term, bottom: Term, region: Region) -> fmpq | None:
-    """The ratio, if it seems to be a constant."""
-    with np.errstate(all="ignore"):
-        points = batches(region.whole)[-1]
-        ratios = points(top) / points(bottom)
-    ratios = ratios[np.isfinite(ratios) & (ratios > 0)]
-    if not ratios.size or ratios.max() > 1.000001 * ratios.min():
-        return None
-    near = fmpq(*float(np.median(ratios)).as_integer_ratio())
-    return simplest(near - near / 10**9, near + near / 10**9)
-
-
-def _jensen(search: Search, goal: Sign) -> Iterator[Lemmas]:
-    """Jensen's inequality, wherever one summand is a convex or concave function of others."""
-
-    def found() -> Iterator[Lemmas]:
-        for length, tables in _spoken_of(goal).items():
-            inner, place = opened(goal.region, length)
-            for values, *points in (c for size in (2, 3) for c in permutations(tables, size)):
-                names = scalar_forms.fresh(inner, len(points))
-                inners = dict(zip(names, (entry(u, place) for u in points), strict=True))
-                outer = _in_terms_of(entry(values, place), inners, place, inner)
-                if outer is None or total(values) not in atoms_of(goal.term):
-                    continue
-                ranges = tuple(facts.range_of(search, u, inner) for u in inners.values())
-                box = goal.region.whole.extended(dict(zip(names, ranges, strict=True)))
-                for concave in (False, True):
-                    if seems_convex(-outer if concave else outer, box, frozenset(names)):
-                        yield [("jensen", values, concave, outer, names, tuple(points), ranges)]
-
-    return islice(found(), _MOST_JENSENS)
-
-
-def _in_terms_of(term: Term, inners: dict[str, Term], place: Term, region: Region) -> Term | None:
-    """A summand as a function of other summands, under their new names."""
-    parts = [term, *inners.values()]
-    for number, name in enumerate(inners, start=1):
-        inner = parts[number]
-        plain = forms.Plain(inner, region)
-        values = ((a, plain.solved(a, var(name))) for a in plain.variables if place in a.symbols)
-        change = next(({atom: value} for atom, value in values if value is not None), {})
-        parts = [replace(part, {inner: var(name), **change}) for part in parts]
-    outer = parts[0]
-    return None if place in outer.symbols or inners.keys() - outer.names else outer
-
-
-def _terms_below_sums(goal: Sign) -> Iterator[Lemmas]:
-    """A sum of terms ≥ 0 is at least each one that the claim speaks of."""
-    steps: list[Step] = []
-    for length, tables in _spoken_of(goal).items():
-        inner, each = opened(goal.region, length)
-        for table in (t for t in tables if seems(entry(t, each), inner, NONNEGATIVE)):
-            steps += [("one_term", total(table), k) for k in facts.places_for(table, goal.term)]
-    yield from ([step] for step in steps[:4])
-    if len(steps) > 1:
-        yield steps[:4]

@@ -49,6 +49,10 @@ def square(a):
     return a**2
 
 
+def cube(a):
+    return a**3
+
+
 def region(*terms, where=()):
     terms = (*terms, *(fact for fact, _ in where))
     box = {name: REALS for term in terms for name in term.names & {"w"}}
@@ -188,6 +192,29 @@ USES = {
             table(lambda a: a * 0),
         ),
         (sign(SQUARES * n - SUM**2 * 4), table(square), ONES, table(lambda a: a * 2)),
+    ],
+    "hoelder": [
+        (
+            sign(n ** (ONE * 2 / 3) * total(cube, z) ** (ONE / 3) - total(lambda a: a, z)),
+            table(cube, z),
+            ONES,
+            table(lambda a: a, z),
+            ONE / 3,
+        ),
+        (
+            sign(total(lambda a: a, p) ** 2 / n - total(square, p)),
+            table(lambda a: a, p),
+            ONES,
+            table(square, p),
+            num(2),
+        ),
+        (
+            sign(total(cube, z) ** HALF * n**HALF - total(lambda a: a, z)),
+            table(cube, z),
+            ONES,
+            table(lambda a: a, z),
+            HALF,
+        ),
     ],
     "jensen": [
         (

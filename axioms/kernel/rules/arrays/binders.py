@@ -7,7 +7,7 @@ from axioms.kernel.regions import Region
 from axioms.kernel.rules.registry import defined, fresh, inside, opened, require, rule
 from axioms.kernel.rules.sign import composition
 from axioms.kernel.signs import NONNEGATIVE, NONZERO, POSITIVE, ZERO
-from axioms.kernel.terms import Term, apply, entry, node, replace, substitute, var
+from axioms.kernel.terms import ONE, Term, apply, entry, node, replace, substitute, var
 
 
 @rule("termwise", arrays=True)
@@ -67,6 +67,22 @@ def cauchy_schwarz(goal: Sign, first: Term, second: Term, mixed: Term) -> list[G
     goals += [Sign(term, inner, NONNEGATIVE) for term in (a, b, a * b - c**2)]
     gap = total(first) * total(second) - total(mixed) ** 2
     return [*goals, goal.on(goal.region.assume(gap, NONNEGATIVE))]
+
+
+@rule("hoelder", "Hölder's inequality", arrays=True)
+def hoelder(goal: Sign, first: Term, second: Term, mixed: Term, share: Term) -> list[Goal]:
+    """If |cᵢ| ≤ aᵢᶿ·bᵢ¹⁻ᶿ with aᵢ, bᵢ ≥ 0 and a `share` θ in (0, 1), the same holds of the sums."""
+    goals, inner, (a, b, c) = _terms(goal.region, first, second, mixed)
+
+    def gap(a: Term, b: Term, c: Term) -> Term:
+        return a**share * b ** (ONE - share) - apply("abs", c)
+
+    goals += [defined(share, goal.region), Sign(share * (ONE - share), goal.region, POSITIVE)]
+    goals += [Sign(term, inner, NONNEGATIVE) for term in (a, b, gap(a, b, c))]
+    return [
+        *goals,
+        goal.on(goal.region.assume(gap(*map(total, (first, second, mixed))), NONNEGATIVE)),
+    ]
 
 
 @rule("jensen", "Jensen's inequality", arrays=True)

@@ -12,7 +12,17 @@ from axioms.kernel.rules.arrays.reduction import atoms_of, in_variables, variabl
 from axioms.kernel.rules.registry import defined, require, rule
 from axioms.kernel.rules.sign import composition
 from axioms.kernel.signs import NONNEGATIVE, POSITIVE, ZERO
-from axioms.kernel.terms import NOUGHT, Term, add, entry, node, replace, substitute, var
+from axioms.kernel.terms import (
+    NOUGHT,
+    Term,
+    add,
+    coefficient,
+    entry,
+    node,
+    replace,
+    substitute,
+    var,
+)
 
 
 @rule("convex_induction", arrays=True)
@@ -89,12 +99,10 @@ def directional(term: Term, directions: Mapping[Term, Term]) -> Term:
             k = index(
                 new_name(part.names.union(*(d.names for d in directions.values()))), part.args[0]
             )
-            rate = slope(at(part, k))
-            return (
-                bind("sum", k, rate)
-                if part.op == "sum"
-                else part * bind("sum", k, rate / at(part, k))
-            )
+            scale, rate = coefficient(slope(at(part, k)))
+            if part.op == "sum":
+                return bind("sum", k, rate) * scale
+            return part * bind("sum", k, rate / at(part, k)) * scale
         if part.op == "det":
             inverse = node("inverse", part.args)
             return part * _paired(part.args[0], lambda i, j: entry(inverse, j, i))

@@ -1,0 +1,135 @@
+"""The classical inequalities between sums, wherever the summands of a goal fit one."""
+
+from __future__ import annotations
+
+from collections.abc import Iterator, Sequence
+from itertools import combinations, islice, permutations
+
+import numpy as np
+from flint import fmpq
+
+from axioms.kernel.arrays import bind, total
+from axioms.kernel.checker import Step
+from axioms.kernel.goals import Sign
+from axioms.kernel.regions import Region
+from axioms.kernel.rules.arrays.reduction import atoms_of
+from axioms.kernel.rules.registry import opened
+from axioms.kernel.signs import NONNEGATIVE, POSITIVE, ZERO
+from axioms.kernel.terms import NOUGHT, ONE, Term, apply, entry, num, replace, var
+from axioms.prover import forms as scalar_forms
+from axioms.prover.arrays import facts, forms
+from axioms.prover.arrays.samples import batches, seems, seems_convex
+from axioms.prover.guesses.numeric import simplest
+from axioms.prover.state import Search
+
+_MOST_JENSENS = 12
+Lemmas = Sequence[Step]  # Steps that each add a fact.
+
+
+def _spoken_of(goal: Sign) -> dict[Term, list[Term]]:
+    """The tables of the sums that the term or the facts have, by their length."""
+    found = forms.sums_by_length(goal.term, *(fact for fact, _ in goal.region.facts))
+    return {length: [forms.table(whole) for whole in sums] for length, sums in found.items()}
+
+
+def _triples(goal: Sign) -> Iterator[tuple[Lemmas, Region, Term, list[Term]]]:
+    """Three summands at a new index, of which the first two are ≥ 0 and may be 1. A nest of sums
+    is also tried with another index outermost. The lemmas equate that with the goal's own."""
+    wholes = [a for a in atoms_of(goal.term, *(f for f, _ in goal.region.facts)) if a.op == "sum"]
+    for length in forms.sums_by_length(*wholes):
+        inner, place = opened(goal.region, length)
+        terms: dict[Term, Term] = {ONE: length}
+        for whole in wholes:
+            terms |= dict.fromkeys(forms.exchanged(whole, place), whole)
+        squares = [term for term in terms if inner.signs(term) <= NONNEGATIVE]
+        for a, b in combinations(squares, 2):
+            for c in (term for term in terms if len({terms[a], terms[b], terms[term]}) == 3):
+                gaps = (total(bind("table", place, t)) - terms[t] for t in (a, b, c))
+                same = [("lemmas", (gap,), (ZERO,)) for gap in gaps if gap is not NOUGHT]
+                yield same, inner, place, [a, b, c]
+
+
+def cauchy_schwarz(goal: Sign) -> Iterator[Lemmas]:
+    """C² ≤ AB for sums with c² ≤ ab term by term, perhaps after a is scaled."""
+    for same, inner, place, (a, b, c) in _triples(goal):
+        scale = _constant_ratio(a * b, c**2, inner) or fmpq(1)
+        if seems(a * b / scale - c**2, inner, NONNEGATIVE):
+            first, *tables = (bind("table", place, term) for term in (a, a / scale, b, c))
+            gap = total(tables[0]) - total(first) / scale
+            scaled = [("lemmas", (gap,), (ZERO,))] * (gap is not NOUGHT)
+            yield [*same, *scaled, ("cauchy_schwarz", *tables)]
+
+
+def hoelder(goal: Sign) -> Iterator[Lemmas]:
+    """Hölder's inequality, where a summand is a pth power."""
+    for same, inner, place, (a, b, c) in _triples(goal):
+        for first, second in ((a, b), (b, a)):
+            if (
+                first.op == "pow"
+                and first.args[1] is not num(2)
+                and inner.signs(first.args[1] - 1) == POSITIVE
+            ):
+                share = ONE / first.args[1]
+                if seems(
+                    first**share * second ** (ONE - share) - apply("abs", c), inner, NONNEGATIVE
+                ):
+                    tables = (bind("table", place, term) for term in (first, second, c))
+                    yield [*same, ("hoelder", *tables, share)]
+
+
+def _constant_ratio(top: Term, bottom: Term, region: Region) -> fmpq | None:
+    """The ratio, if it seems to be a constant."""
+    with np.errstate(all="ignore"):
+        points = batches(region.whole)[-1]
+        ratios = points(top) / points(bottom)
+    ratios = ratios[np.isfinite(ratios) & (ratios > 0)]
+    if not ratios.size or ratios.max() > 1.000001 * ratios.min():
+        return None
+    near = fmpq(*float(np.median(ratios)).as_integer_ratio())
+    return simplest(near - near / 10**9, near + near / 10**9)
+
+
+def jensen(search: Search, goal: Sign) -> Iterator[Lemmas]:
+    """Jensen's inequality, wherever one summand is a convex or concave function of others."""
+
+    def found() -> Iterator[Lemmas]:
+        for length, tables in _spoken_of(goal).items():
+            inner, place = opened(goal.region, length)
+            for values, *points in (c for size in (2, 3) for c in permutations(tables, size)):
+                names = scalar_forms.fresh(inner, len(points))
+                inners = dict(zip(names, (entry(u, place) for u in points), strict=True))
+                outer = _in_terms_of(entry(values, place), inners, place, inner)
+                if outer is None or total(values) not in atoms_of(goal.term):
+                    continue
+                ranges = tuple(facts.range_of(search, u, inner) for u in inners.values())
+                box = goal.region.whole.extended(dict(zip(names, ranges, strict=True)))
+                for concave in (False, True):
+                    if seems_convex(-outer if concave else outer, box, frozenset(names)):
+                        yield [("jensen", values, concave, outer, names, tuple(points), ranges)]
+
+    return islice(found(), _MOST_JENSENS)
+
+
+def _in_terms_of(term: Term, inners: dict[str, Term], place: Term, region: Region) -> Term | None:
+    """A summand as a function of other summands, under their new names."""
+    parts = [term, *inners.values()]
+    for number, name in enumerate(inners, start=1):
+        inner = parts[number]
+        plain = forms.Plain(inner, region)
+        values = ((a, plain.solved(a, var(name))) for a in plain.variables if place in a.symbols)
+        change = next(({atom: value} for atom, value in values if value is not None), {})
+        parts = [replace(part, {inner: var(name), **change}) for part in parts]
+    outer = parts[0]
+    return None if place in outer.symbols or inners.keys() - outer.names else outer
+
+
+def terms_below_sums(goal: Sign) -> Iterator[Lemmas]:
+    """A sum of terms ≥ 0 is at least each one that the claim speaks of."""
+    steps: list[Step] = []
+    for length, tables in _spoken_of(goal).items():
+        inner, each = opened(goal.region, length)
+        for table in (t for t in tables if seems(entry(t, each), inner, NONNEGATIVE)):
+            steps += [("one_term", total(table), k) for k in facts.places_for(table, goal.term)]
+    yield from ([step] for step in steps[:4])
+    if len(steps) > 1:
+        yield steps[:4]

@@ -14,6 +14,7 @@ from axioms.kernel.statements import Formula, Function
 from axioms.kernel.terms import Term
 from axioms.syntax import declarations, meanings, scopes, sorts, tree
 from axioms.syntax.domains import folded, with_closed_ends
+from axioms.syntax.letters import likeness
 from axioms.syntax.notations import refusing_depth
 from axioms.syntax.questions import Question, read_question
 from axioms.syntax.ranges import check_name, keys_of
@@ -86,6 +87,7 @@ def pose(
         known = (name for name in general if general[name] or name in question.sizes)
         scopes.refuse_unknown(question.roots, [*question.declared, *known])
     _refuse_misspelt(question, general, keys)
+    _refuse_unconnected(question)
     return replace(elaborate(question, general), narrower=tuple(narrower))
 
 
@@ -97,7 +99,7 @@ def _refuse_misspelt(question: Question, axes: Mapping[str, int], keys: Collecti
         check_name(name)
         if name in question.declared or not at.span:
             continue
-        if name[1:] and known.issuperset(name):
+        if name[1:] and known.issuperset(name) and "\\" not in str(at.span):
             refuse(f"Unknown name {name}.", at.span, f"For a product, write {'*'.join(name)}.")
         if axes[name] and re.fullmatch("[A-Z][u-z]", name) and "\\" not in at.span.text:
             refuse(
@@ -112,6 +114,21 @@ def _refuse_misspelt(question: Question, axes: Mapping[str, int], keys: Collecti
             ):
                 advice = f"Write {twin} throughout, or give {name} a range of its own."
                 refuse(f"The formula has both {name} and {twin}.", at.span, advice)
+
+
+def _refuse_unconnected(question: Question) -> None:
+    """Not a condition on α for a formula in alpha, nor an n that may be the length of a vector."""
+    own = {node.value: node for node in nodes(question.formula) if node.op == "name"}
+    others = [node for node in nodes(*question.conditions) if node.op == "name"]
+    alike = {likeness(name): name for name in own}
+    for at in (at for at in others if at.value not in own and at.value not in question.declared):
+        if twin := alike.get(likeness(at.value)):
+            refuse(f"The formula has {twin}, and not {at.value}.", at.span, "Spell them alike.")
+    settled = {*question.declared, *question.sizes, *question.wrt, *(at.value for at in others)}
+    norms = (node for node in nodes(question.formula) if node.op == "norm")
+    if "n" in own.keys() - settled and any(norm.value.kind == tree.PAPER for norm in norms):
+        advice = r"Add the condition x \in \mathbb{R}^n for that vector x, or give n a range."
+        refuse("n may be a number, or the length of a vector.", own["n"].span, advice)
 
 
 def _shaped(

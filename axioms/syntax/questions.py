@@ -51,6 +51,13 @@ def read_question(
     _refuse_other_kind(first.tree, claim)
     lower = {name.lower() for name in names}
     names = {n: None for n in scopes.names_in(first.tree) if n.lower() in lower} | names
+    entries = (n.args for n in nodes(first.tree) if n.op == "subscript" and n.args[2:])
+    tables = (stem.value for stem, *places in entries if places[0].op == "name")
+    names = (
+        dict.fromkeys(tables, 2)
+        | {n: d.likely for n, d in first.declared.items() if d.likely}
+        | names
+    )
     cuts = [read(each, Context(names, True, True, context.functions)) for each in where]
     extra = [] if modulus is None else [_modulus(modulus, Context(names))]
     readings = [first, *cuts, *extra]

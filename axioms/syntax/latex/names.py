@@ -22,7 +22,8 @@ from axioms.syntax.latex.parsing import (
 )
 from axioms.syntax.latex.survey import Survey, signature
 from axioms.syntax.latex.tokens import Token, between
-from axioms.syntax.latex.vocabulary import LETTERS, spelled
+from axioms.syntax.latex.vocabulary import LETTERS
+from axioms.syntax.letters import likeness, spelled
 from axioms.syntax.tree import Declared, Node
 
 
@@ -30,11 +31,6 @@ def stems(names: Iterable[str]) -> set[str]:
     """The letters or words with which the names begin."""
     found = (re.split(r"[_\d]", name)[0] for name in names)
     return {spelled(stem) if len(stem) == 1 else stem for stem in found}
-
-
-def _key(name: str) -> str:
-    """What stays of a name whichever way it is spelled: α_1, alpha_1 and alpha1 agree."""
-    return re.sub(r"^var(?=[a-z]{3})|(?<!\d)_|_(?!\d)", "", "".join(map(spelled, name)))
 
 
 class Spelling(NamedTuple):
@@ -78,12 +74,12 @@ class Names:
         self.in_function = False  # There no index means "for every".
         self._keys: dict[str, list[str]] = {}
         for name in given:
-            self._keys.setdefault(_key(name), []).append(name)
+            self._keys.setdefault(likeness(name), []).append(name)
         self._spellings: dict[str, tuple[object, str]] = {}
         self._uses: list[tuple[Spelling, Token, bool]] = []  # And whether it has a bound place.
 
     def find(self, name: str) -> str | None:
-        alike = [name] if name in self.given else self._keys.get(_key(name), [])
+        alike = [name] if name in self.given else self._keys.get(likeness(name), [])
         return alike[0] if len(alike) == 1 else None
 
     def range_of(self, spelling: Spelling) -> str | None:
@@ -130,7 +126,8 @@ class Names:
             found = list(subscript.children)
             if found[0].type == "NUMBER" and found[0].value != "1" and self.is_bound(*found):
                 ambiguous([subscript], f"{found[0].value}, {shown(found[1:])}", "the terms out")
-        axes = self.given.get(self.find(stem) or "") or 1 + stem[:1].isupper()
+        is_table = stem[:1].isupper() or stem in self.survey.tables
+        axes = self.given.get(self.find(stem) or "") or 1 + is_table
         if axes == 2 and re.fullmatch(r"\d\d", subscript.value):
             found = [subscript.to("NUMBER", digit) for digit in subscript.value]
         if any(part.type == "product" for place in found for part in place.children):

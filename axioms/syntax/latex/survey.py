@@ -8,6 +8,8 @@ from itertools import pairwise, zip_longest
 from axioms.syntax.latex.parsing import (
     LETTER,
     bare,
+    indices,
+    letter_of,
     letters,
     mark,
     opening,
@@ -56,6 +58,11 @@ class Survey:
         heads = [p for p in everything if is_binder(p) or scripted(p)[0].type == "SET"]
         self.sizes = set(letters(*heads))
         self.indices = {first for p in everything if is_binder(p) for first in letters(p)[:1]}
+        self.tables = {  # The letters with two indices.
+            letter_of(p).value
+            for p in everything
+            if scripted(p)[0].type in LETTER and indices(p)[1:]
+        }
         raised = [bare(p.children[-1]) for p in everything if p.type == "script" and mark(p) == "^"]
         powers = sum(part.value == "T" for part in raised)
         self._has_number_t = self.counts["T"] > powers and "T" not in self.sizes

@@ -15,8 +15,8 @@ from axioms.syntax.latex.vocabulary import (
     PHRASES,
     SYMBOLS,
     WORDS,
-    spelled,
 )
+from axioms.syntax.letters import spelled
 
 _END = r"(?![A-Za-z])"
 _DISPLAYS = r"(?:equation|displaymath|math|align|aligned|split|multline|gather|gathered|eqnarray)"

@@ -1,7 +1,6 @@
 """The commands, symbols and words of LaTeX that are read, each with its kind of token."""
 
 import re
-import unicodedata
 
 from axioms import atoms
 
@@ -155,12 +154,3 @@ OPENING, CLOSING = ("OPEN", "BEGIN", "CASES"), ("CLOSE", "END", "END_CASES")
 OPERANDS = ("NUMBER", "NAME", "CONSTANT", "SET", "MARK", *CLOSING)  # How one may end.
 OPERATORS = ("SIGN", "TIMES", "RELATION", "AND", "OR")
 SEPARATORS = ("COMMA", "IF", "GAP", "ROW", "OTHERWISE", "STOP")
-
-
-def spelled(letter: str) -> str:
-    """A letter by its name in LaTeX: α is alpha."""
-    plain = unicodedata.normalize("NFKC", letter)
-    *kind, name = unicodedata.name(plain[0], "?").replace("LAMDA", "LAMBDA").split()
-    if "GREEK" not in kind:
-        return "ell" if letter == "ℓ" else plain
-    return name.title() if "CAPITAL" in kind else name.lower()

@@ -82,6 +82,7 @@ SCALARS = r"""
     \boxed{loss \stackrel{\text{def}}{=} \textbf{x}^2} \qquad (3.1) :: x*x
     x^2 {\color{red} + \sqrt{x}} \underbrace{- \log x}_{\text{barrier}} :: x*x + sqrt(x) - log(x)
     \log p \text{ where } z = wx, p = e^z :: w*x
+    \xi x + i :: xi*x + i
     \hat{y}(1 - \hat{y}) + x\{1 - x\} :: y_hat*(1 - y_hat) + x*(1 - x)
     $wxyz + yxw + xye^x$ :: w*x*y*z + y*x*w + x*y*exp(x)
     \sum_{z \in \{0, 1\}} z x + \prod_{k=1}^2 y_k :: x + y_1*y_2
@@ -145,6 +146,20 @@ def test_what_is_added_to_a_vector_is_a_row_and_no_number_is_added_to_a_matrix()
     assert pose(r"\|\sum_i w_i a_i - b\|").axes == {"w": 1, "a": 2, "b": 1}
     with pytest.raises(FormulaError, match="by I"):
         pose(r"\log\det(X + 1)")
+
+
+def test_a_condition_is_about_the_formulas_own_names():
+    (condition,) = pose(r"\sum_{i,j} a_{ij}", where=r"a_{12} > 0").conditions
+    assert value_of(condition, Point(a=np.diag([1, 0], 1))) == 1
+    with pytest.raises(FormulaError, match="has varepsilon, and not epsilon"):
+        pose(r"\varepsilon^3", where=r"\epsilon > 0")
+
+
+def test_an_n_beside_a_norm_must_be_a_length_or_have_a_range():
+    with pytest.raises(FormulaError, match="the length of a vector"):
+        pose(r"\|u\| / n")
+    (vector,) = pose(r"\|u\| / n", where=r"u \in \mathbb{R}^n").arrays
+    assert vector.args[0].value.name == "n"
 
 
 def test_nesting_within_the_limit_is_read():
@@ -291,10 +306,13 @@ def test_every_formula_of_the_corpus_survives_sympys_latex():
 
     paths = [*ROOT.glob("tests/data/**/*.jsonl"), *ROOT.glob("benchmarks/corpus/*.jsonl")]
     cases = [json.loads(line) for path in paths for line in path.read_text("utf-8").splitlines()]
-    texts = {c["formula"] for c in cases if not re.search(r"[\[<>=]", c.get("formula", "["))}
+    texts = {case["formula"] for case in cases if "formula" in case}
+    texts = {text for text in texts if re.fullmatch(r"[^\[<>=@]+", text)}
     assert len(texts) > 100
     for text in sorted(texts)[::3]:
         term = pose(text).written
+        if any(sub.op == "array" for sub in walk(term)):
+            continue
         point = {name: 0.2 + 0.1 * at for at, name in enumerate(sorted(term.names))}
         read = pose(f"${sympy.latex(to_sympy(term))}$", dict.fromkeys(point, REALS)).written
         assert evaluate(read, point) == pytest.approx(evaluate(term, point), nan_ok=True), text

@@ -10,8 +10,10 @@ from collections.abc import Iterator
 
 from axioms.errors import InvalidCertificate
 from axioms.kernel.certificates import Json, Offered
+from axioms.kernel.statements import Holds, Shape
 from axioms.migrate.statements import statement_of
 from axioms.migrate.steps import steps_of
+from axioms.migrate.sums import steps_for_sums
 
 
 def translated(data: Json) -> Iterator[Offered]:
@@ -23,6 +25,10 @@ def translated(data: Json) -> Iterator[Offered]:
         elif evidence.get("for") != _seal(header, name, entry) or status == "unknown":
             raise InvalidCertificate(
                 "Its evidence was made for another formula, box, property or status."
+            )
+        elif "count" in header and isinstance(statement, Shape | Holds):
+            yield Offered(
+                statement, status, steps_for_sums(statement, status == "proved", evidence)
             )
         else:
             yield Offered(statement, status, steps_of(statement, status == "proved", evidence))

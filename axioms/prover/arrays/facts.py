@@ -164,9 +164,17 @@ def as_scalar(search: Search, goal: About, last: Callable[[Any], Proof] | None =
     return search.by(goal, "abstract", relevant(goal), last=last or default)
 
 
+def has_calls(term: Term, region: Region) -> bool:
+    """Whether an unknown function is spoken of, which only Z3 can reason about."""
+    terms = (term, *(fact for fact, _ in region.facts))
+    return any(sub.op == "call" for each in terms for sub in walk(each))
+
+
 def concluded(search: Search, goal: Sign) -> Proof:
     """A scalar sign. The newest fact, u ≥ 0, is best used by trading a variable for u itself."""
     term, region = goal.term, goal.region
+    if has_calls(term, region):
+        return search.by(goal, "polynomial")
 
     def attempts() -> Iterator[Attempt]:
         if region.facts and not region.signs(term) <= goal.signs:

@@ -164,6 +164,7 @@ def _termwise(search: Search, goal: Sign, *, tangents: bool) -> Iterator[Lemmas]
                 is_simpler = _sums_in(each) < _sums_in(fact)
                 if (
                     each not in tried
+                    and place in each.symbols
                     and (is_simpler or _depth(region) < 2)
                     and seems(each, inner, side)
                 ):

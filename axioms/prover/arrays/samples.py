@@ -60,9 +60,12 @@ def structured(matrices: Floats, structure: str) -> Floats:
 
 
 class _Wary(Evaluator):
-    """A logarithm or a reciprocal of a sum that has lost most of its digits has no value."""
+    """A logarithm or a reciprocal of a sum that has lost most of its digits has no value. An unknown
+    function is taken to be some curved one."""
 
     def _computed(self, term: Term, around: tuple[int, ...]) -> Any:
+        if term.op == "call":
+            return np.sin(sum(k * self._value(arg, around) for k, arg in enumerate(term.args, 1)))
         value, (base, exponent) = super()._computed(term, around), base_and_exponent(term)
         inner = term.args[0] if term.op == "log" else base if exponent < 0 else None
         if inner is None or inner.op != "add":
@@ -138,8 +141,8 @@ def onto_equations(region: Region, values: Values, count: int) -> Values:
         name, axes = array.value.name, (-1, *[1] * len(shape(array)))
         with np.errstate(all="ignore"):
             for _ in range(2 if is_affine(fact, frozenset({name})) else 12):
-                here = Evaluator(values, count)(fact)
-                there = Evaluator({**values, name: values[name] * 1.001}, count)(fact)
+                here = _Wary(values, count)(fact)
+                there = _Wary({**values, name: values[name] * 1.001}, count)(fact)
                 factor = 1 - 0.001 * here / (there - here)
                 values[name] = values[name] * np.where(factor > 0, factor, np.nan).reshape(axes)
         low, high = map(to_float, array.value.range[:2])
@@ -161,13 +164,7 @@ def batches(region: Region, seed: int = 0) -> tuple[Points, ...]:
     return tuple(Points.drawn(region, choice, generator) for choice in distinct.values())
 
 
-def _can_sample(region: Region) -> bool:
-    return all(sub.op != "call" for fact, _ in region.facts for sub in walk(fact))
-
-
 def signs_seen(term: Term, region: Region) -> Signs:
-    if not _can_sample(region) or any(sub.op == "call" for sub in walk(term)):
-        return frozenset()
     found = np.concatenate([points.signs(term)[points.inside] for points in batches(region)])
     return frozenset(int(sign) for sign in np.unique(found[~np.isnan(found)]))
 

@@ -22,6 +22,7 @@ from axioms.kernel.regions import Region
 from axioms.kernel.signs import ZERO
 from axioms.kernel.terms import Term, node, num
 from axioms.prover import forms
+from axioms.prover.arrays.facts import has_calls
 from axioms.prover.arrays.samples import Points, Values, onto_equations, ordered, size_near
 from axioms.prover.state import Proof, Search, Stuck
 from axioms.prover.witnesses.quantified import OfShape, Somewhere, as_failure, as_somewhere
@@ -299,7 +300,7 @@ def is_about_arrays(goal: Goal) -> bool:
 
 
 def witness(search: Search, goal: Goal, effort: int) -> Proof:
-    if claim := as_somewhere(goal):
+    if (claim := as_somewhere(goal)) and not has_calls(claim.term, claim.region):
         return _point(search, claim, effort)
     if (failure := as_failure(goal)) and failure.name in _BY_CHORDS:
         return _chord(search, failure, effort)

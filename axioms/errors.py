@@ -28,5 +28,11 @@ class DomainError(InputError):
     """A formula that is not real and finite at some point of its domain."""
 
 
+class UnknownKey(_Plain, KeyError):
+    """A key that a result lacks. The message lists those that it has."""
+
+    __str__ = Exception.__str__  # That of KeyError would put the message in quotes.
+
+
 class InvalidCertificate(_Plain):
     """Evidence that does not establish the statement it was offered for."""

@@ -1,6 +1,6 @@
 """Escaped HTML and typeset formulas, for display in a notebook.
 
-Formulas are LaTeX between dollar signs, which Jupyter typesets. SymPy loads on first use.
+Formulas are LaTeX between dollar signs, which Jupyter typesets.
 """
 
 from __future__ import annotations
@@ -8,14 +8,12 @@ from __future__ import annotations
 import html
 import re
 from collections.abc import Iterable, Sequence
-from typing import TYPE_CHECKING
 
-from axioms.printing import tex
-
-if TYPE_CHECKING:
-    from axioms.atoms.symbolic import Expression
-    from axioms.kernel.intervals import Interval
-    from axioms.kernel.statements import Function
+from axioms import printing
+from axioms.kernel.statements import Function
+from axioms.printing import statements
+from axioms.printing.statements import Phrase
+from axioms.printing.typeset import Printer
 
 _LONGEST = 700  # Characters of LaTeX. A longer formula is wider than any page.
 _TINTS = {"proved": "0, 114, 178", "refuted": "213, 94, 0", "unknown": "128, 128, 128"}
@@ -53,71 +51,31 @@ def badge(status: str) -> Html:
     return element("b", status, style=tint)
 
 
-def formula(expression: Expression) -> Html:
-    """A SymPy object, typeset if it fits on a page."""
-    source = _latex(expression)
-    return typeset(source) if source else element("code", f"{str(expression)[:80]}…")
+def prose(words: str, _: object = ()) -> Html:
+    """Lines of text."""
+    lines = (element("div", line, style="margin: 4px 0") for line in words.splitlines())
+    return element("div", *lines)
 
 
-def fits(expression: Expression) -> bool:
-    """Whether `formula` shows all of it."""
-    return bool(_latex(expression))
-
-
-def prose(words: str, expressions: Iterable[Expression]) -> Html:
-    """Lines of text, in which each of these SymPy objects is typeset after "=" or "is"."""
-    compound = (e for e in expressions if e.is_Matrix or e.args)
-    known = {plain(e): e for e in compound if plain(e) in words and fits(e)}
-    if known:
-        whole = "|".join(map(re.escape, sorted(known, key=len, reverse=True)))
-        pieces = re.split(rf"(?:(?<== )|(?<= is ))({whole})(?![\w*/(]| [-+] |\.\d)", words)
-    else:
-        pieces = [words]
-    marked = (formula(known[p]) if index % 2 else text(p) for index, p in enumerate(pieces))
-    lines = "".join(marked).splitlines()
-    return element("div", *(element("div", Html(line), style="margin: 4px 0") for line in lines))
-
-
-def plain(expression: Expression) -> str:
-    """A SymPy object as an explanation spells it."""
-    return str(expression.tolist() if expression.is_Matrix else expression)
+def phrase(parts: Phrase) -> Html:
+    """Words, and terms typeset."""
+    printer = Printer({name for part in parts if not isinstance(part, str) for name in part.names})
+    spans = (p if isinstance(p, str) else typeset(printer(p).latex, large=False) for p in parts)
+    return Html("".join(map(text, spans)))
 
 
 def definition(function: Function, letter: str = "") -> str | None:
     """The function and its domain in LaTeX, or None if it is too long to typeset."""
-    from axioms.atoms.symbolic import is_modest, symbol, to_sympy
-
-    term = function.formula.term
-    body = is_modest(term) and _latex(to_sympy(term))
-    if not body:
-        return None
-    ranges = {**{name: function.box[name] for name in function.variables}, **function.parameters}
-    names = {name: _latex(symbol(name)) for name in ranges}
-    arguments = ", ".join(names[name] for name in function.variables)
-    domain = r",\ ".join(rf"{names[name]} \in {_interval(ranges[name])}" for name in ranges)
-    letter = letter or ("L" if function.is_objective else "f")
-    return rf"{letter}({arguments}) = {body}, \qquad {domain}"
+    source = statements.definition(function, letter or ("L" if function.is_objective else "f"))
+    return source if len(source) <= _LONGEST else None
 
 
 def heading(function: Function, letter: str = "") -> Html:
-    """A paragraph with the function and its domain: typeset, or else as it was typed."""
+    """A paragraph with the function and its domain: typeset, or else as plain text."""
     source = definition(function, letter)
-    return element("p", typeset(source) if source else element("code", function))
+    return element("p", typeset(source) if source else element("code", printing.function(function)))
 
 
 def typeset(source: str, *, large: bool = True) -> Html:
     style = r"\displaystyle " * large
     return Html(f"<span>${style}{html.escape(source)}$</span>")
-
-
-def _latex(expression: Expression) -> str:
-    import sympy
-
-    # SymPy reads meaning into names, and would print Nabs as |N|.
-    names = {s: tex.name(s.name) for s in expression.free_symbols}
-    source = sympy.latex(expression, symbol_names=names)
-    return source if len(source) <= _LONGEST else ""
-
-
-def _interval(interval: Interval) -> str:
-    return str(interval).replace("oo", r"\infty")

@@ -13,6 +13,7 @@ The result has variables for its symbols, and these operations beside the scalar
 | norm | An array, and its order unless that is the value | "", "fro", "nuc" or "inf" |
 | along | An array | The reduction, and its axis |
 | ones, eye | A length | |
+| items | The entries of a vector, or the rows of a matrix | |
 
 On paper only linear operations apply to arrays, and a vector is a column. In NumPy every function
 applies entry by entry.
@@ -83,7 +84,8 @@ class Notation:
         self._arrays: dict[tuple[Term, Indices, Indices], Term | None] = {}
 
     def __call__(self, term: Term) -> Term:
-        self._names |= term.names
+        self._scope = tuple(indices_in(term))
+        self._names |= term.names - {index.value.name for index in self._scope}
         self._symbols |= term.symbols
         if term.op == "and":
             return node("and", tuple(map(self, term.args)))
@@ -119,6 +121,8 @@ class Notation:
         if term.op == "entry":
             return node("at", (self._scalar(term.args[0]), *map(self._whole, term.args[1:])))
         args = tuple(map(self._scalar, term.args))
+        if term.op == "list":
+            return node("items", args)
         if term.op == "if" and arrays.is_whole(term.args[0]):
             args = (self._whole(balanced(term.args[0])), *args[1:])
         return self._rewritten(term, args) or node(term.op, args, term.value)
@@ -335,7 +339,7 @@ class Notation:
             return diagonal
         if term.op == "mul" and not self._numpy:
             return self._scaled(term, indices)
-        if term.op in ("index", "det", "if") or not (self._numpy or term.op == "add"):
+        if term.op in ("index", "det", "if", "list") or not (self._numpy or term.op == "add"):
             return None
         parts = [self._part(arg, indices) for arg in term.args]
         args = tuple(part for part in parts if part)

@@ -1,9 +1,13 @@
 """Taking terms apart and putting them together for print, with nothing simplified."""
 
-from collections.abc import Mapping
+from collections import Counter
+from collections.abc import Collection, Mapping
 from functools import lru_cache
+from itertools import count
 
-from axioms.kernel.terms import MINUS_ONE, NOUGHT, ONE, Term, node, num, walk
+from axioms.kernel.terms import MINUS_ONE, NOUGHT, ONE, Term, node, num, var, walk
+
+_LONGEST, _MOST_REPEATED = 30_000, 12  # In characters, and in operations.
 
 
 def product(factors: list[Term]) -> Term:
@@ -86,3 +90,24 @@ def lengths(term: Term) -> Mapping[Term, int]:
 
 def length(term: Term) -> int:
     return lengths(term)[term]
+
+
+def shared(term: Term, names: Collection[str]) -> Term:
+    """A term whose parts recur so often that it cannot be written out, with names for those.
+
+    It is then a "where" of the term and of equations for the names. Any other stays as it is.
+    """
+    if length(term) <= _LONGEST:
+        return term
+    uses = Counter(arg for sub in walk(term) for arg in sub.args)
+    letters = (var(f"t{k}") for k in count(1) if f"t{k}" not in {*names, *term.names})
+    made: dict[Term, Term] = {}
+    sizes: dict[Term, int] = {}
+    equations = []
+    for sub in walk(term):
+        made[sub] = node(sub.op, tuple(made[arg] for arg in sub.args), sub.value)
+        sizes[sub] = 1 + sum(sizes[arg] for arg in sub.args)
+        if uses[sub] > 1 and sizes[sub] > _MOST_REPEATED and sub.op not in ("chain", "and", "or"):
+            equations.append(node("chain", (letter := next(letters), made[sub]), ("==",)))
+            made[sub], sizes[sub] = letter, 1
+    return node("where", (made[term], *equations)) if equations else term

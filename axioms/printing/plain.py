@@ -12,7 +12,7 @@ from axioms.kernel.terms import HALF, MINUS_ONE, ONE, Term, walk
 from axioms.printing import numbers
 from axioms.printing.conditions import TRUE, pieces
 from axioms.printing.matrices import Notation
-from axioms.printing.parts import rivals_of, split_sign
+from axioms.printing.parts import rivals_of, shared, split_sign
 
 # How tightly an operation binds, as in Python.
 _OR, _AND, _CHAIN, _SUM, _PRODUCT, _POWER, _ATOM = range(7)
@@ -50,12 +50,13 @@ class Plain:
 
     def __init__(self, names: Collection[str] = ()) -> None:
         self._euler = "e" not in map(str.lower, names)
-        self._notation = Notation(names, numpy=True)
+        self._names, self._notation = names, Notation(names, numpy=True)
         self._known: dict[Term, Code] = {}
 
     def __call__(self, term: Term, level: int = _OR) -> str:
         """In brackets, if it binds less tightly than `level`."""
-        term = self._notation(term) if term.indexed else term
+        if term not in self._known:
+            term = shared(self._notation(term) if term.indexed else term, self._names)
         for sub in walk(term, lambda sub: sub not in self._known):
             if sub not in self._known:
                 self._known[sub] = self._print(sub)
@@ -92,6 +93,9 @@ class Plain:
             case "and" | "or", parts:
                 text = f" {term.op} ".join(self(part, _CHAIN) for part in parts)
                 return Code(text, _AND if term.op == "and" else _OR)
+            case "where", [whole, *named]:
+                meanings = ", ".join(f"{self(t.args[0])} = {self(t.args[1])}" for t in named)
+                return Code(f"{self(whole)} (where {meanings})", _OR)
             case "implies", [premise, conclusion]:
                 return Code(f"not ({self(premise)}) or {self(conclusion, _CHAIN)}", _OR)
         return self._of_arrays(term) or self._of_sets(term) or self._call(term)
@@ -115,6 +119,8 @@ class Plain:
                 )
             case "transpose" | "column", [array]:
                 return Code(self(array, _ATOM) + (".T" if term.op == "transpose" else "[:, None]"))
+            case "items", items:
+                return Code(f"[{', '.join(map(self, items))}]")
             case "determinant", [matrix]:
                 return Code(f"det({self(matrix)})")
             case "norm", [array]:

@@ -20,12 +20,12 @@ from axioms.kernel.statements import (
     Shape,
     Statement,
 )
-from axioms.kernel.terms import ONE, Term, var
+from axioms.kernel.terms import ONE, Term, node, var
 from axioms.printing import tex
 from axioms.printing.conditions import logic
 from axioms.printing.domains import Domain, declared, domain, member
 from axioms.printing.folding import folded
-from axioms.printing.parts import fraction
+from axioms.printing.parts import call, fraction
 from axioms.printing.plain import Plain
 from axioms.printing.typeset import Printer
 
@@ -161,3 +161,13 @@ def as_latex(phrase: Phrase) -> str:
         tex.words(part) if isinstance(part, str) else f"${printer(part).latex.strip()}$"
         for part in phrase
     )
+
+
+def definition(function: Function, letter: str) -> str:
+    """The function and its domain, as one formula in LaTeX."""
+    members = [part for part in on_domain(function) if isinstance(part, Term)]
+    named = call(letter, *map(var, function.variables))
+    equation = node("chain", (named, folded(function.formula.written)), ("==",))
+    printer = Printer(_names([equation, *members]))
+    rest = r",\ ".join(printer(member).latex.strip() for member in members)
+    return rf"{printer(equation).latex.strip()}, \qquad {rest}"

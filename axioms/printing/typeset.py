@@ -5,7 +5,7 @@ from __future__ import annotations
 import re
 from collections.abc import Collection, Sequence
 from dataclasses import dataclass, replace
-from itertools import pairwise
+from itertools import groupby, pairwise
 
 from flint import fmpq
 
@@ -15,12 +15,13 @@ from axioms.kernel.terms import HALF, MINUS_ONE, ONE, Term, node, num, walk
 from axioms.printing import numbers, tex
 from axioms.printing.conditions import TRUE, pieces
 from axioms.printing.matrices import Notation
-from axioms.printing.parts import rivals_of, split_sign
+from axioms.printing.parts import rivals_of, shared, split_sign
 
 RELATION = {
     signs: {"<=": "≤", ">=": "≥", "==": "=", "!=": "≠"}.get(symbol, symbol)
     for symbol, signs in RELATIONS.items()
 }
+_LONGEST_RUN = 5
 UNBROKEN = 48  # The widest fraction, root or bracket, in characters. TeX cannot break them.
 # How tightly an operation binds. A sum over an index is open to the right.
 _SUM, _OPEN, _PRODUCT, _POWER, _ATOM = range(5)
@@ -102,6 +103,29 @@ def _lowered(base: Printed, places: Sequence[Printed], otherwise: str = "[%s]") 
     )
 
 
+def _vector(entries: Sequence[Printed]) -> Printed:
+    """A long run of equal entries is counted."""
+    parts: list[Printed] = []
+    for each, run in groupby(entries):
+        if (count := len(list(run))) <= _LONGEST_RUN:
+            parts += [each] * count
+        else:
+            source = rf"\underbrace{{{each.latex}, \ldots, {each.latex}}}_{{{count}}}"
+            parts.append(Printed(f"{each.text} ({count} times)", source, 2 * each.width + 5))
+    return _fenced(_listed(parts))
+
+
+def _matrix(rows: Sequence[Term], printer: Printer) -> Printed:
+    cells = [list(map(printer, row.args)) for row in rows]
+    text = ", ".join(f"[{_listed(row).text}]" for row in cells)
+    body = r" \\ ".join(" & ".join(f"{{}}{cell.latex}" for cell in row) for row in cells)
+    width = sum(max(cell.width for cell in column) + 2 for column in zip(*cells, strict=True))
+    height = sum(max(cell.height for cell in row) for row in cells)
+    columns = "c" * len(cells[0])
+    source = rf"\left(\begin{{array}}{{{columns}}}{body}\end{{array}}\right)"
+    return Printed(f"[{text}]", source, width, height)
+
+
 def _chained(term: Term) -> list[Term]:
     return [t for arg in term.args for t in _chained(arg)] if term.op == "matmul" else [term]
 
@@ -144,7 +168,8 @@ class Printer:
         self._known: dict[Term, Printed] = {}
 
     def __call__(self, term: Term) -> Printed:
-        term = self._notation(term) if term.indexed else term
+        if term not in self._known:
+            term = shared(self._notation(term) if term.indexed else term, self._names)
         for sub in walk(term, lambda sub: sub not in self._known):
             if sub not in self._known:
                 self._known[sub] = self._print(sub)
@@ -175,11 +200,16 @@ class Printer:
                 return joined([self(term.args[0]), *rest])
             case "and" | "or" | "implies":
                 return self._connected(term)
+            case "where":
+                whole, *named = map(self, term.args)
+                return joined([whole, _words(" (where "), _listed(named), _words(")")])
         return self._of_arrays(term) or self._of_sets(term) or self._call(term)
 
     def _of_arrays(self, term: Term) -> Printed | None:
         parts = list(map(self, term.args))
         match term.op, parts:
+            case "items", _:
+                return _matrix(term.args, self) if term.args[0].op == "items" else _vector(parts)
             case "label", _:
                 return literal(term.value)
             case "at", [_, *places] if term.args[0].op in ("eigvalsh", "svdvals"):

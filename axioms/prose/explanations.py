@@ -2,44 +2,78 @@
 
 from __future__ import annotations
 
-from dataclasses import replace
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass, field, replace
+from typing import Any
 
 from axioms.kernel.goals import Has, Not, Sign
-from axioms.kernel.statements import SHAPES, Satisfies, Shape
-from axioms.kernel.terms import Term, substitute
+from axioms.kernel.statements import SHAPES, Holds, NeverConvex, Satisfies, Shape
+from axioms.kernel.terms import Term
+from axioms.prose import formats, layout, proofs
 from axioms.prose.accounts import proved, refuted
 from axioms.prose.accounts.scene import Account, Scene
-from axioms.prose.proofs import left_open
+from axioms.prose.layout import Line, listed, sentences
+from axioms.prose.pen import Pen
+from axioms.prose.places import at
 from axioms.prose.steps import Step
 from axioms.prover.outcomes import Outcome
 from axioms.prover.witnesses import quantified
 
 
-def explain(outcome: Outcome) -> Account:
+@dataclass(frozen=True)
+class Explanation:
+    """`accounts.exact` makes SymPy objects of the witness."""
+
+    lines: Sequence[Line]
+    witness: Mapping[str, Any] = field(default_factory=dict)
+
+    @property
+    def text(self) -> str:
+        return formats.unwrapped(self.lines)
+
+
+def explain(outcome: Outcome) -> Explanation:
+    def written() -> Explanation:
+        if outcome.checked is None:
+            return Explanation(proofs.open_goal(outcome))
+        pen, *_ = proofs.begun(outcome.statement, outcome.checked.holds)
+        account = _account(pen, outcome)
+        return Explanation(pen.lines(account.text, abbreviate=False), account.witness)
+
+    late = outcome.reason or "The certificate has the evidence, which is too long to sum up."
+    return proofs.in_time(outcome, written) or Explanation(layout.said(late))
+
+
+def _account(pen: Pen, outcome: Outcome) -> Account:
     statement, checked = outcome.statement, outcome.checked
-    if checked is None:
-        return Account(left_open(outcome))
+    assert checked
     steps = checked.derivations[len(statement.premises()) :]
-    if (scene := Scene.of(statement)) is None:
-        return Account(proved.by_gists(steps))
+    if not isinstance(statement, Shape | Holds | Satisfies | NeverConvex):
+        return Account(f"by {proved.gists(steps)}.")
+    scene = Scene.of(pen, statement, statement.function)
     if not checked.holds:
         account = _refuted(scene, steps[0])
         concave = any(
             other.holds and other.statement.name.startswith("concave") for other in outcome.beside
         )
         first, newline, rest = account.text.partition("\n")
-        return Account(
-            f"{first}{' The function is concave.' * concave}{newline}{rest}", account.witness
-        )
+        text = f"{first}{' the function is concave.' * concave}{newline}{rest}"
+        return Account(text, account.witness)
     if isinstance(steps[0].goal, Has):
         return proved.has_property(scene, steps[0])
     if isinstance(steps[0].goal, Not):
         return refuted.always(scene, steps[0])
     if isinstance(statement, Shape) and SHAPES[statement.wanted].has_modulus:
-        return proved.has_modulus(statement, steps, [other.statement for other in outcome.beside])
-    if isinstance(statement, Shape | Satisfies):
-        return proved.is_convex(scene, steps, statement.wanted)
-    return Account(proved.by_gists(steps))
+        account = proved.has_modulus(scene, steps, [other.statement for other in outcome.beside])
+    elif isinstance(statement, Shape | Satisfies):
+        account = proved.is_convex(scene, steps, statement.wanted)
+    else:
+        account = Account(f"by {proved.gists(steps)}.")
+    sizes = sorted(s.value.name for s in scene.function.symbols if s.op == "size")
+    every = (
+        f"for {'all' if sizes[1:] else 'every'} {listed(f'${pen.variable(n)}$' for n in sizes)},"
+    )
+    return Account(sentences(every * bool(sizes), account.text), account.witness)
 
 
 def _refuted(scene: Scene, step: Step) -> Account:
@@ -51,17 +85,28 @@ def _refuted(scene: Scene, step: Step) -> Account:
         elif step.rule == "choose":
             scene = replace(scene, option=step.arguments[0])
         step = step.children[-1]
+    names = sorted(s.value.name for s in scene.function.symbols if s.op == "size")
+    sizes = {name: chosen.pop(name) for name in names if name in chosen}
     if isinstance(step.goal, Sign):
-        return refuted.at_a_point(scene, chosen)
-    term = step.goal.region.pin(substitute(scene.function.formula.term, chosen))
-    symbolic = (term.names | step.goal.term.names) - step.goal.moving
-    if step.rule == "chord" and symbolic:
-        account = refuted.always(scene, step)
-    elif symbolic and step.rule not in ("curve", "bend", "no_modulus"):
-        account = Account("It fails for every value of the parameters.")
+        account = refuted.at_a_point(scene, chosen, sizes)
     else:
-        account = refuted.WITNESSES[step.rule](scene, step, term)
-    if not chosen:
-        return account
-    text = f"With {scene.assignments(chosen)}: {account.text}"
-    return Account(text, {**account.witness, "parameters": scene.exact(chosen)})
+        account = _of_a_shape(scene, step, chosen | sizes)
+        if chosen:
+            text = f"with {scene.pen.assignments(chosen)}: {account.text}"
+            account = Account(text, {**account.witness, "parameters": scene.exact(chosen)})
+    taken = f"take {scene.pen.assignments(sizes)}." * bool(sizes)
+    counts = {name: int(size.value) for name, size in sizes.items() if size.op == "num"}
+    return Account(sentences(taken, account.text), {**counts, **account.witness})
+
+
+def _of_a_shape(scene: Scene, step: Step, chosen: dict[str, Term]) -> Account:
+    term = step.goal.region.pin(at(scene.function.formula.term, chosen))
+    data = {symbol.value.name for symbol in term.symbols if symbol.value.values}
+    symbolic = (term.names | step.goal.term.names) - step.goal.moving - data
+    if step.rule == "chord" and symbolic:
+        return refuted.always(scene, step)
+    if step.rule not in refuted.WITNESSES:
+        return Account(f"by {proved.gists([step])}.")
+    if symbolic and step.rule not in ("curve", "bend", "no_modulus"):
+        return Account("it fails for every value of the parameters.")
+    return refuted.WITNESSES[step.rule](scene, step, term)

@@ -7,6 +7,7 @@ from collections.abc import Callable, Iterable, Iterator, Sequence
 from dataclasses import dataclass
 from functools import partial
 from itertools import groupby
+from typing import Any, Self
 
 from axioms.errors import InputError
 from axioms.output import markup
@@ -237,6 +238,27 @@ def chosen(format: object) -> Format:
     if not isinstance(format, str) or format.lower() not in FORMATS:
         raise InputError(f"Unknown format {format!r:.40}. Choose from {', '.join(FORMATS)}.")
     return FORMATS[format.lower()]
+
+
+class Proof(str):
+    """A proof's text, which a notebook typesets. LaTeX is shown as its source, to be copied."""
+
+    _lines: Sequence[Line]
+    _format: Format
+
+    def __new__(cls, lines: Sequence[Line], format: object) -> Self:
+        proof = super().__new__(cls, (style := chosen(format)).passage(lines))
+        proof._lines, proof._format = lines, style
+        return proof
+
+    def __reduce__(self) -> tuple[type, tuple[str]]:
+        return str, (str(self),)
+
+    def _repr_pretty_(self, printer: Any, cycle: bool) -> None:
+        printer.text(str(self))
+
+    def _repr_html_(self) -> str | None:
+        return None if self._format is FORMATS["latex"] else html(self._lines)
 
 
 @dataclass(frozen=True)

@@ -16,7 +16,9 @@ from axioms.printing.typeset import Printed, joined
 
 # Marks that no name can contain, and that `plain` takes out of any other text.
 SLOT, _DOLLAR, _CELL, _GIVEN, _ITEM, TAG = map(chr, range(0xE000, 0xE006))
-_VERBS = r" (is|are|has|never|strictly|does|says|equals|and|satisfies|violates)\b"
+_VERBS = (
+    r" (is|are|has|never|strictly|does|says|equals|and|satisfies|violates|rises|fails|depends)\b"
+)
 _OPENING = r"(?:^|(?<=^ )|(?<=\. ))(?:We have|[A-Z][a-z]+)"
 _OTHERWISE = {
     "Now": "Also",
@@ -167,6 +169,11 @@ def lines(source: str, formula: Callable[[int], Printed], lead: str) -> list[Lin
         elif text:
             found.append(Line("paragraph", depth, (_spans(text, formula, lead),)))
     return list(_varied(found))
+
+
+def said(text: str, title: str = "") -> list[Line]:
+    """Words from elsewhere, as they are."""
+    return [Line("paragraph", 0, ((" ".join(text.split()),),), title)]
 
 
 def titled(title: str, passage: list[Line], *, closed: bool = False) -> list[Line]:

@@ -2,9 +2,13 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterable, Sequence
-from dataclasses import dataclass
+from collections.abc import Callable, Iterable, Sequence
+from contextlib import suppress
+from dataclasses import dataclass, replace
+from functools import partial
+from typing import TypeVar
 
+from axioms.kernel import clock
 from axioms.kernel.checker import Checked
 from axioms.kernel.goals import Sign
 from axioms.kernel.statements import Statement
@@ -16,6 +20,8 @@ from axioms.prose.registry import ARGUMENTS, CLAIMS, for_kind
 from axioms.prose.wordings.statements import premises_and_claims
 from axioms.prover.outcomes import Outcome
 
+_Text = TypeVar("_Text")
+_LEAST_SECONDS = 2.0
 MOST_LINES = 110  # Of a verdict in text.
 
 
@@ -30,7 +36,7 @@ class Passage:
     pen: Pen
 
 
-def _begun(statement: Statement, holds: bool, deepest: int = DEEPEST) -> tuple[Pen, str, str]:
+def begun(statement: Statement, holds: bool, deepest: int = DEEPEST) -> tuple[Pen, str, str]:
     """A pen that knows the statement's symbols, the setting, and the claim."""
     pen = Pen(statement, deepest)
     say = for_kind(CLAIMS, statement)
@@ -68,7 +74,7 @@ def _with_z3(proof: str, checked: Checked) -> str:
 
 def _written(outcome: Outcome, deepest: int) -> Passage:
     checked = outcome.checked
-    pen, setting, claim = _begun(outcome.statement, checked.holds if checked else True, deepest)
+    pen, setting, claim = begun(outcome.statement, checked.holds if checked else True, deepest)
     if checked:
         titles, proof, bare = (
             ("Claim.", "Proof."),
@@ -93,7 +99,21 @@ def _written(outcome: Outcome, deepest: int) -> Passage:
     )
 
 
+def in_time(outcome: Outcome, write: Callable[[], _Text]) -> _Text | None:
+    """What is written, unless that takes longer than the search was allowed to."""
+    seconds = max(outcome.seconds, _LEAST_SECONDS)
+    with suppress(clock.OutOfTime, clock.TooLarge, RecursionError), clock.limit(seconds):
+        return write()
+    return None
+
+
 def passage(outcome: Outcome, most: int = MOST_LINES) -> Passage:
+    """Where there is no time for more, its proof only counts the steps."""
+    found = in_time(outcome, partial(_fitted, outcome, most))
+    return found or _written(outcome, 0)
+
+
+def _fitted(outcome: Outcome, most: int) -> Passage:
     """With as much detail as fits in so many lines, of which the claim takes a fifth at most."""
     deepest = DEEPEST
     while True:
@@ -109,7 +129,13 @@ def lines(outcomes: Iterable[Outcome], notes: Sequence[str] = ()) -> list[Line]:
     passages = [
         passage(each, MOST_LINES // (1 + len(outcome.beside)))
         for outcome in outcomes
-        for each in (outcome, *(Outcome(other.statement, other) for other in outcome.beside))
+        for each in (
+            outcome,
+            *(
+                replace(outcome, statement=other.statement, checked=other)
+                for other in outcome.beside
+            ),
+        )
     ]
     settings = ["", *(formats.text(each.setting) for each in passages), ""]
     found: list[Line] = []
@@ -119,27 +145,25 @@ def lines(outcomes: Iterable[Outcome], notes: Sequence[str] = ()) -> list[Line]:
             each.bare if own == before else each.setting + each.bare if own == after else each.claim
         )
         found += each.proof
-    return found + [Line("paragraph", 0, ((" ".join(note.split()),),), "Note.") for note in notes]
+    return found + [line for note in notes for line in layout.said(note, "Note.")]
 
 
 def proof(outcomes: Iterable[Outcome], format: str, notes: Sequence[str] = ()) -> str:
-    return formats.chosen(format).passage(lines(outcomes, notes))
+    return formats.Proof(lines(outcomes, notes), format)
 
 
 def subject(statement: Statement) -> list[Line]:
     """What a statement is about: its formula on its domain, or else the claim itself."""
-    pen, setting, claim = _begun(statement, True)
+    pen, setting, claim = begun(statement, True)
     whole = setting and statement.name not in ("holds", "entails")
     return pen.lines(setting if whole else sentences(setting, f"claim: {claim}."), abbreviate=False)
 
 
 def open_goal(outcome: Outcome) -> list[Line]:
     """What stayed open, and why the search ended."""
-    pen, *_ = _begun(outcome.statement, True)
+    if not outcome.stuck:
+        return layout.said(outcome.reason)
+    pen, *_ = begun(outcome.statement, True)
     _on_the_domain(pen, outcome)
-    goal = unknowns.open_goal(pen, outcome.stuck) if outcome.stuck else ""
+    goal = unknowns.open_goal(pen, outcome.stuck)
     return pen.lines(sentences(goal, layout.plain(outcome.reason)), abbreviate=False)
-
-
-def left_open(outcome: Outcome) -> str:
-    return formats.unwrapped(open_goal(outcome)) if outcome.stuck else outcome.reason

@@ -10,12 +10,13 @@ from pkgutil import iter_modules
 from typing import Any, TypeVar
 
 _Function = TypeVar("_Function", bound=Callable[..., Any])
+Gist = str | Callable[[Any], str]  # Words, or a function from the step to words.
 
 
 @dataclass(frozen=True)
 class Wording:
     write: Callable[..., str]
-    gist: str
+    gist: Gist
     routine: bool
 
 
@@ -25,7 +26,9 @@ CLAIMS: dict[type, Callable[..., tuple[str, str]]] = {}
 ARGUMENTS: dict[type, Callable[..., str]] = {}
 
 
-def wording(*rules: str, gist: str = "", routine: bool = False) -> Callable[[_Function], _Function]:
+def wording(
+    *rules: str, gist: Gist = "", routine: bool = False
+) -> Callable[[_Function], _Function]:
     """Register `write(pen, step, name)`: sentences that prove the step's goal and end by saying it.
 
     `name` is what to call the goal's term. `gist` ends "By …" in a one-line explanation.

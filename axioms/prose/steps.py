@@ -14,7 +14,7 @@ from axioms.kernel.goals import About, Goal, Sign
 from axioms.kernel.intervals import meet
 from axioms.kernel.regions import Region
 from axioms.kernel.rules import RULES
-from axioms.kernel.rules.registry import ARB, Z3
+from axioms.kernel.rules.registry import ARB, POLYNOMIALS, Z3
 from axioms.kernel.signs import flipped
 from axioms.kernel.terms import NOUGHT, Term, primitive, tidy
 from axioms.prose.registry import WORDINGS
@@ -68,6 +68,12 @@ def tools(*steps: Step) -> list[str]:
     """What the steps rest on, beside algebra."""
     used = {part for step in steps for each in step for part in RULES[each.rule].trusts}
     return [words for part, words in _TOOLS.items() if part in used]
+
+
+def theorems(*steps: Step) -> list[str]:
+    """The classical results that the steps trust."""
+    used = (part for step in steps for each in step for part in RULES[each.rule].trusts)
+    return [part for part in dict.fromkeys(used) if part not in (ARB, POLYNOMIALS, Z3)]
 
 
 def of_kind(step: Step, *kinds: type) -> tuple[list[Step], list[Step]]:

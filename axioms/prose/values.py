@@ -11,8 +11,8 @@ from axioms.printing.parts import length
 from axioms.printing.typeset import RELATION
 from axioms.prose.names import Name
 from axioms.prose.pen import Pen
+from axioms.prose.places import Place
 from axioms.prose.steps import Step
-from axioms.prose.vocabulary import Place
 
 _FEWEST_DIGITS, _MOST_DIGITS = 4, 30
 

@@ -13,18 +13,18 @@ from axioms.kernel.intervals import INFINITY, MINUS_INFINITY, REALS, End, Interv
 from axioms.kernel.regions import Fact, Region
 from axioms.kernel.signs import ZERO, Signs, flipped
 from axioms.kernel.statements import Function
-from axioms.kernel.terms import Term, coefficient, num, primitive, substitute, tidy, var, walk
+from axioms.kernel.terms import Term, coefficient, node, num, primitive, substitute, tidy, var, walk
 from axioms.printing import domains
 from axioms.printing.conditions import comparison
 from axioms.printing.parts import addends_of, length, split_sign
 from axioms.printing.typeset import RELATION, Printed, Printer
 from axioms.prose import layout
+from axioms.prose.places import Place
 from axioms.prose.terms.abbreviations import abbreviated
 from axioms.prose.terms.idiom import Idiom
 
 _LOWERED = str.maketrans("0123456789", "₀₁₂₃₄₅₆₇₈₉")
 _MOST_NODES, _MOST_CHARACTERS = 170, 1100
-Place = Mapping[str, Term]
 # The kernel's term, its form for print, its signs if it is a comparison, and if it stays whole.
 _Slot = tuple[Term, Term, Signs | None, bool]
 
@@ -139,7 +139,14 @@ class Vocabulary:
 
     def __call__(self, term: Term | fmpq | int) -> str:
         term = self._in_users_terms(term if isinstance(term, Term) else num(term))
+        if term.op == "list":
+            return self.typed(self._shown_list(term))
         return self._slot(term, self.idiom.shown(term)) if fits(term) else "⋯"
+
+    def _shown_list(self, term: Term) -> Term:
+        if term.op != "list":
+            return self.idiom.shown(term)
+        return node("list", tuple(map(self._shown_list, term.args)))
 
     def operand(self, term: Term) -> str:
         """In brackets if it is a sum or has a sign, so that it can follow "−" or "·"."""
@@ -183,7 +190,8 @@ class Vocabulary:
 
     def value(self, name: str, value: Term | fmpq | int) -> str:
         """The value of the user's variable when the kernel's has this one."""
-        return self((value if isinstance(value, Term) else num(value)) + self._meaning(name)[1])
+        value = value if isinstance(value, Term) else num(value)
+        return self(value) if value.axes else self(value + self._meaning(name)[1])
 
     def end(self, name: str, end: End) -> str:
         return "∞" if end is INFINITY else "−∞" if end is MINUS_INFINITY else self.value(name, end)

@@ -27,6 +27,7 @@ class Outcome:
     reason: str = ""
     # Further checked statements that bear on this one, such as the modulus that is refuted.
     beside: tuple[Checked, ...] = ()
+    seconds: float = 10.0  # The time limit of the search, which its printing keeps too.
 
     @property
     def status(self) -> Status:
@@ -54,14 +55,14 @@ def settle(
         with clock.limit(seconds):
             found = _evidence(statement, rounds, witnesses)
             if found:
-                return Outcome(statement, check(statement, *found))
+                return Outcome(statement, check(statement, *found), seconds=seconds)
     except clock.OutOfTime:
         reason = f"The time limit of {seconds:g} s ended the search."
     except (RecursionError, OverflowError, clock.TooLarge):
         reason = "The terms grew too large."
     except (InvalidCertificate, Stuck) as error:
         reason = f"The kernel did not accept the prover's evidence. {error}"
-    return Outcome(statement, None, rounds.open or search.current, reason)
+    return Outcome(statement, None, rounds.open or search.current, reason, seconds=seconds)
 
 
 def _evidence(

@@ -5,18 +5,19 @@ from __future__ import annotations
 import os
 from collections.abc import Iterable, Iterator, Mapping
 from functools import cached_property
-from typing import TYPE_CHECKING, Any, NoReturn
+from typing import Any, NoReturn
 
 from axioms import printing
+from axioms.errors import UnknownKey
 from axioms.kernel.certificates import certificate
 from axioms.kernel.statements import Function
+from axioms.output.phrases import listing
 from axioms.output.saving import save_certificate
 from axioms.output.wrapping import wrapped
+from axioms.prose.explanations import Explanation, explain
+from axioms.prose.proofs import proof
 from axioms.prover.outcomes import Outcome, Status
 from axioms.verifier import display
-
-if TYPE_CHECKING:
-    from axioms.prose.accounts.scene import Account
 
 
 class Verdict:
@@ -46,21 +47,19 @@ class Verdict:
     @property
     def witness(self) -> dict[str, Any]:
         """What the explanation is made of, as SymPy objects: epsilon, g, points and so on."""
-        return dict(self._account.witness)
+        from axioms.prose.accounts.exact import in_sympy
+
+        return in_sympy(self._account.witness)
 
     def proof(self, format: str = "text") -> str:
         """The claim and its proof as "text", "markdown", or "latex" for amsmath and amssymb.
 
         An unknown verdict gives how far the search got.
         """
-        from axioms.prose.proofs import proof
-
         return proof([self._outcome], format)
 
     @cached_property
-    def _account(self) -> Account:
-        from axioms.prose.explanations import explain
-
+    def _account(self) -> Explanation:
         return explain(self._outcome)
 
     @property
@@ -104,6 +103,9 @@ class Report(Mapping[str, Verdict]):
         return printing.subject(next(iter(self._outcomes.values())).statement)
 
     def __getitem__(self, name: str) -> Verdict:
+        if name not in self._verdicts:
+            choices = listing(self, most=30)
+            raise UnknownKey(f"The report has no verdict {name!r:.40}. It has {choices}.")
         return self._verdicts[name]
 
     def __iter__(self) -> Iterator[str]:
@@ -126,8 +128,6 @@ class Report(Mapping[str, Verdict]):
 
     def proof(self, format: str = "text") -> str:
         """Each claim and its proof, as `Verdict.proof` gives them, and then the notes."""
-        from axioms.prose.proofs import proof
-
         return proof(self._outcomes.values(), format, self.notes)
 
     def __repr__(self) -> str:

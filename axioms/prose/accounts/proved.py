@@ -5,19 +5,26 @@ from __future__ import annotations
 import re
 from collections.abc import Sequence
 
-from axioms.atoms.symbolic import to_sympy
 from axioms.kernel.calculus import derivative
 from axioms.kernel.goals import Convex, Curved, Quasiconvex
 from axioms.kernel.statements import SHAPES, Shape
-from axioms.kernel.terms import num, substitute
-from axioms.prose.accounts.scene import Account, Scene, equals, given, rational
+from axioms.kernel.terms import num, substitute, tidy
+from axioms.prose.accounts.scene import Account, Scene
 from axioms.prose.layout import listed
 from axioms.prose.registry import WORDINGS, discover
-from axioms.prose.steps import Step, flattened, is_void, tools
+from axioms.prose.steps import Step, flattened, theorems, tools
+from axioms.prose.wordings.moduli import with_bowl
+from axioms.prose.wordings.properties import general
 from axioms.prose.wordings.regularity import is_smooth
 
 _MACHINES = ("mean_value", "split", "polynomial")
-_MIRRORED = {"positive": "negative", "convexity": "concavity", "convex": "concave"}
+_MIRRORED = {
+    "positive": "negative",
+    "convexity": "concavity",
+    "convex": "concave",
+    "maximum": "minimum",
+}
+_MIRRORED |= {"falling and then rising": "rising and then falling"}
 
 
 def mirrored(gists: str) -> str:
@@ -26,90 +33,98 @@ def mirrored(gists: str) -> str:
 
 
 def _gist(step: Step) -> str:
-    gist, goal = WORDINGS[step.rule].gist, step.goal
-    if step.rule == "valley" and sum(not is_void(each) for each in step.children[-2:]) == 1:
-        return "monotonicity"
-    single = "Hessian" in gist and len(goal.term.names & goal.moving) == 1
+    gist = WORDINGS[step.rule].gist
+    gist = gist if isinstance(gist, str) else gist(step)
+    single = "Hessian" in gist and len(step.goal.term.names & step.goal.moving) == 1
     return "the sign of the second derivative" if single else gist
 
 
-def by_gists(steps: Sequence[Step], *kinds: type) -> str:
-    """ "By …": the outermost ideas for goals of these kinds, or of any kind, and the machines."""
+def gists(steps: Sequence[Step], *kinds: type) -> str:
+    """What follows "by": the outermost ideas for goals of these kinds, or of any kind, then the
+    theorems and the machines. With arrays the ideas go on, down to a claim about numbers."""
     discover()
 
     def is_idea(step: Step) -> bool:
         is_wanted = isinstance(step.goal, kinds or object) and step.rule not in _MACHINES
-        return is_wanted and bool(WORDINGS[step.rule].gist)
+        return is_wanted and step.rule in WORDINGS and bool(_gist(step))
 
+    every = [each for step in steps for each in step]
     outermost = flattened(steps, lambda step: () if is_idea(step) else step.children)
-    ideas = listed(dict.fromkeys(_gist(step) for step in outermost if is_idea(step)))
-    rules = {each.rule for step in steps for each in step}
-    machines = listed(dict.fromkeys(WORDINGS[rule].gist for rule in _MACHINES if rule in rules))
-    used = ", with ".join(filter(None, (ideas, machines)))
-    return f"By {used or listed(['algebra', *tools(*steps)])}."
+    of_arrays = [each for each in every if each.goal.region.symbols and is_idea(each)]
+    ideas = dict.fromkeys(_gist(step) for step in of_arrays or outermost if is_idea(step))
+    helps = [name for name in theorems(*steps) if not any(name in idea for idea in ideas)]
+    helps += dict.fromkeys(_gist(each) for each in every if each.rule in _MACHINES)
+    used = ", with ".join(filter(None, (listed(ideas), listed(helps))))
+    return used or listed(["algebra", *tools(*steps)])
 
 
 def has_property(scene: Scene, step: Step) -> Account:
     """One of the paper's axioms and properties."""
-    loss, (x, w, s) = step.goal.term, scene.names
-    own, flat, g = f"L({x}, {w})", f"L({x}, {s})", f"g({w})"
-    sides = f"L rises with {w} where {x} < {g}, and falls where {x} > {g}."
+    loss, pen, name = step.goal.term, scene.pen, scene.name
+    x, w, s = pen.variable("x"), pen.variable("w"), pen.value("w", 0)
+    own, flat = general(pen, name), general(pen, name, spammer=True)
+    g = f"{pen.threshold}({w})"
+    sides = f"${name}$ rises with ${w}$ where ${x} < {g}$, and falls where ${x} > {g}$."
     match step.rule, step.arguments:
         case "epsilon", (size,):
-            near = "(0, ε)" if s == "0" else f"({s}, {s} + ε)"
-            square = "(0, ε)²" if s == "0" else f"(0, ε) × {near}"
-            text = f"{own} > {flat} on {square}, and {own} < {flat} on (1 - ε, 1) × {near}."
-            return Account(f"With ε = {size}: {text}", {"epsilon": to_sympy(num(size))})
+            near = "(0, ε)" if s == pen(0) else f"({s}, {s} + ε)"
+            square = "(0, ε)²" if s == pen(0) else f"(0, ε) × {near}"
+            text = f"${own} > {flat}$ on ${square}$, and ${own} < {flat}$ on $(1 − ε, 1) × {near}$."
+            return Account(f"with $ε = {pen(size)}$: {text}", {"epsilon": num(size)})
         case "corners", _:
-            return Account(f"L is smooth at (0, {s}) and (1, {s}), where ∂L/∂{w} is > 0 and < 0.")
+            corners = f"${name}$ is smooth at $(0, {s})$ and $(1, {s})$"
+            return Account(f"{corners}, where ${name.derived(w)}$ is $> 0$ and $< 0$.")
         case "proposition_2", _:
             return Account("P2 holds, and by Proposition 2 it implies Axiom 1.")
         case "flat_at_zero", _:
             value = scene.neat(substitute(loss, {"x": 0, "w": 0}))
-            return Account(
-                f"{flat}{equals(value) or ' is the same'} for every {x}.", given(value=value)
-            )
+            same = f"${flat}{scene.equals(value)}$" + " is the same" * (not scene.equals(value))
+            return Account(f"{same} for every ${x}$.", scene.kept(value=value))
         case "falls_in_x", _:
             slope = None if loss.branching else scene.neat(derivative(loss, "x"))
-            if slope is None:
-                return Account(f"∂L/∂{x} ≤ 0 on every piece, and L never jumps upward in {x}.")
-            where = "" if is_smooth(loss, step.goal.region, frozenset("x")) else f" for 0 < {x} < 1"
-            return Account(f"∂L/∂{x}{equals(slope)} ≤ 0{where}.", {"derivative": slope})
+            falls = f"${name.derived(x)}{scene.equals(slope)} ≤ 0$"
+            if loss.branching:
+                return Account(f"{falls} on every piece, and ${name}$ never jumps up in ${x}$.")
+            smooth = is_smooth(loss, step.goal.region, frozenset("x"))
+            text = f"{falls}{f' for $0 < {x} < 1$' * (not smooth)}."
+            return Account(text, scene.kept(derivative=slope))
         case "threshold", (term,):
             found = scene.neat(term)
-            return Account(f"With {g}{equals(found)}: {sides}", given(g=found))
+            return Account(f"with ${g}{scene.equals(found)}$: {sides}", scene.kept(g=found))
     level = scene.neat(step.arguments[0])
-    zero = f", where h{equals(level)} changes sign" * bool(equals(level))
-    text = f"Let {g} be the one {x} in [1/2, 1) at which L turns in {w}{zero}."
-    return Account(f"{text} It never decreases. {sides}", given(level=level))
+    zero = f", where ${pen(level)}$ changes sign" if level and scene.equals(level) else ""
+    text = f"let ${g}$ be the one ${x}$ in $[1/2, 1)$ at which ${name}$ turns in ${w}${zero}."
+    return Account(f"{text} it never decreases. {sides}", scene.kept(level=level))
 
 
 def is_convex(scene: Scene, steps: Sequence[Step], wanted: str) -> Account:
     """Convexity, or any other shape that needs no modulus."""
-    goal, kind = steps[-1].goal, SHAPES[wanted]
+    goal, kind, name = steps[-1].goal, SHAPES[wanted], scene.name
     if kind.basic == "increasing":
-        return Account(by_gists(steps, type(goal)))
-    text = by_gists(steps, Convex, Curved, Quasiconvex)
-    if kind.sign < 0 and kind.basic == "quasiconvex":
-        text = f"-f is quasi-convex, b{text[1:]}"
-    elif kind.sign < 0:
+        return Account(f"by {gists(steps, type(goal))}.")
+    text = f"by {gists(steps, Convex, Curved, Quasiconvex)}."
+    if kind.sign < 0:
         text = mirrored(text)
     if kind.logarithmic:
-        return Account(f"f > 0, and log f is {wanted.removeprefix('log-')}, b{text[1:]}")
+        return Account(f"${name} > 0$, and $log {name}$ is {wanted.removeprefix('log-')}, {text}")
     if any(e.rule.startswith("hessian") and e.goal.term.branching for step in steps for e in step):
-        text += f" The slope never {'drops' if kind.sign > 0 else 'rises'} where pieces meet."
+        text += f" the slope never {'drops' if kind.sign > 0 else 'rises'} where pieces meet."
     if kind.basic == "quasiconvex":
         return Account(text)
     curvature = scene.curvature(scene.function.formula.term, goal.region, goal.moving)
     return Account(text + curvature.text, curvature.witness)
 
 
-def has_modulus(statement: Shape, steps: Sequence[Step], beside: Sequence[object]) -> Account:
+def has_modulus(scene: Scene, steps: Sequence[Step], beside: Sequence[object]) -> Account:
     """`beside` are the statements with a better modulus that are refuted."""
-    m = (statement.modulus or steps[0].arguments[0][0]).value
-    terms = "m‖x‖²/2 ± f are" if statement.wanted == "smooth" else "f - m‖x‖²/2 is"
-    text = f"With the modulus m = {rational(m)}, {terms} convex, b{by_gists(steps, Convex)[1:]}"
+    statement, pen = scene.statement, scene.pen
+    assert isinstance(statement, Shape)
+    chosen = (each.arguments[0][0] for s in steps for each in s if each.rule == "witness")
+    m, kind = tidy(statement.modulus or next(chosen)), SHAPES[statement.wanted].basic
+    terms = [f"${each}$" for each in with_bowl(pen, scene.name, kind, statement.moving, m)]
+    convex = f"{listed(terms)} {'are' if terms[1:] else 'is'} convex, " * bool(terms)
+    text = f"with the modulus ${pen(m)}$, {convex}by {gists(steps, *[Convex] * bool(terms))}."
     for other in beside:
         if isinstance(other, Shape) and other.modulus is not None:
-            text += f" The modulus {rational(other.modulus.value)} is refuted."
-    return Account(text, {"modulus": to_sympy(num(m))})
+            text += f" the modulus ${pen(other.modulus)}$ is refuted."
+    return Account(text, {"modulus": m})

@@ -30,10 +30,10 @@ from axioms.printing.typeset import RELATION
 from axioms.prose.layout import TAG, items, listed, sentences
 from axioms.prose.names import Name
 from axioms.prose.pen import Pen
+from axioms.prose.places import Place
 from axioms.prose.registry import wording
 from axioms.prose.steps import Step
 from axioms.prose.terms.forms import expanded
-from axioms.prose.vocabulary import Place
 from axioms.prose.wordings.entailments import title
 
 

@@ -47,7 +47,14 @@ def monotone_of(pen: Pen, step: Step, name: Name) -> str:
     return sentences(opening, body, f"hence {pen.claim(goal, name)}{why}.")
 
 
-@wording("valley", gist="falling and then rising")
+def _valley(step: Step) -> str:
+    sides = [each for each in of_kind(step, Rising)[0][-2:] if not is_void(each)]
+    return (
+        "falling and then rising" if sides[1:] or of_kind(step, Quasiconvex)[0] else "monotonicity"
+    )
+
+
+@wording("valley", gist=_valley)
 def valley(pen: Pen, step: Step, name: Name) -> str:
     opening, name = pen.named(name, step.goal.term)
     *seams, falling, rising = of_kind(step, Rising)[0]
@@ -55,7 +62,7 @@ def valley(pen: Pen, step: Step, name: Name) -> str:
     hard = [each for each in seams if not is_affine(each.goal.term, each.goal.moving)]
     parts = [(falling, -name), *((each, name) for each in middle), (rising, name)]
     texts = [pen.prove(each, own) for each, own in parts if not is_void(each)]
-    if len(texts) == 1:
+    if len(texts) == 1 and not middle:
         why = "a monotone function"
     else:
         why = f"a function that {name.either('falls and then rises', 'rises and then falls')}"

@@ -4,15 +4,15 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 
 from axioms.kernel.goals import Sign
-from axioms.kernel.terms import Term, substitute
+from axioms.kernel.terms import Term
 from axioms.printing.parts import length
 from axioms.prose.layout import sentences, then
 from axioms.prose.names import NAMELESS, Name
 from axioms.prose.pen import Pen
+from axioms.prose.places import Place, at, combined
 from axioms.prose.registry import wording
 from axioms.prose.steps import Step
 from axioms.prose.values import applied, compared, difference
-from axioms.prose.vocabulary import Place
 from axioms.prose.wordings.moduli import modulus
 from axioms.prover.witnesses.quantified import as_failure, as_modulus, as_somewhere, chosen
 
@@ -32,20 +32,22 @@ def chord_points(step: Step) -> list[dict[str, Term]]:
     """The first end, the point between, and the second end."""
     first, second, weight = step.arguments
     start, end = place_of(step, first), place_of(step, second)
-    return [start, {n: start[n] * (1 - weight) + end[n] * weight for n in start}, end]
+    return [start, {n: combined(start[n], 1 - weight, end[n], weight) for n in start}, end]
 
 
 def drop_points(step: Step) -> list[dict[str, Term]]:
     first, variable, size = step.arguments
     start = place_of(step, first)
-    return [start, {**start, variable: start[variable] + size}]
+    return [start, {**start, variable: combined(start[variable], 1, size, 1)}]
 
 
 def _labelled(
     pen: Pen, name: Name, places: Sequence[Place], letters: str
 ) -> tuple[list[str], list[str]]:
     """f(P) for each point, and the points' definitions. A short point stands for itself."""
-    if len(places[0]) == 1 and all(length(t) < 5 for place in places for t in place.values()):
+    if len(places[0]) == 1 and all(
+        length(t) < 5 and not t.axes for place in places for t in place.values()
+    ):
         return [applied(pen, name, place) for place in places], list(map(pen.point, places))
     fresh = [pen.fresh(letter + "RSTUV") for letter in letters]
     points = [f"({pen.point(p)})" if len(p) > 1 else pen.point(p) for p in places]
@@ -63,7 +65,7 @@ def at_a_point(pen: Pen, name: Name, place: Place, sign: Step) -> str:
     """The sign of a term at a witness. For an inequality, the values of both its sides."""
     if not isinstance(name, Gap) or not name.sides:
         return then("there", pen.prove(sign, name.telling(None), stated=True))
-    left, right = (pen.region.pin(substitute(side, place)) for side in name.sides)
+    left, right = (pen.region.pin(at(side, place)) for side in name.sides)
     a, b = pen.fresh("ABST"), pen.fresh("BSTU")
     values = compared(pen, NAMELESS, {a: left, b: right}, a, b, sign)
     return f"the left side ${a}$ and the right side ${b}$ are {values}"
@@ -99,7 +101,7 @@ def chord(pen: Pen, step: Step, name: Name) -> str:
     goal, weight, places = step.goal, step.arguments[2], chord_points(step)
     opening, name = pen.named(name, goal.term)
     labels, (first, middle, last) = _labelled(pen, name, places, "PMQ")
-    heights = [substitute(goal.term, place) for place in places]
+    heights = [at(goal.term, place) for place in places]
     values, (left, between, right) = dict(zip(labels, heights, strict=True)), labels
     share = "halfway" if weight * 2 == 1 else f"${pen(weight)}$ of the way"
     where = f"the point ${middle}$ lies {share} from ${first}$ to ${last}$"
@@ -129,9 +131,7 @@ def drop(pen: Pen, step: Step, name: Name) -> str:
     (*conditions, fall), places = step.children, drop_points(step)
     opening, name = pen.named(name, step.goal.term)
     (before, after), (first, second) = _labelled(pen, name, places, "PQ")
-    values = {
-        a: substitute(step.goal.term, p) for a, p in zip((before, after), places, strict=True)
-    }
+    values = {a: at(step.goal.term, p) for a, p in zip((before, after), places, strict=True)}
     variable = f"{'only ' * (len(step.goal.moving) > 1)}${pen.variable(step.arguments[1])}$"
     return sentences(
         opening,

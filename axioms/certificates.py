@@ -9,7 +9,7 @@ from pathlib import Path
 from typing import Any
 
 from axioms import printing
-from axioms.errors import InputError, InvalidCertificate, either
+from axioms.errors import InputError, InvalidCertificate, either, stoppable
 from axioms.kernel import clock
 from axioms.kernel.certificates import FORMAT, STATUSES, Json, Offered, Result, offered, status_of
 from axioms.kernel.checker import Checked, check
@@ -28,6 +28,7 @@ class Confirmation:
     trusted: Mapping[str, tuple[str, ...]]
 
 
+@stoppable()
 def check_certificate(source: Source, *, timeout: float = 60.0) -> Confirmation:
     """Re-check a certificate, given as a path or as parsed JSON.
 

@@ -1,5 +1,7 @@
 """The errors that a caller is meant to see."""
 
+from collections.abc import Iterator
+from contextlib import contextmanager
 from contextvars import ContextVar
 
 ON_COMMAND_LINE: ContextVar[bool] = ContextVar("on_command_line", default=False)
@@ -8,6 +10,16 @@ ON_COMMAND_LINE: ContextVar[bool] = ContextVar("on_command_line", default=False)
 def either(flag: str, keyword: str) -> str:
     """Advice in the caller's terms: a flag on the command line, and Python otherwise."""
     return flag if ON_COMMAND_LINE.get() else keyword
+
+
+@contextmanager
+def stoppable() -> Iterator[None]:
+    """Around a long call, or as its decorator: a notebook's Stop leaves a line, not the frames."""
+    try:
+        yield
+    except KeyboardInterrupt as stop:
+        vars(stop)["_render_traceback_"] = lambda: ["KeyboardInterrupt: stopped before the end."]
+        raise
 
 
 class _Plain(Exception):

@@ -34,15 +34,19 @@ def range_of(interval: Interval) -> Range:
     return End(low, interval.low_open), End(high, interval.high_open)
 
 
-def member(name: str, ends: Range) -> Term:
+def member(name: str, ends: Range, *, decimals: bool = False) -> Term:
     """ "x ∈ [0, 1]"."""
-    return node("in", (var(name), _interval(ends)))
+    return node("in", (var(name), _interval(ends, decimals)))
 
 
-def _interval(ends: Range) -> Term:
+def _interval(ends: Range, decimals: bool = False) -> Term:
     low, high = ends
     args = (low.at or node("mul", (MINUS_ONE, _INFINITY)), high.at or _INFINITY)
-    return node("interval", tuple(map(fraction, args)), "[("[low.open] + "])"[high.open])
+    return node(
+        "interval",
+        args if decimals else tuple(map(fraction, args)),
+        "[("[low.open] + "])"[high.open],
+    )
 
 
 def declared(symbol: Term) -> tuple[Term, str]:

@@ -8,6 +8,7 @@ from dataclasses import dataclass, replace
 from functools import partial
 from typing import TypeVar
 
+from axioms.errors import stoppable
 from axioms.kernel import clock
 from axioms.kernel.checker import Checked
 from axioms.kernel.goals import Sign
@@ -99,6 +100,7 @@ def _written(outcome: Outcome, deepest: int) -> Passage:
     )
 
 
+@stoppable()
 def in_time(outcome: Outcome, write: Callable[[], _Text]) -> _Text | None:
     """What is written, unless that takes longer than the search was allowed to."""
     seconds = max(outcome.seconds, _LEAST_SECONDS)

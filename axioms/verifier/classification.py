@@ -6,18 +6,20 @@ from collections.abc import Iterable, Iterator, Mapping
 from functools import cached_property
 from typing import Any, cast
 
-from axioms.errors import InputError
+from axioms.errors import InputError, stoppable
 from axioms.kernel import clock
 from axioms.kernel.checker import Step
 from axioms.kernel.statements import SHAPES, Function, Shape
 from axioms.output import markup
 from axioms.output.wrapping import wrapped
+from axioms.printing.statements import Phrase, as_text
 from axioms.prover.outcomes import Outcome
 from axioms.prover.rounds import new_search
 from axioms.prover.state import Search
 from axioms.syntax.ranges import name_of
 from axioms.verifier.asking import ask, doubt_about, function_in, vacuity
 from axioms.verifier.deciding import TIMEOUT
+from axioms.verifier.display import GLOSSES
 from axioms.verifier.parts import Part, in_words, parts_of
 from axioms.verifier.questions import Ranges
 from axioms.verifier.shapes import settle_shape
@@ -49,6 +51,7 @@ class Classification(Report):
         self._seconds = seconds
 
     @cached_property
+    @stoppable()
     def parts(self) -> tuple[Part, ...]:
         """For one or two variables, boxes proved convex, and boxes with no convex part at all."""
         if self._function.symbols:
@@ -65,18 +68,22 @@ class Classification(Report):
             return "it is concave"
         return ""
 
-    def _on_parts(self) -> str:
+    def _on_parts(self) -> Phrase:
         if self["convex"].status == "proved" or self._function.symbols:
-            return ""
-        return in_words(self._function, self.parts)
+            return []
+        return in_words(self.parts)
+
+    def _row(self, name: str, width: int) -> str:
+        gloss = f"({GLOSSES[name]}) " if name in GLOSSES else ""
+        return wrapped(gloss + self._remark(name), f"{name:{width}}{self[name].status:9}").rstrip()
 
     def __repr__(self) -> str:
-        width = max(map(len, self)) + 2
-        rows = [f"{n:{width}}{v.status:9}{self._remark(n)}".rstrip() for n, v in self.items()]
-        return "\n".join(filter(None, [wrapped(self.subject), *rows, wrapped(self._on_parts())]))
+        rows = [self._row(name, max(map(len, self)) + 2) for name in self]
+        parts = wrapped(as_text(self._on_parts()))
+        return "\n".join(filter(None, [wrapped(self.subject), *rows, parts]))
 
     def _repr_html_(self) -> str:
-        parts = markup.element("p", self._on_parts())
+        parts = markup.element("p", markup.phrase(self._on_parts()))
         return markup.element("div", markup.Html(super()._repr_html_()), parts)
 
 
@@ -87,6 +94,7 @@ def _decimal(number: str) -> str:
     return decimal if len(decimal) < len(number) else number
 
 
+@stoppable()
 def classify(
     formula: Any,
     box: Ranges = None,

@@ -18,6 +18,8 @@ from axioms.kernel.regions import Region
 from axioms.kernel.signs import NEGATIVE, ZERO
 from axioms.kernel.statements import Function
 from axioms.kernel.terms import NOUGHT
+from axioms.printing.domains import member, range_of
+from axioms.printing.statements import Phrase, listed
 from axioms.prover.guesses.numeric import Samples, middle
 from axioms.prover.guesses.turns import turns
 from axioms.prover.rounds import new_search
@@ -150,13 +152,14 @@ def _spelled(interval: Interval) -> str:
     return f"{'[('[low_open]}{number(low)}, {number(high)}{'])'[high_open]}"
 
 
-def in_words(function: Function, parts: tuple[Part, ...]) -> str:
-    sentences = []
-    for convex, words in ((True, "convex on"), (False, "convex on no part of")):
-        boxes = [" × ".join(part.box.values()) for part in parts if part.convex == convex]
-        if boxes:
-            more = f", and {len(boxes) - 4} more boxes" if len(boxes) > 4 else ""
-            names = ", ".join(function.variables)
-            names = f"({names})" if len(function.box) > 1 else names
-            sentences.append(f"It is {words} {names} in {', '.join(boxes[:4])}{more}.")
-    return "\n".join(sentences)
+def in_words(parts: tuple[Part, ...]) -> Phrase:
+    def box(part: Part) -> Phrase:
+        ranges = part.intervals.items()
+        return listed("", ([member(n, range_of(i), decimals=True)] for n, i in ranges), " and ")
+
+    sentences: list[Phrase] = []
+    for convex, words in ((True, "It is convex on "), (False, "It is convex on no part of ")):
+        if boxes := [box(part) for part in parts if part.convex == convex]:
+            more = f"; and {len(boxes) - 4} more boxes" if len(boxes) > 4 else ""
+            sentences.append([*listed(words, boxes[:4], "; "), f"{more}."])
+    return listed("", sentences, " \n")

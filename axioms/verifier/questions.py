@@ -10,6 +10,7 @@ from __future__ import annotations
 from collections.abc import Mapping
 from typing import Any
 
+from axioms.errors import stoppable
 from axioms.kernel import clock
 from axioms.kernel.statements import Shape
 from axioms.prover.outcomes import Outcome, settle
@@ -24,6 +25,7 @@ from axioms.verifier.verdicts import Verdict
 Ranges = Mapping[Any, Any] | None
 
 
+@stoppable()
 def decide(
     formula: Any,
     property: str,
@@ -61,6 +63,7 @@ def convex(
     )
 
 
+@stoppable()
 def prove(
     inequality: Any,
     box: Ranges = None,

@@ -12,6 +12,7 @@ from typing import TYPE_CHECKING, Literal
 from flint import fmpq
 
 from axioms.atoms.written import plus, times
+from axioms.errors import stoppable
 from axioms.kernel import clock
 from axioms.kernel.statements import NeverConvex, Satisfies
 from axioms.kernel.terms import Term, num, var
@@ -85,6 +86,7 @@ def _folded(title: str, result: Verdict | Report, shown: bool = False) -> markup
     return markup.element("details", markup.element("summary", title), body)
 
 
+@stoppable()
 def least_weight(
     objective: Objective, regulariser: str | Expression, *, timeout: float = TIMEOUT
 ) -> LeastWeight:

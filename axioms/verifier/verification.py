@@ -5,7 +5,7 @@ from __future__ import annotations
 from collections.abc import Iterable, Iterator, Mapping
 from dataclasses import replace
 
-from axioms.errors import InputError
+from axioms.errors import InputError, stoppable
 from axioms.kernel import clock
 from axioms.kernel.checker import Step
 from axioms.kernel.statements import PROPERTIES
@@ -20,6 +20,7 @@ from axioms.verifier.shapes import with_concavity
 from axioms.verifier.verdicts import Report
 
 
+@stoppable()
 def verify(
     objective: Objective, properties: Iterable[str] | str | None = None, *, timeout: float = TIMEOUT
 ) -> Report:

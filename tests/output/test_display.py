@@ -7,7 +7,6 @@ from xml.etree import ElementTree
 
 import pandas as pd
 import pytest
-import sympy
 
 import axioms
 from axioms import Objective
@@ -47,8 +46,8 @@ def formulas(tree):
 def test_an_objective_is_typeset_with_its_ranges():
     loss = Objective("lam*w/(1 + x)", "[0, oo)", parameters={"lam": "(0, 1/2]"})
     assert loss._repr_latex_() == (
-        r"$\displaystyle L(x, w) = \frac{\lambda w}{x + 1}, \qquad "
-        r"x \in [0, 1],\ w \in [0, \infty),\ \lambda \in (0, 1/2]$"
+        r"$\displaystyle L(x, w) = \frac{\lambda w}{1 + x}, \qquad "
+        r"x \in [0, 1],\ w \in [0, \infty ),\ \lambda \in (0, 1/2]$"
     )
 
 
@@ -59,7 +58,7 @@ def test_no_part_of_a_name_is_taken_for_latex(name):
 
 
 def test_a_formula_too_long_to_typeset_shows_as_typed():
-    loss = Objective(" + ".join(f"abs(x - {k}*w)" for k in range(20)))
+    loss = Objective(" + ".join(f"abs(x - {k}*w)" for k in range(60)))
     assert loss._repr_latex_() is None
     assert loss.formula in markup.heading(function_of(loss))
 
@@ -73,26 +72,51 @@ def test_a_report_has_a_row_for_each_verdict(name):
 
 
 def test_a_report_typesets_its_witnesses_in_place():
-    report = axioms.verify(model("dawid-skene").objective)
-    typeset = formulas(page(report))
-    assert sympy.latex(report["p2"].witness["g"]) in typeset
-    assert sympy.latex(report["convex"].witness["hessian"]) in typeset
-    assert "**" not in "".join(page(report).itertext())
+    typeset = formulas(page(axioms.verify(model("glad").objective)))
+    assert r"g(w) = \frac{e^{w}}{e^{w} + 1}" in typeset
+    assert any(r"\begin{array}{cc}{}0 & {}-1 \\" in formula for formula in typeset)
 
 
-def test_part_of_a_longer_formula_is_left_as_text():
-    w = sympy.Symbol("w")
-    assert "$" not in markup.prose("g = w + 1/2 here, and h = w + 1 + x.", [w + 1])
-    assert markup.prose("g = w + 1.", [w + 1]).count("$") == 2
+@pytest.mark.parametrize(
+    "ask",
+    [
+        lambda: axioms.decide("x**4", "smooth"),
+        lambda: axioms.convex("lam*x**2", parameters={"lam": "[-1, oo)"}),
+        lambda: axioms.classify("x**3", {"x": "[-1, oo)"}, timeout=2),
+    ],
+)
+def test_no_python_leaks_into_what_is_typeset(ask):
+    assert not re.search(r"\*\*|\boo\b|\blam\b|\w\[\d", "".join(page(ask()).itertext()))
+
+
+def test_the_heading_of_a_verdict_has_its_modulus():
+    tree = page(axioms.decide("x**2", "strongly-convex", modulus=3))
+    assert rows(tree)[0][:2] == ["strongly-convex with modulus $3$", "refuted"]
+
+
+def test_the_row_for_smoothness_says_what_it_means():
+    report = axioms.classify("x**2")
+    assert "smooth (a Lipschitz gradient)" in [row[0] for row in rows(page(report))]
+    assert re.search(r"smooth +proved +\(a Lipschitz gradient\) with modulus 2", repr(report))
+
+
+def test_a_wrong_key_of_a_report_lists_the_right_ones():
+    report = axioms.verify(Objective("w*(1 - 2*x)"), ["p1", "p3"])
+    with pytest.raises(KeyError, match=r"^The report has no verdict 'P1'. It has 'p1', 'p3'.$"):
+        report["P1"]
+    assert report.get("P1") is None
+
+
+def test_a_second_derivative_is_shown_once():
+    shown = formulas(page(axioms.convex("exp(x) + x**4")).find("table"))
+    assert shown == ["f'' = e^{x} + 12x^{2}"]
 
 
 def test_a_refutation_lists_its_points_and_what_was_trusted():
     verdict = axioms.convex("a*b", {"a": "[0, 1]", "b": "[0, 1]"})
-    tree = page(verdict)
+    tree, middle = page(verdict), verdict.witness["points"][1]
     assert formulas(tree)[0].startswith("f(a, b) = ab")
-    assert rows(tree)[1] == ["a", "b", "value"]
-    middle = verdict.witness["points"][1]
-    assert [sympy.latex(middle[name]) for name in "ab"] == formulas(tree.findall(".//tr")[3])[:2]
+    assert f"f({middle['a']}, {middle['b']}) = {middle['a'] * middle['b']}" in formulas(tree)
     assert all(basis in tree.find("small").text for basis in verdict.trusted)
 
 

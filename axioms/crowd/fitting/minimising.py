@@ -18,6 +18,7 @@ from axioms.crowd.fitting.total import Total
 from axioms.crowd.results.aggregation import Aggregation
 from axioms.crowd.results.solution import Solution
 from axioms.crowd.tables.graph import Floats
+from axioms.errors import stoppable
 from axioms.kernel.clock import seconds
 from axioms.output.phrases import counted
 from axioms.verifier.deciding import TIMEOUT
@@ -41,6 +42,7 @@ class Fit(Solution):
     lower_bound: float | None = None
 
 
+@stoppable()
 def fit(
     objective: Objective | str,
     data: Any,

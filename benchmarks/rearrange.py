@@ -15,12 +15,18 @@ from typing import Any
 
 import sympy
 
-from axioms.atoms.symbolic import Expression, to_sympy, to_text
+from axioms.atoms.symbolic import Expression, to_sympy
+from axioms.printing import formula
+from axioms.syntax.from_sympy import to_term
 from axioms.syntax.scalars import parse
 from axioms.syntax.tree import MOST_CHARACTERS
 
 Row = dict[str, Any]
 SCALE, OFFSET = sympy.Rational(7, 3), 5
+
+
+def to_text(expression: Expression) -> str:
+    return formula(to_term(expression))
 
 
 def expanded(expression: Expression) -> str:

@@ -31,7 +31,7 @@ from axioms.kernel.terms import HALF, MINUS_ONE, NOUGHT, ONE, PI, Term, is_integ
 
 POLYGAMMAS = LOG_GAMMAS[1:14]  # By order. The kernel has more, for the derivatives of these.
 _erf, _xlogx, _gamma, _log_gamma = map(applying, ("erf", "xlogx", "gamma", "loggamma"))
-_sin, _cos, _sinh, _cosh = map(applying, ("sin", "cos", "sinh", "cosh"))
+_sin, _cos, _sinh, _cosh, _erfinv = map(applying, ("sin", "cos", "sinh", "cosh", "erfinv"))
 
 
 def _step(u: Term, below: Term, at: Term) -> Term:
@@ -192,6 +192,8 @@ ABBREVIATIONS = (
     Atom("erfc", _erfc, python="erfc", sympy="erfc"),
     Atom("erfcx", lambda u: times(exp(raised(u, 2)), _erfc(u)), python="erfcx"),
     Atom("phi", _normal_cdf, latex="", letter="Phi", python="ndtr", cvxpy="normcdf"),
+    Atom("erfcinv", lambda u: _erfinv(minus(ONE, u)), python="erfcinv", sympy="erfcinv"),
+    Atom("probit", lambda u: times(sqrt(TWO), _erfinv(minus(times(TWO, u), ONE))), python="ndtri"),
     Atom("gelu", lambda u: times(u, _normal_cdf(u))),  # JAX's is an approximation by default.
     Atom("log_ndtr", lambda u: log(_normal_cdf(u)), python="log_ndtr"),
     # The relatives of Γ. In SymPy, SciPy and mpmath alike, loggamma is real only for u > 0.

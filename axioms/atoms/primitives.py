@@ -197,6 +197,12 @@ PRIMITIVES = (
         in_coq=Coq("erf", _gaussian, "Erf"),
     ),
     _primitive(
+        "erfinv",
+        r"\operatorname{erfinv}",
+        in_numpy=_special("erfinv"),
+        in_mpmath=lambda mp, u: mp.erfinv(u) if abs(u) < 1 else mp.nan,
+    ),
+    _primitive(
         "lambertw",
         "W",
         printed="LambertW(%s)",

@@ -11,7 +11,6 @@ from typing import Any, NamedTuple
 import sympy
 from sympy.concrete.expr_with_limits import ExprWithLimits
 from sympy.functions.elementary.piecewise import ExprCondPair
-from sympy.printing.str import StrPrinter
 
 from axioms.atoms import FORMS
 from axioms.errors import FormulaError
@@ -28,6 +27,12 @@ _MOST_PARTS = 50_000
 
 class Maximum(ExprWithLimits):  # type: ignore[misc]
     """The largest of the terms that a `Sum` of the same arguments would add."""
+
+    def _latex(self, printer: Any) -> str:
+        index, low, high = map(printer._print, self.limits[0])
+        return (
+            rf"\max_{{{low} \le {index} \le {high}}} \left({printer._print(self.function)}\right)"
+        )
 
 
 def symbol(name: str) -> Expression:
@@ -202,22 +207,3 @@ def _hides_a_huge_number(term: Term) -> bool:
         return True
     based = term.op != "exp" or any(sub.op == "log" for sub in inside)
     return based and any(sub.op == "num" and abs(sub.value) > _MODEST_NUMBER for sub in inside)
-
-
-class _Printer(StrPrinter):  # type: ignore[misc]
-    def _print_Float(self, number: Expression) -> str:
-        """A float stands for the shortest decimal that reads back as it: 0.1 is 1/10."""
-        return repr(float(number)) if number._prec <= 53 else str(number)
-
-    def _print_Exp1(self, _: Expression) -> str:
-        return "exp(1)"  # A variable may be named E.
-
-    def _print_ITE(self, condition: Expression) -> str:
-        return self._print(condition.to_nnf())
-
-    _print_Xor = _print_Implies = _print_Equivalent = _print_ITE
-
-
-def to_text(expression: Expression) -> str:
-    """A SymPy expression as a formula that the kernel's parser reads."""
-    return _Printer().doprint(expression)

@@ -413,6 +413,8 @@ _OPERATIONS: dict[str, Callable[..., Node]] = {
 _STRUCTURES: dict[str, Callable[[_Reader, Any, Scope], Node]] = {
     **dict.fromkeys(["Sum", "Product"], _Reader.series),
     **dict.fromkeys(["Identity", "OneMatrix", "ZeroMatrix"], _Reader.filled),
+    "Poly": lambda reader, given, scope: reader.read(given.as_expr(), scope),
+    "Lambda": lambda reader, given, scope: reader.read(given.expr, scope),
     "Indexed": _Reader.indexed,
     "Piecewise": _Reader.piecewise,
     "MatrixSymbol": _Reader.matrix_symbol,

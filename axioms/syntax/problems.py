@@ -5,6 +5,7 @@ from __future__ import annotations
 import re
 from collections.abc import Collection, Mapping, Sequence, Set
 from dataclasses import dataclass, field, replace
+from functools import partial, reduce
 from operator import attrgetter
 from typing import Any
 
@@ -20,7 +21,7 @@ from axioms.syntax.questions import Question, read_question
 from axioms.syntax.ranges import check_name, keys_of
 from axioms.syntax.scalars import Source
 from axioms.syntax.symbols import MOST_VARIABLES, Symbols
-from axioms.syntax.tree import Context, nodes, refuse
+from axioms.syntax.tree import Context, Declared, nodes, refuse
 
 _MOST_WRITTEN = 6  # With more entries, the rules for arrays do better than those for numbers.
 
@@ -165,10 +166,12 @@ def elaborate(
     counted = {*question.sizes, *symbols.state.maps}
     used = [name for name in (*axes, *stems) if name not in counted]
     has_range = {name for name, d in declared.items() if d.range or d.structure}
-    unranged = [
-        n for n in used if not has_range & {n, stems.get(n)} and n not in symbols.written_out
-    ]
-    _refuse_idle(question, {*axes, *stems, *counted}, unranged, symbols.state.maps)
+    by_library = {name for name, d in declared.items() if d.owner} - {*question.keyed}
+    unranged, unkeyed = (
+        [n for n in used if not ranged & {n, stems.get(n)} and n not in symbols.written_out]
+        for ranged in (has_range, has_range - by_library)
+    )
+    _refuse_idle(question, {*axes, *stems, *counted, *by_library}, unkeyed, symbols.state.maps)
     box: dict[str, Interval] = {}
     parameters: dict[str, Interval] = {}
     moving = []
@@ -182,7 +185,10 @@ def elaborate(
         if name in symbols.shapes:
             moving += [symbols.array(name)] * moves
         elif name in used or said[0].range:
-            (box if moves else parameters)[name] = next((d.range for d in said if d.range), REALS)
+            merged = reduce(
+                partial(declarations.merged, name, moves=moves), map(_of_entry, said), Declared()
+            )
+            (box if moves else parameters)[name] = merged.range or REALS
     for kind, given in (("variables", box), ("parameters", parameters)):
         if len(given) > MOST_VARIABLES:
             raise InputError(f"There are {len(given)} {kind}. The limit is {MOST_VARIABLES}.")
@@ -203,6 +209,10 @@ def elaborate(
         question=question,
         axes=axes,
     )
+
+
+def _of_entry(declared: Declared) -> Declared:
+    return Declared(range=declared.range, assumed=declared.assumed)
 
 
 def _refuse_idle(

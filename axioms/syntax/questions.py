@@ -34,6 +34,7 @@ class Question:
     wrt: Collection[str]
     origin: int
     claim: bool
+    keyed: Collection[str]  # The names that the caller gave ranges.
 
     @property
     def roots(self) -> list[Node]:
@@ -109,6 +110,7 @@ def read_question(
         moving,
         origin,
         claim,
+        {stems.get(name, [name])[0] for name in keys},
     )
 
 

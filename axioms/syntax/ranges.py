@@ -85,6 +85,17 @@ def _key(key: Any) -> tuple[str, tuple[str, ...]]:
     return name, places
 
 
+def _entries(key: Any) -> list[Any]:
+    """A part of a CVXPY vector or matrix, such as x[:2], stands for each of its entries."""
+    if not (is_from("cvxpy", key) and type(key).__name__ in ("index", "special_index")):
+        return [key]
+    import numpy as np
+
+    whole = key.args[0]
+    places = np.ravel(key.numeric([np.arange(whole.size).reshape(whole.shape)])).astype(int)
+    return [whole[tuple(map(int, np.unravel_index(k, whole.shape)))] for k in places]
+
+
 def keys_of(box: Any, parameters: Any) -> dict[str, Key]:
     keys: dict[str, Key] = {}
     for ranges, fixed in ((box, False), (parameters, True)):
@@ -92,7 +103,7 @@ def keys_of(box: Any, parameters: Any) -> dict[str, Key]:
             raise InputError(
                 f'Ranges map names to intervals, as in {{"x": "[0, 1]"}}, not {ranges!r:.60}.'
             )
-        for given, value in (ranges or {}).items():
+        for given, value in ((e, v) for k, v in (ranges or {}).items() for e in _entries(k)):
             (name, letters), key = _key(given), range_of(value)
             if name in keys and keys[name].declared.parameter != fixed:
                 raise InputError(f"{name} is both a variable and a parameter. Rename one of them.")

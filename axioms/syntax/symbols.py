@@ -7,6 +7,7 @@ import re
 from collections.abc import Collection, Mapping, Sequence
 from contextlib import suppress
 from functools import cache
+from itertools import product
 from typing import Any
 
 from axioms.errors import InputError, InvalidCertificate
@@ -176,7 +177,12 @@ class Symbols:
             for name, shape in self.shapes.items()
         }
         plain = not any(self.declared.get(name, Declared()).structure for name in counts)
-        few = sum(counts.values()) <= most_written or not lengths.traversed
+        # Every entry of a library's array is a variable, whether or not the formula reads it.
+        whole = [
+            name for name in counts if all(self.declared.get(name, Declared()).shape or [None])
+        ]
+        reachable = sum(counts[name] for name in whole) <= MOST_VARIABLES
+        few = sum(counts.values()) <= most_written or (reachable and not lengths.traversed)
         fixed = not lengths.sizes and not self.state.maps and not self.state.spectral
         if plain and fixed and few and self._data_entries <= _MOST_DATA_WRITTEN:
             self.state.longest_written, self.written_out = math.inf, firsts
@@ -188,6 +194,10 @@ class Symbols:
                 )
             self.written_out[name] = firsts[name]
             self.state.longest_written = max(self.state.longest_written, counts[name])
+        for name in self.written_out.keys() & whole:
+            shape = self.shapes[name]
+            for entry in product(*(range(int(lengths.final(n).value)) for n in shape)):
+                self._scalar(name, name, shape, [num(k + 1) for k in entry])
 
     def _origin(self, name: str, keyed: Sequence[int]) -> int:
         """An array that is read at 0 counts from there, and otherwise from 1."""

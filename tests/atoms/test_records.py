@@ -1,6 +1,7 @@
 """Each of the kernel's functions has every counterpart, and each counterpart is that function."""
 
 import math
+from contextlib import suppress
 from dataclasses import MISSING, fields
 
 import cvxpy
@@ -13,17 +14,18 @@ from matplotlib.mathtext import MathTextParser
 from scipy import special
 from sympy.codegen import cfunctions, numpy_nodes
 
+import axioms
 from axioms.atoms import ATOMS, FORMS, PYTHON, SYMPY
 from axioms.atoms.abbreviations import POLYGAMMAS
 from axioms.atoms.floats import evaluate
 from axioms.atoms.record import Forms
-from axioms.atoms.symbolic import symbol, to_text
+from axioms.atoms.symbolic import to_sympy
 from axioms.kernel.functions.record import Primitive
 from axioms.kernel.goals import Defined
 from axioms.kernel.rules.regularity import conditions
 from axioms.kernel.terms import FUNCTIONS, node, var
 from axioms.prover.guesses.numeric import at, value_at
-from axioms.syntax.scalars import parse
+from axioms.syntax.problems import pose
 
 
 def in_domain(name):
@@ -58,11 +60,29 @@ def test_each_counterpart_has_the_kernels_values(name):
 
 @pytest.mark.parametrize("name", [n for n in FUNCTIONS if n in POLYGAMMAS or "poly" not in n])
 def test_each_printed_form_is_read_back(name):
-    forms = FORMS[name]
+    forms, term = FORMS[name], node(name, (var("u"),))
     u, expected = list(in_domain(name))[-1]
-    for text in (forms.text % "u", to_text(forms.sympy(sympy, symbol("u")))):
-        assert float(value_at(parse(text, "u").term, {"u": fmpq(str(u))})) == expected
+    for printed in (forms.text % "u", to_sympy(term)):
+        assert float(value_at(pose(printed).written, {"u": fmpq(str(u))})) == expected
     assert MathTextParser("path").parse(f"${forms.latex % 'u'}$").width > 0
+
+
+@pytest.mark.parametrize(
+    "formula",
+    [
+        "erfinv(p)",
+        "scipy.special.erfinv(p)",
+        "torch.erfinv(p)",
+        r"\operatorname{erfinv}(p)",
+        lambda p: special.erfinv(p),
+        sympy.erfinv(sympy.Symbol("p")),
+    ],
+    ids=range(6),
+)
+def test_two_records_make_a_function_work_in_every_notation(formula):
+    verdict = axioms.convex(formula, {"p": "[0, 1)"})
+    assert verdict.status == "proved"
+    assert "erfinv(p)" in verdict.proof()
 
 
 NOTATIONS = ("text", "latex", "letter", "python", "sympy", "cvxpy")
@@ -111,5 +131,10 @@ def test_a_name_in_python_has_the_librarys_values_and_domain(name):
 def test_a_name_in_sympy_has_sympys_values_and_domain(name):
     function = next(getattr(m, name) for m in (sympy, cfunctions, numpy_nodes) if hasattr(m, name))
     columns, ours = ours_on_a_grid(SYMPY[name])
-    theirs = [complex(function(*point).doit().evalf()) for point in zip(*columns, strict=True)]
+    theirs = np.full(len(ours), np.nan, dtype=complex)
+    for k, point in enumerate(zip(*columns, strict=True)):
+        with suppress(ValueError):  # Outside its domain, erfinv raises.
+            theirs[k] = (
+                function(*point).replace(sympy.erfcinv, lambda u: sympy.erfinv(1 - u)).doit()
+            )
     assert ours == pytest.approx(real_or_nan(theirs), nan_ok=True)

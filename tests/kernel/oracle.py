@@ -89,6 +89,7 @@ def _operate(term, args, at):
 
 
 _RATIONAL = {(op, 0): 0 for op in ("erf", "atan", "tanh", "sinh", "sin", "xlogx", "lambertw")}
+_RATIONAL |= {("erfinv", 0): 0}
 _RATIONAL |= {(op, 0): 1 for op in ("exp", "cosh", "cos")}
 _RATIONAL |= {(op, 1): 0 for op in ("log", "xlogx", "acos", "acosh")}
 
@@ -99,8 +100,8 @@ def is_in_domain(op, u, *, interior=False):
         if u < -1000:
             raise Unclear  # mpmath would take as many steps.
         return real(u) > NOISE or bool(sign(minus(u, Fraction(int(mp.nint(real(u)))))))
-    if op in ("asin", "acos", "atanh"):
-        return sign(minus(Fraction(1), abs(u))) >= (interior or op == "atanh")
+    if op in ("asin", "acos", "atanh", "erfinv"):
+        return sign(minus(Fraction(1), abs(u))) >= (interior or op in ("atanh", "erfinv"))
     edge = {"acosh": Fraction(1), "lambertw": -mp.exp(-1)}.get(op)
     return edge is None or sign(minus(u, edge)) >= interior
 

@@ -7,7 +7,7 @@ import cvxpy as cp
 import numpy as np
 import pytest
 
-from axioms import FormulaError, InputError
+from axioms import FormulaError, InputError, convex, prove
 from axioms.syntax.problems import pose
 
 from .posed import value_at
@@ -243,6 +243,45 @@ def test_what_cannot_be_said_is_refused(build, message):
         pose(build())
 
 
-def test_a_range_never_misses_an_unnamed_variable():
+@pytest.mark.parametrize("atom", [cp.exp, cp.log])
+def test_a_range_never_misses_an_unnamed_variable(atom):
     with pytest.raises(InputError, match="name="):
-        pose(cp.exp(cp.Variable()), {"x": "[0, 1]"})
+        pose(atom(cp.Variable()), {"x": "[0, 1]"})
+
+
+@pytest.mark.parametrize(
+    ("expression", "box", "where", "ranges"),
+    [
+        (x * cp.log(x), None, (), {"x": "(0, oo)"}),
+        (cp.power(x, 3), {x: "[-1, 1]"}, (), {"x": "[0, 1]"}),
+        (cp.log(1 + cp.exp(x)), {"x": "[-1, 1]"}, [x <= 0.5], {"x": "[-1, 1/2]"}),
+        (
+            cp.sum(v**3),
+            {v[0]: "[-1, 1]"},
+            [v <= 2],
+            {"v_0": "[0, 1]", "v_1": "[0, 2]", "v_2": "[0, 2]"},
+        ),
+        (v[0] ** 2, {v: "[0, 1]"}, (), dict.fromkeys(["v_0", "v_1", "v_2"], "[0, 1]")),
+    ],
+)
+def test_the_box_is_cut_by_atoms_and_constraints_and_has_every_entry(
+    expression, box, where, ranges
+):
+    function = pose(expression, box, where).function
+    assert {name: str(range) for name, range in function.box.items()} == ranges
+    assert not function.where
+
+
+@pytest.mark.parametrize(
+    ("expression", "status"),
+    [(cp.sqrt(1 + cp.square(x)), "proved"), (x * cp.log(x), "proved"), (x * cp.exp(x), "refuted")],
+)
+def test_what_dcp_rejects_is_decided(expression, status):
+    assert not expression.is_dcp()
+    assert convex(expression).status == status
+
+
+def test_a_claim_about_a_vector_is_about_every_entry():
+    box = {v[:2]: "[0, 1]", v[2]: "[0, 2]"}
+    assert prove(cp.square(v) <= v, box).status == "refuted"
+    assert prove(cp.square(v) <= 2 * v, box).status == "proved"

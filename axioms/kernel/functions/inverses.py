@@ -1,4 +1,4 @@
-"""The inverse circular and hyperbolic functions, and Lambert's W, which inverts t·exp(t)."""
+"""The inverse circular, hyperbolic and error functions, and Lambert's W, which inverts t·exp(t)."""
 
 from flint import arb, fmpq
 
@@ -92,6 +92,16 @@ INVERSES: Table = {
         derivative=lambda u, f: (ONE - u**2) ** -1,
         enclosure=lambda a: increasing(arb.atanh, a, _UNIT.interior, REALS),
         ball=arb.atanh,
+        limits=(None, None),
+    ),
+    "erfinv": Primitive(
+        domain=lambda u: _within_one(u, POSITIVE),
+        smooth=lambda u: _within_one(u, POSITIVE),
+        exact={NOUGHT: NOUGHT}.get,
+        odd=True,
+        derivative=lambda u, f: apply("exp", f**2) * PI**HALF / 2,
+        enclosure=lambda a: increasing(arb.erfinv, a, _UNIT.interior, REALS),
+        ball=lambda u: u.erfinv() if abs(u) < 1 else NO_BALL,
         limits=(None, None),
     ),
     "lambertw": Primitive(

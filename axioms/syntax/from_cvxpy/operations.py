@@ -140,7 +140,7 @@ def _geometric_mean(reader: Any, atom: Any, array: Node) -> Node:
     else:
         for k in kept:
             entries = _rows(atom, array, lambda row, k=k: at(row, number(int(k))))  # type: ignore[misc]
-            reader.conditions.append(compare(entries, ">=", 0))
+            reader.assume(compare(entries, ">=", 0))
     weights = [(number(int(k)), _exactly(reader, w)) for k, w in zip(kept, atom.w, strict=True)]
     return _rows(atom, array, lambda row: Node("mul", tuple(at(row, k) ** w for k, w in weights)))
 

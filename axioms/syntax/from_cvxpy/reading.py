@@ -18,8 +18,8 @@ import numpy as np
 from axioms.atoms import CVXPY
 from axioms.errors import FormulaError
 from axioms.kernel.clock import tick
-from axioms.kernel.intervals import REALS, meet, with_signs
-from axioms.kernel.signs import RELATIONS
+from axioms.kernel.intervals import REALS, meet, plus, point, with_signs
+from axioms.kernel.signs import RELATIONS, flipped
 from axioms.syntax import floats, tree
 from axioms.syntax.from_cvxpy import matrices, shapes
 from axioms.syntax.from_cvxpy.operations import DOMAINS, ENTRYWISE, OPERATIONS
@@ -54,6 +54,9 @@ def read(given: Any, context: Context) -> Reading:
     if isinstance(given, cp.Expression):
         root = reader.read(given)
         root = root if given.size > 1 else shapes.squeezed(root, given.shape)
+    elif context.condition:
+        reader.impose(given)
+        root = tree.TRUE
     else:
         root = reader.constraint(given)
     return Reading(root, tuple(reader.conditions), reader.declared, from_zero=True)
@@ -180,14 +183,14 @@ class Reader:
         )
         self.declared.setdefault(name, declared)
         if leaf.attributes["NSD"]:
-            self.conditions.append(compare(matrices.largest_eigenvalue(node), "<=", 0))
+            self.assume(compare(matrices.largest_eigenvalue(node), "<=", 0))
         for relation, bound in zip((">=", "<="), leaf.bounds or (), strict=False):
             self._bound(node, leaf.shape, relation, bound)
         return node
 
     def _bound(self, node: Node, shape: tuple[int, ...], relation: str, bound: Any) -> None:
         if isinstance(bound, cp.Expression):
-            self.conditions.append(compare(node, relation, self.read(bound)))
+            self.assume(compare(node, relation, self.read(bound)))
             return
         limits = np.broadcast_to(_dense(bound), shape)
         if (finite := np.isfinite(limits)).any():
@@ -195,7 +198,21 @@ class Reader:
             if not finite.all():
                 node, limits = shapes.gathered(node, shape, np.flatnonzero(finite)), limits[finite]
             limit = self.constant(limits.flat[0] if same else limits)
-            self.conditions.append(compare(node, relation, limit))
+            self.assume(compare(node, relation, limit))
+
+    def assume(self, condition: Node) -> None:
+        """Cut the domain. A number that bounds a variable narrows its range."""
+        name, bound = condition.args
+        signs = RELATIONS[condition.value[0]]
+        if bound.op == "name":
+            name, bound, signs = bound, name, flipped(signs)
+        if (name.op, bound.op) == ("name", "number"):
+            declared = self.declared[name.value]
+            range = meet(declared.range or REALS, plus(with_signs(signs), point(bound.value)))
+            if not (range.is_empty or range.is_point):
+                self.declared[name.value] = replace(declared, range=range)
+                return
+        self.conditions.append(condition)
 
     def require(self, part: Any, relation: str, bound: int = 0) -> None:
         """Cut the domain to where each entry stands in this relation to the bound."""
@@ -203,12 +220,12 @@ class Reader:
         if self.is_fixed(part) or (part.is_nonneg() and relation[0] == ">" and bound < 0):
             return  # The formula's own domain says whether a constant is allowed.
         if not (relation == ">=" and part.is_nonneg()):
-            self.conditions.append(compare(self.read(part), relation, bound))
+            self.assume(compare(self.read(part), relation, bound))
 
     def require_symmetric(self, matrix: Any) -> None:
         if not self.looks_symmetric(matrix):
             node = self.read(matrix)
-            self.conditions.append(compare(node, "==", matrices.transposed(node)))
+            self.assume(compare(node, "==", matrices.transposed(node)))
 
     def symmetric_part(self, matrix: Any) -> Node:
         node = self.read(matrix)
@@ -224,7 +241,7 @@ class Reader:
                 structure = "pd" if relation == ">" else "psd"
                 self.declared[node.value] = replace(declared, structure=structure)
         elif not self.is_fixed(matrix):
-            self.conditions.append(compare(matrices.least_eigenvalue(node), relation, 0))
+            self.assume(compare(matrices.least_eigenvalue(node), relation, 0))
 
     def looks_symmetric(self, matrix: Any) -> bool:
         """Whether it is at one random point. The kernel asks for a proof where that matters."""
@@ -249,7 +266,7 @@ class Reader:
         if type(constraint).__name__ == "PSD":
             self.require_definite(constraint.args[0], ">=")
         else:
-            self.conditions.append(self.constraint(constraint))
+            self.assume(self.constraint(constraint))
 
     def constraint(self, given: Any) -> Node:
         kind, args = type(given).__name__, getattr(given, "args", [])

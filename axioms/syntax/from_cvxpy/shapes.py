@@ -48,7 +48,8 @@ def reshaped(array: Node, old: Shape, new: Shape, order: str = "F") -> Node:
         strides = (
             math.prod(shape[:k] if order == "F" else shape[k + 1 :]) for k in range(len(shape))
         )
-        return Node("add", tuple(place * n for place, n in zip(places, strides, strict=True)))
+        steps = zip(places, strides, shape, strict=True)
+        return Node("add", tuple(i * n if n > 1 else i for i, n, length in steps if length > 1))
 
     def entry(*places: Node) -> Node:
         if moves:

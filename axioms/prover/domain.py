@@ -22,6 +22,7 @@ from axioms.kernel.signs import NONZERO, SYMBOLS, ZERO
 from axioms.kernel.statements import Function
 from axioms.kernel.terms import UNDEFINED, Term, node, tidy, walk
 from axioms.prover import forms
+from axioms.prover.arrays import domains
 from axioms.prover.guesses.numeric import Samples, signs_at, to_float
 from axioms.prover.rounds import new_search
 from axioms.prover.state import Point, Search, Stuck
@@ -47,6 +48,10 @@ def refuse_undefined(
                 try:
                     search.prove(need)
                 except Stuck as stuck:
+                    if need.region.symbols:
+                        if place := domains.failing(need):
+                            raise failure(place).among_arrays() from None
+                        continue
                     if stuck.false and stuck.near and stuck.goal == need:
                         raise failure(stuck.near).error(exact=True) from None
                     with suppress(TooLarge):
@@ -54,6 +59,10 @@ def refuse_undefined(
                             raise failure(place).error(exact=False) from None
                 if (fuel := fuel - start + search.fuel) <= 0:
                     return
+
+
+def _arrays(term: Term) -> set[Term]:
+    return {symbol for symbol in term.symbols if symbol.op == "array"}
 
 
 def _zeros(need: Sign) -> Iterator[Point]:
@@ -121,6 +130,19 @@ class _Failure:
         else:
             advice = self._open_end() or self._pole() or self._cut() or self._in_general()
         return DomainError(pointed(problem, span, advice))
+
+    def among_arrays(self) -> DomainError:
+        """An operation inside a sum has an index, and the place names it."""
+        operation, region = self.operation, self.need.region
+        spans = self.function.formula.source.spans if self.function.formula.source else {}
+        alike = (t for t in spans if t.op == operation.op and _arrays(t) == _arrays(operation))
+        span = self._span(operation if operation in spans else next(alike, operation))
+        at = domains.in_words(self.place, region, self.need.term.names)
+        if operation.op == "eigenvalues":
+            advice = 'Eigenvalues need a symmetric matrix: give it the range "symmetric".'
+        else:
+            advice = f"Narrow a range, or add a condition with {either('--where', 'where=')}."
+        return DomainError(pointed(f"{span!s:.60} is undefined at {at}.", span, advice))
 
     def _span(self, part: Term) -> Span:
         """Where it was typed or, if it was not, where it stands in the printed formula."""

@@ -18,6 +18,7 @@ from axioms.kernel.signs import POSITIVE, ZERO
 from axioms.kernel.statements import Function
 from axioms.kernel.terms import NOUGHT, ONE, node, var
 from axioms.prover import forms
+from axioms.prover.arrays import domains
 from axioms.prover.guesses.numeric import Samples, contains, signs_at
 from axioms.prover.guesses.places import Solved, cloud, inner_point, rounded, within
 from axioms.prover.state import Point, Search, Stuck
@@ -30,11 +31,9 @@ def is_inhabited(function: Function, search: Search) -> bool:
     region = function.region
     if not region.facts:
         return True
-    region = Solved.of(region, frozenset(region.box)).region
-    if inner_point(region) is not None:
-        return True
-    algebraic = all(forms.is_algebraic(fact) for fact, _ in region.facts)
-    if algebraic and smt.solve(ONE, POSITIVE, region, _Z3_WORK)[0] == "sat":
+    if not region.symbols:
+        region = Solved.of(region, frozenset(region.box)).region
+    if domains.has_point(region) if region.symbols else _has_point(region):
         return True
     search.begin(0)
     try:
@@ -50,6 +49,13 @@ def is_inhabited(function: Function, search: Search) -> bool:
     )
 
 
+def _has_point(region: Region) -> bool:
+    if inner_point(region) is not None:
+        return True
+    algebraic = all(forms.is_algebraic(fact) for fact, _ in region.facts)
+    return algebraic and smt.solve(ONE, POSITIVE, region, _Z3_WORK)[0] == "sat"
+
+
 def refuse_nonconvex(function: Function, moving: frozenset[str]) -> None:
     """Raise `InputError` if two points of the domain are found whose midpoint is not in it."""
     region = function.region
@@ -62,6 +68,14 @@ def refuse_nonconvex(function: Function, moving: frozenset[str]) -> None:
                     f"for one variable, and put that in the formula. {advice}"
                 )
     if all(is_affine(fact, moving) for fact, _ in region.facts):
+        return
+    if region.symbols:
+        if pair := domains.leaving(region, moving):
+            first, second = (domains.in_words(end, region, region.names) for end in pair)
+            raise InputError(
+                f"The region is not convex: the points {first} and {second} lie in it, and their "
+                f"midpoint does not. {advice}"
+            )
         return
     solved = Solved.of(region, moving)
     if ends := _leaving(solved.region, solved.moving(moving)):

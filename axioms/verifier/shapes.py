@@ -14,6 +14,7 @@ from axioms.kernel import clock
 from axioms.kernel.checker import Step, check
 from axioms.kernel.statements import SHAPES, Function, Shape
 from axioms.kernel.terms import num
+from axioms.prover.arrays.samples import seems_convex
 from axioms.prover.outcomes import Outcome, settle
 from axioms.prover.shapes.moduli import modulus_guess
 from axioms.prover.state import Search
@@ -46,7 +47,8 @@ def with_concavity(
     """A refutation of convexity, with a proof of concavity beside it if one comes quickly."""
     concave = Shape(function, "concave", block=block)
     with suppress(clock.OutOfTime):
-        if looks_convex(-function.formula.term, function.region, concave.moving):
+        seems = seems_convex if function.symbols else looks_convex
+        if seems(-function.formula.term, function.region, concave.moving):
             checked = settle(concave, seconds, search, most_rounds=1).checked
             if checked and checked.holds:
                 return replace(refuted, beside=(checked,))

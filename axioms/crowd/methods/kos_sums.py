@@ -13,12 +13,14 @@ so that u′ needs every earlier u, and the sum of each power of w over a task's
 """
 
 from collections.abc import Iterator
+from functools import partial
 from itertools import accumulate, islice
 from typing import Any
 
 import numpy as np
 from numpy.typing import NDArray
 
+from axioms.crowd.results.aggregation import Skills
 from axioms.crowd.tables.graph import Floats, Graph
 from axioms.crowd.tables.table import Responses
 
@@ -30,7 +32,7 @@ BLOCK = 1 << 14
 
 def at_the_nodes(
     table: Responses, graph: Graph, y: Floats, iterations: int
-) -> tuple[Floats, Floats]:
+) -> tuple[Floats, Skills]:
     """Each task's xᵢ and each worker's skill, from the start y, which is overwritten."""
     s = graph.matrix_of(y).T @ np.ones(graph.m)
     y *= graph.A
@@ -41,12 +43,12 @@ def at_the_nodes(
         workers += v
         u, v = next(sums), next(sums)
         tasks += u
-    return u, _skills(table, graph, y, [tasks], None, workers, v)
+    return u, partial(_skills, table, graph, y, [tasks], None, workers, v)
 
 
 def normalised_at_the_nodes(
     table: Responses, graph: Graph, y: Floats, iterations: int
-) -> tuple[Floats, Floats]:
+) -> tuple[Floats, Skills]:
     """The same where wⱼ = 1/(r − 1). A task whose xᵢ is 0 from the all-ones start gets 0."""
     A, links, loads = graph.matrix, graph.matrix_of(np.ones(len(y))), table.worker_degrees
     w, transposed = (loads > 1) / (loads - 1).clip(min=1), A.T
@@ -71,7 +73,7 @@ def normalised_at_the_nodes(
     s = graph.matrix_of(y).T @ np.ones(graph.m)
     y *= graph.A
     us, V, v = run(np.zeros(graph.n), s, graph.matrix_of(y))
-    return np.where(silent, 0, us[-1]), _skills(table, graph, y, us, w, V, v)
+    return np.where(silent, 0, us[-1]), partial(_skills, table, graph, y, us, w, V, v)
 
 
 def _skills(
@@ -84,6 +86,7 @@ def _skills(
     v: Floats,
 ) -> Floats:
     """From the last x, which is Σₜ wⱼ^(k − t)·uᵢ⁽ᵗ⁾ − A·Vⱼ − wⱼ^(k − 1)·A·y⁽⁰⁾. `y` is A·y⁽⁰⁾."""
+    y = y.copy()
     for low in range(0, len(y), BLOCK):
         edges = slice(low, low + BLOCK)
         i, j, x = table.task[edges].astype(np.intp), table.worker[edges].astype(np.intp), y[edges]

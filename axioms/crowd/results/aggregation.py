@@ -1,6 +1,6 @@
 """What every method returns."""
 
-from collections.abc import Iterable
+from collections.abc import Callable, Iterable
 from dataclasses import dataclass
 from functools import cached_property
 from typing import Any, Self
@@ -17,13 +17,16 @@ from axioms.output.phrases import counted
 
 _ROWS_SHOWN = 8
 
+# A number a worker, or a function that finds them if they are asked for.
+Skills = ArrayLike | Callable[[], ArrayLike]
+
 
 @dataclass(frozen=True, eq=False, repr=False, kw_only=True)
 class Aggregation:
     """One label a task, with the evidence for it.
 
     `labels` is missing where a task is `tied` or `unlabelled`. `fell_back` marks the tasks that
-    the method left to the vote. `scores` is by task and `skills` by worker, on the method's own
+    the method left to the vote. `scores` is by task, on the method's own
     scale; `score_name` is "probability" where a score is that of the label given. `value` is the
     objective at the answer, `iterations` the number run, and `converged` whether they stopped
     by themselves; each is None for a method that has no such thing.
@@ -33,7 +36,7 @@ class Aggregation:
     table: Responses
     labels: "pd.Series[Any]"
     scores: "pd.Series[float]"
-    skills: "pd.Series[float]"
+    _skills: Skills
     tied: "pd.Series[bool]"
     unlabelled: "pd.Series[bool]"
     fell_back: "pd.Series[bool]"
@@ -49,7 +52,7 @@ class Aggregation:
         table: Responses,
         choices: NDArray[np.integer],
         scores: ArrayLike,
-        skills: ArrayLike,
+        skills: Skills,
         *,
         method: str,
         fell_back: ArrayLike | None = None,
@@ -68,7 +71,7 @@ class Aggregation:
             table=table,
             labels=pd.Series(_take(table.classes, choices), table.tasks, name="label"),
             scores=pd.Series(np.asarray(scores, float), table.tasks, name="score"),
-            skills=pd.Series(np.asarray(skills, float), table.workers, name="skill"),
+            _skills=skills,
             tied=pd.Series(undecided & ~empty, table.tasks, name="tied"),
             unlabelled=pd.Series(undecided & empty, table.tasks, name="unlabelled"),
             fell_back=pd.Series(fell, table.tasks, name="fell_back"),
@@ -81,7 +84,7 @@ class Aggregation:
         cls,
         table: Responses,
         scores: ArrayLike,
-        skills: ArrayLike,
+        skills: Skills,
         *,
         method: str,
         tolerance: float = 0.0,
@@ -118,6 +121,12 @@ class Aggregation:
             markup.table(rows, ["task", *first.columns]),
             markup.element("small", " ".join([*more, *value, *self.notes])),
         )
+
+    @cached_property
+    def skills(self) -> "pd.Series[float]":
+        """By worker, on the method's own scale."""
+        skills = self._skills() if callable(self._skills) else self._skills
+        return pd.Series(np.asarray(skills, float), self.table.workers, name="skill")
 
     @cached_property
     def overturned(self) -> "pd.Series[bool]":

@@ -40,7 +40,7 @@ class Ticked(Aggregation):
             table=table,
             labels=sets.where(won.any(axis=1) & ~tied),
             scores=pd.Series(overall, table.tasks, name="score"),
-            skills=result.skills,
+            _skills=result.skills,
             tied=pd.Series(tied, table.tasks, name="tied"),
             unlabelled=pd.Series(empty, table.tasks, name="unlabelled"),
             fell_back=pd.Series(grid(result.fell_back).all(axis=1), table.tasks, name="fell_back"),

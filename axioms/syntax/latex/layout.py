@@ -10,11 +10,12 @@ from axioms.syntax.latex.tokens import Token, refuse
 from axioms.syntax.latex.vocabulary import OPERATORS, SEPARATORS
 
 _SKETCH = {"NAME": "n", "NUMBER": "0", "ACCENT": "a", "FUNCTION": "f", "MARK": "'", "MAPS": "→"}
-_SKETCH |= {"CLOSE": "(", "END": "{", "UP": "^", "DOWN": "_"}
+_SKETCH |= {"CLOSE": "(", "END": "{", "UP": "^", "DOWN": "_", "COLON": "∶"}
 _SIGNS = {"==": "=", ":=": ":", "-": "-"}
 # Over one character a token, with what is in brackets or braces left out. It covers -\log p(y|x) =.
 _HEADING = re.compile(
-    r"(-?f(?=n))?a?(?P<name>n+|\{)(_[n0{f]|'|\^[n0{](?=.*\())*(?P<arguments>[({])?[=:]|.*→"
+    r"(-?f(?=n))?a?(?P<name>n+|\{)(_[n0{f]|'|\^[n0{](?=.*\())*(?P<arguments>[({])?[=:]"
+    r"|(n(_[n0{])?∶)?(a?n(_[n0{])?|\()→"
 )
 
 
@@ -113,10 +114,15 @@ def unheaded(stream: list[Token], declared: Collection[str], claim: bool) -> lis
         taken |= any(this.value in ("max", "min") for this in stream[:end])
         if not found["arguments"] or found["name"][1:] or taken:
             return stream
-    rest = stream[end + 1 :]
-    for this, after in pairwise([*rest, stream[end]]) if sketch in ("n=", "n:") else ():
-        if (this.type, this.value) == ("NAME", name) and after.type not in ("DOWN", "MARK"):
-            refuse(this, this, f"{name} is both the formula and a part of it.", "Rename one.")
+    head, rest = stream[:end], stream[end + 1 :]
+    # Dropping "y =" or the x > 0 of "f(x > 0) =" would lose what it says of a letter that follows.
+    said = [this for this, after in pairwise(head) if after.type == "RELATION"]
+    said += head if re.fullmatch("nn?[=:]" if name.islower() else "n[=:]", sketch) else []
+    bound = {this.value for this in said if this.type == "NAME"}
+    for this, after in pairwise([*rest, stream[end]]):
+        if this.type == "NAME" and this.value in bound and after.type not in ("DOWN", "MARK"):
+            problem = f"The heading says something of {this.value}, which is in the formula too."
+            refuse(this, this, problem, "Leave the heading out, and write conditions last.")
     return rest
 
 

@@ -244,6 +244,9 @@ class Names:
             ambiguous(
                 run, f"\\{word}" if word in LETTERS else rf"\mathrm{{{word}}}", " ".join(word)
             )
+        if letter.style == "upright" and letter.value in ("d", "i") and not self.find(letter.value):
+            problem = "An upright d marks a differential, and an upright i is imaginary."
+            fail([letter], problem, "For a variable, write the plain letter.")
         if str(letter.span).startswith(r"\operatorname") and not self.find(letter.value):
             fail([letter], f"Unknown function {letter.value}.", "Write its definition.")
 

@@ -133,8 +133,7 @@ class Product:
         if right.type == "NAME" and right.value == "d" and self.row[at + 1 :]:
             after, before = self.row[at + 1], gap(left, right)
             set_off = "\\" in before or (before and not gap(right, after))
-            is_differential = right.style == "upright" or (set_off and not self.names.find("d"))
-            if is_differential and scripted(after)[0].type in LETTER:
+            if set_off and not self.names.find("d") and scripted(after)[0].type in LETTER:
                 advice = rf"Leave it out, or write \cdot d \cdot {shown([after])} for a product."
                 fail([right, after], "This looks like a differential.", advice)
 
@@ -167,7 +166,8 @@ class Product:
         if opening(inner := bare(base)) not in _ROUND or not self._continues():
             return functions.applied(self.reader, function, factor, [self._argument(factor)])
         self._take()
-        if scripts and inner is base and function in ("log", "trace", "logdet"):
+        is_sympys = shown([base]).endswith(r" \right)}")  # It prints a power of the logarithm so.
+        if scripts and not is_sympys and function in ("log", "trace", "logdet"):
             whole, bracket = shown([self.row[start]]), shown([base])
             readings = f"{name}({whole})", f"({name}{bracket}){whole[len(bracket) :]}"
             ambiguous([factor, self.row[start]], *readings)

@@ -185,6 +185,8 @@ class Reader:
             case "root" if parts[1].value + parts[3].value == "[]":
                 return power(self.value(parts[4]), reciprocal(self.value(parts[2])))
             case "cases":
+                for early in (c for c in parts[1:-2:2] if c.children[-1].type == "OTHERWISE"):
+                    fail([early], "This case hides those after it.", "Write it last.")
                 return Node("piecewise", tuple(n for c in parts[1:-1:2] for n in self._case(c)))
             case "elided":
                 self.names.bound.append(INDEX)

@@ -120,6 +120,7 @@ WORDS = {
     **dict.fromkeys(["minimize", "minimise", "argmin"], ("MINIMISE", "min")),
     **dict.fromkeys(["maximize", "maximise"], ("UNKNOWN", 'the word "maximise"')),
     "where": ("IF", "where"),
+    "then": ("IMPLIES", "⇒"),
     "and": ("AND", "and"),
     "or": ("OR", "or"),
 }

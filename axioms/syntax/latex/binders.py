@@ -1,10 +1,8 @@
 """What the limits of a sum, a product or a maximum say: the indices, their ends and a guard."""
 
-from __future__ import annotations
-
 from collections.abc import Sequence
 from dataclasses import dataclass
-from typing import TYPE_CHECKING, NoReturn
+from typing import NoReturn
 
 from axioms.syntax import tree
 from axioms.syntax.latex.parsing import (
@@ -19,12 +17,10 @@ from axioms.syntax.latex.parsing import (
     scripted,
     shown,
 )
+from axioms.syntax.latex.reader import Reader
 from axioms.syntax.latex.survey import loose
 from axioms.syntax.latex.tokens import Token
 from axioms.syntax.tree import NOTHING, Node
-
-if TYPE_CHECKING:
-    from axioms.syntax.latex.reading import Reader
 
 _ONE = tree.number(1)
 

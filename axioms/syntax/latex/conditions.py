@@ -1,10 +1,7 @@
 """Comparisons, membership of a set, and lists of them such as "x, y > 0"."""
 
-from __future__ import annotations
-
 from collections.abc import Sequence
 from itertools import pairwise
-from typing import TYPE_CHECKING
 
 from axioms.syntax import tree
 from axioms.syntax.latex.binders import Run, take_run
@@ -23,13 +20,11 @@ from axioms.syntax.latex.parsing import (
     scripted,
     shown,
 )
+from axioms.syntax.latex.reader import Reader
 from axioms.syntax.latex.sets import read_set
 from axioms.syntax.latex.survey import loose
 from axioms.syntax.latex.tokens import Token, between
 from axioms.syntax.tree import INF, TRUE, Declared, Node
-
-if TYPE_CHECKING:
-    from axioms.syntax.latex.reading import Reader
 
 _ORDERS = {"≺": "<", "≺=": "<=", "≻": ">", "≻=": ">="}
 

@@ -8,7 +8,8 @@ from axioms.syntax import tree
 from axioms.syntax.latex import conditions
 from axioms.syntax.latex.names import stems
 from axioms.syntax.latex.parsing import fail, indices, items, letters, parse, scripted
-from axioms.syntax.latex.reading import Reader
+from axioms.syntax.latex.reader import Reader
+from axioms.syntax.latex.reading import Phrases
 from axioms.syntax.latex.sets import read_set
 from axioms.syntax.latex.tokens import Token
 from axioms.syntax.tree import TRUE, Context, Declared, Node, Range, Reading
@@ -17,7 +18,7 @@ from axioms.syntax.tree import TRUE, Context, Declared, Node, Range, Reading
 def read(text: str, context: Context) -> Reading:
     """A formula, a claim or a condition. Conditions after it, as in "x > 0", are kept."""
     root, under = parse(text, stems(context.names), context.claim or context.condition)
-    reader = Reader(root, context)
+    reader = Phrases(root, context)
     clauses = conditions.listed(root)
     runs = conditions.take_runs(reader, clauses)
     wrt, constraints = _moving(reader, under) if under else ((), [])
@@ -94,7 +95,7 @@ def _phrase(text: str) -> tuple[Reader, Token]:
     root, _ = parse(text, (), True)
     if len(items(root)) > 1:
         fail([root], "This is a list.", "Give one item.")
-    return Reader(root, Context()), items(root)[0]
+    return Phrases(root, Context()), items(root)[0]
 
 
 def read_name(text: str) -> Node:

@@ -1,10 +1,7 @@
 """Which factors name a function, and what each function is in the syntax tree."""
 
-from __future__ import annotations
-
 import re
 from collections.abc import Sequence
-from typing import TYPE_CHECKING
 
 from axioms import atoms
 from axioms.syntax import tree
@@ -25,13 +22,11 @@ from axioms.syntax.latex.parsing import (
     scripted,
     shown,
 )
+from axioms.syntax.latex.reader import Reader
 from axioms.syntax.latex.survey import signature
 from axioms.syntax.latex.tokens import Token
 from axioms.syntax.latex.vocabulary import DOUBTFUL_LETTERS, LETTERS
 from axioms.syntax.tree import Node
-
-if TYPE_CHECKING:
-    from axioms.syntax.latex.reading import Reader
 
 _SPECTRA = {"lambda": "eigenvalues", "sigma": "singular_values"}
 

@@ -3,11 +3,8 @@
 Where two readings are both in use, the formula is refused with both.
 """
 
-from __future__ import annotations
-
 import re
 from collections.abc import Sequence
-from typing import TYPE_CHECKING
 
 from axioms.syntax import tree
 from axioms.syntax.latex import functions
@@ -28,12 +25,10 @@ from axioms.syntax.latex.parsing import (
     shown,
     walk,
 )
+from axioms.syntax.latex.reader import Reader
 from axioms.syntax.latex.survey import is_binder
 from axioms.syntax.latex.tokens import Token, between
 from axioms.syntax.tree import NOTHING, Node
-
-if TYPE_CHECKING:
-    from axioms.syntax.latex.reading import Reader
 
 _ROUND = ("(", "[", "{")
 

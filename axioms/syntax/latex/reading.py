@@ -3,7 +3,6 @@
 from __future__ import annotations
 
 from collections.abc import Sequence
-from dataclasses import replace
 
 from flint import fmpq
 
@@ -12,7 +11,6 @@ from axioms.syntax.latex import conditions
 from axioms.syntax.latex.conditions import joined
 from axioms.syntax.latex.dots import INDEX
 from axioms.syntax.latex.functions import apply, power, reciprocal
-from axioms.syntax.latex.names import Names
 from axioms.syntax.latex.parsing import (
     LETTER,
     ambiguous,
@@ -30,9 +28,10 @@ from axioms.syntax.latex.parsing import (
     walk,
 )
 from axioms.syntax.latex.products import Product
+from axioms.syntax.latex.reader import Reader
 from axioms.syntax.latex.survey import loose
 from axioms.syntax.latex.tokens import Token, between
-from axioms.syntax.tree import MOST_DIGITS, PAPER, TRUE, Along, Context, Declared, Node
+from axioms.syntax.tree import MOST_DIGITS, PAPER, TRUE, Along, Node
 
 _NORMS = {
     **dict.fromkeys(["F", "Fro", "fro", "HS"], "fro"),
@@ -40,38 +39,7 @@ _NORMS = {
 }
 
 
-class Reader:
-    def __init__(self, root: Token, context: Context) -> None:
-        self.names, self.given = Names(root, context.names), context.condition
-        self.definitions: dict[str, Token | None] = {}  # None while it is being read.
-        self.counted: set[str] = set()  # The indices that run to an n which no limit names.
-        self._defined: dict[tuple[str, ...], Node] = {}
-        self.clauses, self._is_claim = items(root), context.claim or context.condition
-
-    def may_be_heading(self, part: Token) -> bool:
-        return not self._is_claim and part.span.start == self.clauses[0].span.start
-
-    def clause_at(self, part: Token) -> Token:
-        start = part.span.start
-        return next((c for c in self.clauses if c.span.start <= start < c.span.end), part)
-
-    def declare(self, node: Node, declared: Declared) -> None:
-        r"""In x_i \in \mathbb{R}^d, with an i that is summed over, x has a row for each i."""
-        name, shape = node.value, declared.shape or ()
-        places = [place for place in node.args[1:] if place.value in self.names.survey.indices]
-        if places:
-            if declared.structure:
-                tree.refuse("Only a name can be a symmetric matrix.", node.span)
-            name, shape = node.args[0].value, (None,) * len(node.args[1:]) + shape
-        known = self.names.declared.get(name, Declared())
-        if known.shape is not None and known.shape != shape and None not in (*known.shape, *shape):
-            tree.refuse(f"{name} is given two shapes.", node.span, "Keep one.")
-        shape = known.shape if known.shape and None in shape else shape
-        structure = max(
-            known.structure, declared.structure, key=["", "symmetric", "psd", "pd"].index
-        )
-        self.names.declared[name] = replace(known, shape=shape, structure=structure)
-
+class Phrases(Reader):
     def condition(self, part: Token) -> Node:
         parts = part.children
         match part.type:
@@ -132,7 +100,6 @@ class Reader:
         return self.value(parts[0])
 
     def factor(self, base: Token, scripts: list[Token], *, followed: bool = False) -> Node:
-        """A base with its scripts. It is `followed` if another factor stands right after it."""
         if base.type in LETTER:
             node, scripts = self._name(base, scripts)
         elif opening(base) == "‖":
@@ -195,25 +162,6 @@ class Reader:
             case "DOTS":
                 fail([part], "Cannot read these dots.", r"Write the terms out, or \sum_{i=1}^{n}.")
         fail([part], "Cannot read this as a value.", "Look for a missing brace or operand.")
-
-    def is_matrix(self, node: Node) -> bool:
-        """Whether a term of it ends in a capital, a declared matrix or a transpose."""
-        if node.op in ("add", "negative", "juxtapose", "power", "binder"):
-            parts = {"juxtapose": node.args[-1:], "add": node.args}.get(node.op, node.args[:1])
-            return any(map(self.is_matrix, parts))
-        if node.op in ("name", "subscript"):
-            axes = self.names.given.get(node.value)
-            return axes == 2 if axes else bool(node.value[0].isupper())
-        return node.op in ("eye", "diag", "transpose")
-
-    def is_determinant(self, bracket: Token, bars: Node) -> bool:
-        r"""Whether the bars of \log|X| hold a matrix: one that is bold, declared or used as one."""
-        survey, named = self.names.survey, [t for t in walk(bracket) if t.type == "NAME"]
-        recurs = any(t.value[0].isupper() and survey.counts[t.value] > 1 for t in named)
-        is_shown = recurs or "I" in letters(bracket) or 2 in map(self.names.axes, named)
-        is_entry = bars.args[0].op == "subscript"
-        has_arrays = survey.has_arrays or any(self.names.given.values())
-        return has_arrays and is_shown and not is_entry and self.is_matrix(bars.args[0])
 
     def _bars(self, bracket: Token) -> Node:
         inside = self.only(bracket)
@@ -281,7 +229,6 @@ class Reader:
         return Node("norm", (inside, self.value(order)), Along(PAPER), span), others
 
     def raised(self, node: Node, scripts: list[Token], *, followed: bool = False) -> Node:
-        """A value with its entry's place, its power, its factorial or its other marks."""
         if sum(mark(script) == "^" for script in scripts) > 1:
             fail(scripts, "This is a double superscript.", "Group it with braces.")
         survey = self.names.survey

@@ -1,16 +1,12 @@
 """Intervals, and the sets ℝⁿ₊, [0, 1]ⁿ and 𝕊ⁿ₊₊."""
 
-from __future__ import annotations
-
-from typing import TYPE_CHECKING, NoReturn
+from typing import NoReturn
 
 from axioms.syntax import tree
 from axioms.syntax.latex.parsing import bare, fail, items, mark, opening, scripted
+from axioms.syntax.latex.reader import Reader
 from axioms.syntax.latex.tokens import Token
 from axioms.syntax.tree import INF, Declared, Range
-
-if TYPE_CHECKING:
-    from axioms.syntax.latex.reading import Reader
 
 _ZERO = tree.number(0)
 _REALS = Range(-INF, INF, True, True)

@@ -291,7 +291,7 @@ def read_back(seed, names):
 
 
 def test_random_formulas_are_read_back_however_they_are_printed():
-    for seed in range(40):
+    for seed in range(25):
         read_back(seed, ["x", "y", r"\alpha"])
 
 

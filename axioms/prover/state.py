@@ -11,7 +11,7 @@ from flint import fmpq
 from axioms.errors import InvalidCertificate
 from axioms.kernel.checker import Step, subgoals
 from axioms.kernel.clock import TooLarge, tick
-from axioms.kernel.goals import Goal
+from axioms.kernel.goals import Goal, Sign
 from axioms.kernel.terms import Term
 
 Proof = list[Step]
@@ -30,6 +30,10 @@ class Stuck(Exception):
     def __init__(self, goal: Goal, near: Point | None = None, *, false: bool = False) -> None:
         super().__init__(goal, near)
         self.goal, self.near, self.false = goal, near, false
+
+
+def _has_branches(goal: Sign) -> bool:
+    return goal.term.branching or any(fact.branching for fact, _ in goal.region.facts)
 
 
 class Search:
@@ -87,8 +91,9 @@ class Search:
 
     @property
     def at_top(self) -> bool:
-        """Whether the goal in hand is the statement's own, and no step toward another."""
-        return len(self._active) == 1
+        """Whether the goal in hand is the statement's own inequality, or a case of it."""
+        whole = (g for g in self._active if not isinstance(g, Sign) or not _has_branches(g))
+        return len(list(whole)) <= 1
 
     def known(self, goal: Goal) -> Proof | None:
         return self._proofs.get(goal)

@@ -6,6 +6,7 @@ from collections.abc import Callable, Iterator, Mapping
 from functools import partial
 from typing import NamedTuple
 
+import numpy as np
 from flint import fmpq
 
 from axioms.kernel.algebra import Algebra
@@ -14,7 +15,7 @@ from axioms.kernel.intervals import INFINITY, Interval, meet, plus, point, with_
 from axioms.kernel.regions import Region
 from axioms.kernel.rules.polynomials import conditions_after
 from axioms.kernel.signs import NONNEGATIVE, POSITIVE, ZERO, flipped
-from axioms.kernel.terms import Term, mul, num, var
+from axioms.kernel.terms import ONE, Term, mul, num, substitute, var
 from axioms.prover import forms
 from axioms.prover.polynomials.scatter import scatter
 from axioms.prover.polynomials.system import System, relevant_facts
@@ -92,7 +93,7 @@ def homogenisations(search: Search, goal: Sign, then: Then) -> Iterator[Attempt]
         p, parts = system.cleared[0], dict[int, dict[tuple[int, ...], fmpq]]()
         for powers, c in p.terms():
             parts.setdefault(int(sum(powers)), {})[powers] = c
-        if len(parts) != 2:
+        if len(parts) != 2 or _is_unscaled(goal, fact):
             continue
         high, low = (system.ring.from_dict(parts[k]) for k in sorted(parts, reverse=True))
         if high.leading_coefficient() < 0:
@@ -102,8 +103,17 @@ def homogenisations(search: Search, goal: Sign, then: Then) -> Iterator[Attempt]
         is_cone = all(region.box[name][:2] == (0, INFINITY) for name in fact.names)
         if signs == ZERO or (is_positive and is_cone and goal.term.names <= fact.names):
             degree = max(parts) - min(parts)
-            yield partial(_scaled, search, goal, fact, signs, *sides, degree, then)
+            is_product = len(high) == 1 and low.is_constant() and degree == len(fact.names) > 2
+            for turn in (0, 1, -1) if is_product else (0,):
+                yield partial(_scaled, search, goal, fact, signs, *sides, degree, turn, then)
             return
+
+
+def _is_unscaled(goal: Sign, fact: Term) -> bool:
+    """Whether the goal is the same when the fact's variables are doubled, so that it is done."""
+    doubled = substitute(goal.term, {name: var(name) * 2 for name in fact.names})
+    points = scatter(goal.region.whole, goal.term.names)
+    return bool(np.allclose(points.values(doubled), points.values(goal.term), equal_nan=True))
 
 
 def _scaled(
@@ -114,8 +124,10 @@ def _scaled(
     high: Term,
     low: Term,
     degree: int,
+    turn: int,
     then: Then,
 ) -> Proof:
+    """A product abc is fixed by a = x²/(yz) and so on or, with a `turn`, by a = x/y or x/z."""
     region, names = goal.region, sorted(fact.names)
     *fresh, scale = forms.fresh(region, len(names) + 1)
     new: dict[str, New] = {}
@@ -131,6 +143,16 @@ def _scaled(
         }
         unit = _exact_root(size.value, degree) / mul(*map(var, fresh))
         values = {old: var(n) ** degree * unit for n, old in zip(fresh, names, strict=True)}
+        if turn:
+            order, mean = (
+                names[::turn],
+                (high / low) ** fmpq(1, degree) * _exact_root(size.value, degree),
+            )
+            for index, (name, old) in enumerate(zip(fresh, order, strict=True)):
+                inner = mul(*(var(other) / mean for other in order[index:])) if index else ONE
+                new[name] = New(inner, with_signs(POSITIVE))
+                following = var(fresh[(index + 1) % degree])
+                values[old] = var(name) / following * _exact_root(size.value, degree)
     else:
         values = {name: var(name) * ratio ** fmpq(1, degree) for name in names}
     if signs != ZERO:

@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import math
 from collections.abc import Callable, Iterator
+from functools import partial
 from itertools import combinations, permutations
 
 import numpy as np
@@ -12,9 +13,12 @@ from flint import fmpq, fmpq_mat, fmpq_poly
 from axioms.kernel.algebra import Algebra, Polynomial
 from axioms.kernel.cones import Cone
 from axioms.kernel.goals import Sign
+from axioms.kernel.intervals import with_signs
 from axioms.kernel.rules.polynomials import side
 from axioms.kernel.signs import ANY, NEGATIVE, NONNEGATIVE, Signs, flipped
 from axioms.kernel.terms import ONE, Term, primitive, substitute, var
+from axioms.prover import forms
+from axioms.prover.polynomials.constraints import New, changed
 from axioms.prover.polynomials.system import Known, System
 from axioms.prover.state import Proof, Search, Stuck
 
@@ -211,3 +215,19 @@ def by_differences(search: Search, system: System) -> Proof:
         return by_coefficients(search, ordered, system if ordered is goal else None)
 
     return by_ordering(search, goal, then)
+
+
+def in_differences(search: Search, goal: Sign, then: Callable[[Sign], Proof]) -> Proof:
+    """Order the variables, and make new ones of the gaps, for a proof that needs squares too."""
+    if not (found := symmetry_of(goal)):
+        raise Stuck(goal)
+    names, cyclic = found
+    values, new = {names[-1]: var(names[-1])}, {}
+    fresh = forms.fresh(goal.region, len(names) - 1)
+    for index, gap in reversed(list(enumerate(fresh))):
+        below = names[-1 if cyclic else index + 1]
+        values[names[index]] = values[below] + var(gap)
+        new[gap] = New(var(names[index]) - var(below), with_signs(NONNEGATIVE))
+    del values[names[-1]]
+    last = partial(changed, search, values=values, new=new, then=then)
+    return search.by(goal, "symmetry", *found, last=last)

@@ -86,6 +86,11 @@ class Ansatz:
         self.system, self.target, self.degree = system, target, degree
         self.equations = [*system.equations, *system.relations]
         self.bounds = [*system.ends, *system.conditions]
+        if system.equations and not target.is_constant() and is_homogeneous(target):
+            is_needed = system.is_scaled or all(
+                is_homogeneous(e.polynomial) for e in self.equations
+            )
+            self.equations = self.equations if is_needed else system.relations
         others = (known.polynomial for known in (*self.bounds, *self.equations))
         self.graded = not target.is_constant() and all(map(is_homogeneous, (target, *others)))
 

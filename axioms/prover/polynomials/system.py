@@ -139,8 +139,15 @@ class System:
 
     @cached_property
     def conditions(self) -> list[Known]:
-        known = (self._fact(i) for i, (_, signs) in enumerate(self._facts) if signs != ZERO)
-        return list(known)
+        return [self._fact(i) for i, (_, signs) in enumerate(self._facts) if signs != ZERO]
+
+    @cached_property
+    def is_scaled(self) -> bool:
+        """Whether a condition that fixes the variables' scale seems to matter to the claim."""
+        if all(is_homogeneous(known.polynomial) for known in (*self.equations, *self.conditions)):
+            return False
+        goal = self.goal
+        return not scatter(goal.region.whole, goal.term.names).signs(goal.term) <= goal.signs
 
     @cached_property
     def equations(self) -> list[Known]:

@@ -11,18 +11,18 @@ from axioms.kernel.goals import Sign
 from axioms.kernel.signs import NEGATIVE, NONNEGATIVE, NONPOSITIVE, NONZERO, POSITIVE, ZERO
 from axioms.prover import forms
 from axioms.prover.polynomials import constraints, differences, gram, means, roots, squares
-from axioms.prover.polynomials.scatter import scatter
 from axioms.prover.polynomials.system import System, is_homogeneous
 from axioms.prover.signs.bisection import with_lemmas
 from axioms.prover.state import Attempt, Proof, Search, Stuck
 
+Tries = Iterator[tuple[float, Attempt]]  # Each with its share of the fuel.
 _SHORT = 45  # Symbols in an identity that is taken without a look for another proof.
 _FEW, _MANY = 500, 3000  # Addends in a linear program.
 _CLAIM_FUEL, _MOST_CHANGES = 4000, 8
 
 
-def by_algebra(search: Search, goal: Sign, changes: int = 0) -> Proof:
-    """`changes` counts the steps that led here from the goal that was first asked."""
+def by_algebra(search: Search, goal: Sign, changes: int = 0, *, thorough: bool = True) -> Proof:
+    """`changes` counts the steps that led here. Large programs are solved only if `thorough`."""
     if goal.region.signs(goal.term) <= goal.signs:
         return [("enclose", 64)]
     if goal.term.branching or changes > _MOST_CHANGES:
@@ -41,7 +41,7 @@ def by_algebra(search: Search, goal: Sign, changes: int = 0) -> Proof:
     if system.ratio.top.is_zero() and 0 in goal.signs:
         return [("identity",)]
     search.burn(1 + len(system.ratio.top) / 100, goal)
-    for share, attempt in _attempts(search, system, changes):
+    for share, attempt in _attempts(search, system, changes, thorough):
         with suppress(Stuck):
             return search.first(goal, [attempt], share)
     raise Stuck(goal)
@@ -50,31 +50,40 @@ def by_algebra(search: Search, goal: Sign, changes: int = 0) -> Proof:
 def as_a_claim(search: Search, goal: Sign) -> Proof:
     """The statement's own inequality gets fuel of its own, since little else would prove it."""
     with search.granting(_CLAIM_FUEL * 3.0**search.effort):
-        return by_algebra(search, goal)
+        passes = (partial(by_algebra, search, goal, thorough=each) for each in (False, True))
+        return search.first(goal, passes, 0.7)
 
 
-def _attempts(search: Search, system: System, changes: int) -> Iterator[tuple[float, Attempt]]:
-    goal, then = system.goal, partial(by_algebra, search, changes=changes + 1)
+def _attempts(search: Search, system: System, changes: int, thorough: bool) -> Tries:
+    goal, then = system.goal, partial(by_algebra, search, changes=changes + 1, thorough=thorough)
     identity = None
     with suppress(TooLarge):
         identity = squares.short_identity(search, system, 0, _FEW)
     if identity and identity.length <= _SHORT:
         yield 1, partial(squares.by_identity, search, system, identity)
-    is_rational = not system.roots
     if system.roots:
         yield from ((0.7, each) for each in _without_roots(search, system, then))
-    needed = _needs_conditions(system)
-    if needed:
+    if is_scaled := system.is_scaled:
         yield from ((0.6, each) for each in constraints.homogenisations(search, goal, then))
-    if is_rational and not (needed and system.equations):
+    if not system.roots and not (is_scaled and system.equations):
         yield 0.6, partial(differences.by_differences, search, system)
     if identity:
         yield 1, partial(squares.by_identity, search, system, identity)
-    if system.equations:
+    if system.equations and (is_scaled or not is_homogeneous(system.cleared[0])):
         yield from ((0.5, each) for each in constraints.eliminations(search, goal, then))
-    if not is_rational and not system.equations:
+    if system.roots and not system.equations:
         yield 0.2, partial(differences.by_coefficients, search, goal, system)
+    if thorough:
+        yield from _programs(search, system)
+    if thorough and not system.roots and not changes > 3:
 
+        def last(gaps: Sign) -> Proof:
+            return search.first(gaps, (each for _, each in _programs(search, System(gaps))))
+
+        yield 0.9, partial(differences.in_differences, search, goal, last)
+
+
+def _programs(search: Search, system: System) -> Tries:
     def by_program(extra: int) -> Proof:
         identity = squares.short_identity(search, system, extra, _MANY)
         return squares.by_identity(search, system, identity)
@@ -83,17 +92,8 @@ def _attempts(search: Search, system: System, changes: int) -> Iterator[tuple[fl
         return squares.by_identity(search, system, gram.long_identity(search, system, extra))
 
     yield from ((0.5, partial(by_program, extra)) for extra in (0, 1, 2))
-    yield 0.5, partial(squares.by_contradiction, search, goal, _FEW)
+    yield 0.5, partial(squares.by_contradiction, search, system.goal, _FEW)
     yield from ((0.9, partial(by_gram, extra)) for extra in (0, 1, 2))
-
-
-def _needs_conditions(system: System) -> bool:
-    """Whether a condition that fixes the variables' scale seems to matter to the claim."""
-    known = (each.polynomial for each in (*system.equations, *system.conditions))
-    if all(map(is_homogeneous, known)):
-        return False
-    goal = system.goal
-    return not scatter(goal.region.whole, goal.term.names).signs(goal.term) <= goal.signs
 
 
 def _without_roots(search: Search, system: System, then: roots.Then) -> Iterator[Attempt]:
@@ -106,9 +106,13 @@ def _without_roots(search: Search, system: System, then: roots.Then) -> Iterator
     if plain := all(base.op in ("var", "num") for base in bases):
         yield partial(constraints.by_new_roots, search, system, then)
     if not few and forms.is_algebraic(goal.term):
-        yield from means.attempts(search, goal, then)
+        is_hopeful = False
+        for attempt in means.attempts(search, goal, then):
+            is_hopeful = True
+            yield attempt
+        if is_hopeful:
+            yield partial(constraints.by_opening, search, goal, then)
     if not few:
         yield partial(roots.by_powers, search, system, then)
     if not few and not plain:
-        yield partial(constraints.by_opening, search, goal, then)
         yield partial(constraints.by_new_roots, search, system, then)

@@ -37,6 +37,7 @@ from axioms.prover.signs.bisection import (
     refuse_at,
     with_lemmas,
 )
+from axioms.prover.signs.conditions import by_bounds, by_definition
 from axioms.prover.signs.faces import has_side
 from axioms.prover.signs.factoring import (
     by_clearing,
@@ -107,6 +108,8 @@ def _attempts(search: Search, goal: Sign, samples: Samples) -> Tries:
     elif goal.signs == ZERO:
         yield from _for_identity(search, goal, algebraic)
     else:
+        if region.facts:
+            yield 0.9, partial(by_definition, search, goal)
         if not algebraic:
             yield from _with_plainer_facts(search, goal, samples)
         yield 0.9, partial(by_completing_squares, search, goal)
@@ -146,6 +149,8 @@ def _with_plainer_facts(search: Search, goal: Sign, samples: Samples) -> Tries:
     if any(fact.names - goal.term.names for fact, _ in goal.region.facts):
         yield 0.9, partial(without_variable, search, goal)
         yield 0.9, partial(without_idle_facts, search, goal, goal.term.names)
+    if goal.region.facts and search.at_top:
+        yield 0.7, partial(by_bounds, search, goal)
     for fact, signs in goal.region.facts:
         if signs == NONZERO and samples.signs(fact) == NONZERO:
             yield 0.9, partial(search.by, goal, "cases", fact, (NEGATIVE, POSITIVE))

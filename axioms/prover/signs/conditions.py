@@ -8,6 +8,7 @@ from functools import partial
 import numpy as np
 from flint import fmpq
 
+from axioms.kernel.checker import Step
 from axioms.kernel.goals import Sign
 from axioms.kernel.intervals import Infinity
 from axioms.kernel.signs import NEGATIVE, NONNEGATIVE, NONPOSITIVE, POSITIVE, ZERO, Signs
@@ -64,14 +65,14 @@ def _bounds(goal: Sign, name: str, upper: bool) -> Iterator[tuple[Term, Signs]]:
             yield var(name) - at, signs
 
 
-def by_bounds(search: Search, goal: Sign) -> Proof:
-    """Narrow the box to where the conditions hold, so that enclosures can work."""
+def bounding_steps(search: Search, goal: Sign) -> list[Step]:
+    """Steps that narrow the box to where the conditions hold, each with a bound that is proved."""
     names = goal.term.names & frozenset().union(*(fact.names for fact, _ in goal.region.facts))
     steps, narrowed = [], goal
     for name, upper in ((name, upper) for name in sorted(names) for upper in (False, True)):
         options = [("cases", gap, (signs,)) for gap, signs in _bounds(goal, name, upper)]
 
-        def shown(step: tuple[object, ...], within: Sign = narrowed) -> Proof:
+        def shown(step: Step, within: Sign = narrowed) -> Proof:
             search.by(within, *step, last=lambda _: [])
             return [step]
 
@@ -80,6 +81,10 @@ def by_bounds(search: Search, goal: Sign) -> Proof:
         except Stuck:
             continue
         narrowed = search.apply(narrowed, *steps[-1])[-1]  # type: ignore[assignment]
-    if not steps:
+    return steps
+
+
+def by_bounds(search: Search, goal: Sign) -> Proof:
+    if not (steps := bounding_steps(search, goal)):
         raise Stuck(goal)
     return search.chain(goal, steps)

@@ -28,7 +28,7 @@ from axioms.prover import forms
 from axioms.prover.facts import without_equation, without_idle_facts, without_variable
 from axioms.prover.guesses.numeric import PRECISIONS, Samples, nearby
 from axioms.prover.polynomials.tactics import as_a_claim
-from axioms.prover.signs import special, tight
+from axioms.prover.signs import jensen, special, tight
 from axioms.prover.signs.anchors import from_extremes, from_zeros
 from axioms.prover.signs.bisection import (
     constant,
@@ -110,6 +110,8 @@ def _attempts(search: Search, goal: Sign, samples: Samples) -> Tries:
     else:
         if region.facts:
             yield 0.9, partial(by_definition, search, goal)
+        if search.at_top and len(term.names) > 1 and has_side(goal):
+            yield from ((0.8, attempt) for attempt in jensen.attempts(search, goal))
         if not algebraic:
             yield from _with_plainer_facts(search, goal, samples)
         yield 0.9, partial(by_completing_squares, search, goal)

@@ -85,7 +85,9 @@ def rewrite(pen: Pen, step: Step, name: Name) -> str:
 
 def _inner_cases(step: Step) -> Sequence[Step]:
     """Cases within cases make one list."""
-    if step.rule != "cases" or not step.goal.term.branching:
+    if step.rule != "cases" or not (
+        step.goal.term.branching or any(fact.branching for fact, _ in step.goal.region.facts)
+    ):
         return ()
     count = len(step.arguments[1])
     return step.children[-count:] if all(map(is_routine, step.children[:-count])) else ()

@@ -117,6 +117,16 @@ def decomposition(pen: Pen, step: Step, name: Name) -> str:
             f"${left} = {pen(_sum([total, vanishing]))}$. By the conditions "
             f"${pen(vanishing)} = 0$, so ${left} {relation}${_why_nonnegative(pen, live)}."
         )
+    elif alike:
+        (own,), others = hard[0].goal.term.names, [min(each.goal.term.names) for each in alike]
+        rest = [t for t in live if all(t is not each.goal.term for each in (hard[0], *alike))]
+        identity = (
+            f"{'by the conditions ' * bool(idle)}${left}$ is {f'${pen(scale)}$ times ' * (scale != 1)}"
+            f"the sum of ${pen(hard[0].goal.term)}$ and of the same with "
+            f"${', '.join(map(pen.variable, others))}$ for ${pen.variable(own)}$"
+            f"{f', plus ${pen(_sum(rest))}$' * bool(rest)}"
+            f"{f', over ${pen(multiplier)}$' * (multiplier is not ONE)}."
+        )
     elif hard:
         identity = f"{'by the conditions ' * bool(idle)}${left} = {pen(total)}$."
     else:
@@ -162,11 +172,13 @@ def symmetry(pen: Pen, step: Step, name: Name) -> str:
     (names, cyclic), (*same, ordered) = step.arguments, step.children
     letters = [pen.variable(each) for each in names]
     opening, name = ("", name) if name else pen.named(name, step.goal.term)
-    order = f"${letters[-1]}$ is the least" if cyclic else f"${' ≥ '.join(letters)}$"
+    order = listed(f"${each} ≥ {letters[-1]}$" for each in letters[:-1])
+    chain = " ≥ ".join(letters)
     return sentences(
         opening,
         f"the claim is {'cyclic' if cyclic else 'symmetric'} in ${', '.join(letters)}$"
-        f"{_on_faith(*same)}, so without loss of generality {order}.",
+        f"{_on_faith(*same)}, so without loss of generality take "
+        f"{order if cyclic else f'${chain}$'}.",
         then("then", pen.prove(ordered, name, stated=True)),
     )
 
@@ -214,26 +226,29 @@ def coefficients(pen: Pen, step: Step, name: Name) -> str:
     meanings = [f"${pen(letter)} = {pen(t)}$" for t, letter in letters.items() if letter is not t]
     listing = ", ".join(pen(letter) for letter in letters.values() if letter.names)
     is_whole = _denominator(goal).is_constant()
-    subject = f"${left}$" if is_whole else f"the numerator of ${left}$"
+    subject = (
+        f"${left}$" if is_whole else f"the numerator of ${left}$, over a positive denominator,"
+    )
+    sign = "positive" if 1 in name.signs(goal.signs) else "negative"
     scale = name.value(ONE).value
     setting = f"put {listed(meanings)}, so that ${listing} ≥ 0$." if meanings else ""
     conclusion = f"so ${left} {pen.relation(name, goal.signs)}$."
-    if not goal.term.names or not live:
+    if not goal.term.names or not live or len(goal.signs - ZERO) != 1:
+        if live and goal.term.names:
+            return f"{pen.claim(goal, name)}, by the signs of coefficients in the certificate."
         found = "then the conditions cannot all hold, as the signs of their coefficients show."
     elif len(cuts) == 1 and is_whole and len(live[0]) <= _MOST_MONOMIALS:
         shown = _expansion(live[0] * scale, [letters.get(t, t) for t in coordinates])
         found, conclusion = f"${left} = {pen(shown)} {pen.relation(name, goal.signs)}$.", ""
     elif len(cuts) == 1:
-        found = (
-            f"in ${listing}$, {subject} is a polynomial with {counted(len(live[0]), 'term')}, "
-            f"whose coefficients have one sign{'' if is_whole else ', as the denominator has'}."
-        )
+        terms = counted(len(live[0]), "term")
+        found = f"in ${listing}$, {subject} has {terms}, and every coefficient is {sign}."
     else:
-        void = f", or else show that a condition fails ({len(cones) - len(live)} of them)"
+        void = f", unless the case contradicts a condition, as {len(cones) - len(live)} do"
         found = (
             f"write {subject} as a form in ${', '.join(map(pen, letters.values()))}$. Compare one "
             "with a multiple of another, make the difference a new variable, and repeat as the "
-            f"certificate lists. In each of the {len(cones)} cases the coefficients have one sign"
+            f"certificate lists. In each of the {len(cones)} cases every coefficient is {sign}"
             f"{void * (len(live) < len(cones))}."
         )
     return sentences(opening, pen.aside(*step.children), setting, then("then", found), conclusion)

@@ -13,7 +13,7 @@ from axioms.kernel import smt
 from axioms.kernel.calculus import is_affine
 from axioms.kernel.clock import TooLarge
 from axioms.kernel.goals import Sign
-from axioms.kernel.regions import Region
+from axioms.kernel.regions import Fact, Region
 from axioms.kernel.signs import POSITIVE, ZERO
 from axioms.kernel.statements import Function
 from axioms.kernel.terms import NOUGHT, ONE, node, var
@@ -24,6 +24,17 @@ from axioms.prover.guesses.places import Solved, cloud, inner_point, rounded, wi
 from axioms.prover.state import Point, Search, Stuck
 
 _Z3_WORK = 200_000
+
+
+def _independent_parts(region: Region) -> list[Region]:
+    """The region with each set of facts that shares no variable with the others."""
+    parts: list[tuple[frozenset[str], list[Fact]]] = []
+    for fact in region.facts:
+        linked = [part for part in parts if part[0] & fact[0].names]
+        names = fact[0].names.union(*(names for names, _ in linked))
+        parts = [part for part in parts if part not in linked]
+        parts.append((names, [*(each for _, facts in linked for each in facts), fact]))
+    return [region.with_facts(facts) for _, facts in parts]
 
 
 def is_inhabited(function: Function, search: Search) -> bool:
@@ -52,6 +63,8 @@ def is_inhabited(function: Function, search: Search) -> bool:
 def _has_point(region: Region) -> bool:
     if inner_point(region) is not None:
         return True
+    if len(parts := _independent_parts(region)) > 1:
+        return all(map(_has_point, parts))
     algebraic = all(forms.is_algebraic(fact) for fact, _ in region.facts)
     return algebraic and smt.solve(ONE, POSITIVE, region, _Z3_WORK)[0] == "sat"
 

@@ -64,7 +64,7 @@ def flat(verdict):
         ),
         ("log(a) <= C*(b - 1)", 2, 1.9, POSITIVE, ("b**2 == a",), "substitution"),
         ("a**2 >= C", 1, 1.01, REAL, ("a <= -1 or a >= 1",), "cases"),
-        ("a**2 + b**2 > C*a*b", 2, 2.01, REAL, ("a != b",), "lemmas"),
+        ("a**2 + b**2 > C*a*b", 2, 2.01, REAL, ("a != b",), "cases"),
     ],
 )
 def test_a_sharp_inequality_is_proved_without_z3_and_its_twin_refuted(

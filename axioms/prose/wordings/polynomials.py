@@ -121,7 +121,8 @@ def decomposition(pen: Pen, step: Step, name: Name) -> str:
         (own,), others = hard[0].goal.term.names, [min(each.goal.term.names) for each in alike]
         rest = [t for t in live if all(t is not each.goal.term for each in (hard[0], *alike))]
         identity = (
-            f"{'by the conditions ' * bool(idle)}${left}$ is {f'${pen(scale)}$ times ' * (scale != 1)}"
+            f"{'by the conditions ' * bool(idle)}${left}$ is "
+            f"{f'${pen(scale)}$ times ' * (scale != 1)}"
             f"the sum of ${pen(hard[0].goal.term)}$ and of the same with "
             f"${', '.join(map(pen.variable, others))}$ for ${pen.variable(own)}$"
             f"{f', plus ${pen(_sum(rest))}$' * bool(rest)}"

@@ -4,6 +4,7 @@ from __future__ import annotations
 
 from collections.abc import Callable, Iterator, Mapping
 from functools import partial
+from itertools import islice
 from typing import NamedTuple
 
 import numpy as np
@@ -183,26 +184,43 @@ def by_opening(search: Search, goal: Sign, then: Then) -> Proof:
     return proof + inside
 
 
-def eliminations(search: Search, goal: Sign, then: Then) -> Iterator[Attempt]:
-    """Solve an equation for a variable in which it is linear, or for one that it has a power of."""
-    region, options = goal.region, []
-    for fact in (fact for fact, signs in relevant_facts(goal) if signs == ZERO):
-        algebra = Algebra(region.whole)
-        top = algebra.of(fact).top
-        for index, atom in list(algebra.atoms.items()):
-            degree = int(top.degrees()[index])
-            inner = (other for other in algebra.atoms.values() if other is not atom)
-            if atom.op != "var" or degree < 1 or any(atom.value in t.names for t in inner):
-                continue
-            if {int(powers[index]) for powers in top.monoms()} - {0, degree}:
-                continue
+class Solution(NamedTuple):
+    """An equation as slope·nameᵈᵉᵍʳᵉᵉ = level."""
+
+    name: str
+    degree: int
+    slope: Term
+    level: Term
+
+    @property
+    def value(self) -> Term:
+        return (self.level / self.slope) ** fmpq(1, self.degree)
+
+
+def solutions(fact: Term, region: Region) -> list[Solution]:
+    """For each variable that has one power in the fact's numerator, the simplest first."""
+    algebra, found = Algebra(region.whole), []
+    top = algebra.of(fact).top
+    for index, atom in list(algebra.atoms.items()):
+        powers = {int(each[index]) for each in top.monoms()} - {0}
+        others = (other for other in algebra.atoms.values() if other is not atom)
+        if atom.op == "var" and len(powers) == 1 and all(atom.value not in t.names for t in others):
             offset = top.subs({index: 0})
             slope = algebra.term((top - offset).subs({index: 1}))
-            if degree > 1 and not region.box[atom.value].signs <= NONNEGATIVE:
-                continue
-            if len(scatter(region, slope.names).signs(slope)) == 1 or slope.op == "num":
-                value = (-algebra.term(offset) / slope) ** fmpq(1, degree)
-                options.append(((degree > 1, len(slope.names)), atom.value, value, fact))
-    options.reverse()
-    for _, name, value, fact in sorted(options, key=lambda option: option[0])[:2]:
-        yield partial(changed, search, goal, {name: value}, {}, then, fact)
+            found.append(Solution(atom.value, powers.pop(), slope, -algebra.term(offset)))
+    found.sort(key=lambda each: each.name, reverse=True)
+    return sorted(found, key=lambda each: (each.degree > 1, len(each.slope.names)))
+
+
+def eliminations(search: Search, goal: Sign, then: Then) -> Iterator[Attempt]:
+    """Solve an equation for one variable."""
+    region = goal.region
+    usable = (
+        (fact, each)
+        for fact, signs in relevant_facts(goal)
+        for each in (solutions(fact, region) if signs == ZERO else ())
+        if each.degree == 1 or region.box[each.name].signs <= NONNEGATIVE
+        if len(scatter(region, each.slope.names).signs(each.slope)) == 1
+    )
+    for fact, each in islice(usable, 2):
+        yield partial(changed, search, goal, {each.name: each.value}, {}, then, fact)

@@ -2,10 +2,13 @@
 
 from __future__ import annotations
 
+from collections.abc import Iterator
+from copy import copy
 from functools import lru_cache
 
 import numpy as np
 
+from axioms.kernel.calculus import is_affine
 from axioms.kernel.clock import tick
 from axioms.kernel.intervals import Interval
 from axioms.kernel.regions import Region
@@ -40,8 +43,11 @@ class Scatter:
                 1, 4, _POINTS
             )
             lines[index] = np.where(generator.random(_POINTS) < 0.3, beside, lines[index])
+        self._settle(lines)
+
+    def _settle(self, lines: Floats) -> None:
+        region, inside = self._region, np.ones(_POINTS, bool)
         equations = [fact for fact, signs in region.facts if signs == ZERO and fact.names]
-        inside = np.ones(_POINTS, bool)
         with np.errstate(all="ignore"):
             if equations:
                 lines, inside = self._solved(equations, lines)
@@ -50,7 +56,16 @@ class Scatter:
             if signs != ZERO:
                 inside &= has_signs(estimate(fact, columns)[0], signs)
         self.columns = {name: column[inside] for name, column in columns.items()}
-        self.size = int(inside.sum())
+        self._lines, self.size = lines[:, inside], int(inside.sum())
+
+    def closer(self, term: Term, reach: float) -> Scatter:
+        """New points, around those at which the term is largest."""
+        best = np.argsort(-np.nan_to_num(self.values(term), nan=-np.inf))[:6]
+        noise = np.random.default_rng(0).standard_normal((len(self._names), _POINTS))
+        other = copy(self)
+        if best.size:
+            other._settle(self._lines[:, np.resize(best, _POINTS)] + noise * reach)
+        return other
 
     def _columns(self, lines: Floats) -> dict[str, Floats]:
         box = self._region.box
@@ -87,3 +102,13 @@ class Scatter:
 @lru_cache(maxsize=32)
 def scatter(region: Region, names: frozenset[str]) -> Scatter:
     return Scatter(region, names)
+
+
+def with_edges(region: Region) -> Iterator[Region]:
+    """The region, and each curved part of its boundary, on which no scattered point would fall."""
+    yield region
+    for index, (fact, signs) in enumerate(region.facts):
+        if len(signs) == 2 and 0 in signs and not is_affine(fact, fact.names):
+            yield region.with_facts(
+                [*region.facts[:index], (fact, ZERO), *region.facts[index + 1 :]]
+            )

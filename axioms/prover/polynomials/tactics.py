@@ -11,6 +11,7 @@ from axioms.kernel.goals import Sign
 from axioms.kernel.signs import NEGATIVE, NONNEGATIVE, NONPOSITIVE, NONZERO, POSITIVE, ZERO
 from axioms.prover import forms
 from axioms.prover.polynomials import constraints, differences, gram, means, roots, squares
+from axioms.prover.polynomials.scatter import scatter, with_edges
 from axioms.prover.polynomials.system import System, is_homogeneous
 from axioms.prover.signs.bisection import with_lemmas
 from axioms.prover.state import Attempt, Proof, Search, Stuck
@@ -27,6 +28,9 @@ def by_algebra(search: Search, goal: Sign, changes: int = 0, *, thorough: bool =
         return [("enclose", 64)]
     if goal.term.branching or changes > _MOST_CHANGES:
         raise Stuck(goal)
+    for fact, signs in goal.region.facts if 0 not in goal.signs else ():
+        if signs == NONZERO and {-1, 1} <= goal.region.signs(fact) and fact.names & goal.term.names:
+            return search.by(goal, "cases", fact, (NEGATIVE, POSITIVE))
     if goal.signs == NONZERO:
         sides = ((goal.term,), (POSITIVE,)), ((goal.term,), (NEGATIVE,))
         return search.first(goal, (partial(with_lemmas, search, goal, *each) for each in sides))
@@ -49,6 +53,9 @@ def by_algebra(search: Search, goal: Sign, changes: int = 0, *, thorough: bool =
 
 def as_a_claim(search: Search, goal: Sign) -> Proof:
     """The statement's own inequality gets fuel of its own, since little else would prove it."""
+    for part in with_edges(goal.region):
+        if not scatter(part, goal.term.names).signs(goal.term) <= goal.signs:
+            raise Stuck(goal)
     with search.granting(_CLAIM_FUEL * 3.0**search.effort):
         passes = (partial(by_algebra, search, goal, thorough=each) for each in (False, True))
         return search.first(goal, passes, 0.7)

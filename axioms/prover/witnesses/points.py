@@ -2,20 +2,21 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from contextlib import suppress
 from functools import partial
-from itertools import islice
+from itertools import chain, islice
 from typing import Any
 
 import numpy as np
 
+from axioms.kernel.calculus import is_affine
 from axioms.kernel.clock import tick
 from axioms.kernel.goals import Sign
 from axioms.kernel.intervals import point
 from axioms.kernel.regions import Region
 from axioms.kernel.signs import ANY, ZERO
-from axioms.kernel.terms import Term, add, apply, num, substitute
+from axioms.kernel.terms import Term, add, apply, num, substitute, var
 from axioms.prover import forms
 from axioms.prover.guesses.numeric import (
     Floats,
@@ -36,6 +37,8 @@ from axioms.prover.guesses.places import (
     rounded,
     within,
 )
+from axioms.prover.polynomials.constraints import solutions
+from axioms.prover.polynomials.scatter import scatter, with_edges
 from axioms.prover.signs.anchors import Curves
 from axioms.prover.signs.expansions import eventually, hard_ends
 from axioms.prover.state import Attempt, Point, Proof, Search, Stuck
@@ -48,7 +51,8 @@ def at_a_glance(search: Search, goal: Somewhere) -> Proof:
     """What floats alone can find, before any work is spent on a proof."""
     if goal.region.signs(goal.term).isdisjoint(goal.signs):
         raise Stuck(goal.goal)
-    return search.first(goal.goal, (partial(_at, search, goal, p) for p in _guesses(goal, [], 0)))
+    guesses = (partial(_at, search, goal, p) for p in _guesses(goal, [], 0))
+    return search.first(goal.goal, chain(guesses, _on_surfaces(search, goal, ())))
 
 
 def find_point(search: Search, goal: Somewhere) -> Proof:
@@ -62,6 +66,7 @@ def find_point(search: Search, goal: Somewhere) -> Proof:
             return
         hints = [hint for hint in search.hints if hint.keys() >= goal.region.box.keys()]
         yield from (partial(_at, search, goal, p) for p in _guesses(goal, hints, 1 + search.effort))
+        yield from _on_surfaces(search, goal, (0.5, 0.1, 0.02, 0.004))
         if not goal.term.branching:
             yield from _on_curves(search, goal)
             yield from _far_out(search, goal)
@@ -143,6 +148,38 @@ def _descents(
             best = np.arange(_WALKERS) * _BROOD + broods.argmax(axis=1)
     for index in np.argsort(-rows[1])[: (rows[1] > 0).sum()]:
         yield {name: float(column[index]) for name, column in columns.items()}
+
+
+def _on_surfaces(search: Search, goal: Somewhere, reaches: Sequence[float]) -> Iterator[Attempt]:
+    """Where conditions are not affine: round a point, and solve each equation for one variable."""
+    if len(goal.signs - ZERO) == 1 and not all(is_affine(t, t.names) for t, _ in goal.region.facts):
+        for part in with_edges(goal.region):
+            yield from _on_surface(search, goal, part, reaches)
+
+
+def _on_surface(
+    search: Search, goal: Somewhere, region: Region, reaches: Sequence[float]
+) -> Iterator[Attempt]:
+    term, points = goal.term * max(goal.signs - ZERO), scatter(region, frozenset(region.box))
+    for reach in reaches:
+        points = points if 1 in points.signs(term) else points.closer(term, reach)
+    if 1 not in points.signs(term):
+        return
+    values = np.nan_to_num(points.values(term))
+    sizes = sum(abs(np.log(abs(column) + 1e-9)) for column in points.columns.values())
+    for index in np.lexsort((sizes, values <= 1e-9))[0], values.argmax():
+        floats = {name: float(column[index]) for name, column in points.columns.items()}
+        values_of: dict[str, Term] = {}
+        for fact in (fact for fact, signs in region.facts if signs == ZERO):
+            for each in solutions(substitute(fact, values_of), region)[:1]:
+                sign = -1 if each.degree > 1 and floats[each.name] < 0 else 1
+                level = each.level * sign**each.degree
+                new = {each.name: each._replace(level=level).value * sign}
+                values_of = {name: substitute(t, new) for name, t in values_of.items()} | new
+        for place in islice(rounded(region, floats), 6):
+            at = {n: substitute(values_of.get(n, var(n)), place) for n in sorted(place)}
+            if signs_at(substitute(term, at), {}) == {1}:
+                yield partial(search.by, goal.goal, "witness", tuple(at.values()))
 
 
 def _on_curves(search: Search, goal: Somewhere) -> Iterator[Attempt]:

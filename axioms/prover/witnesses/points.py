@@ -166,7 +166,7 @@ def _on_surface(
     if 1 not in points.signs(term):
         return
     values = np.nan_to_num(points.values(term))
-    sizes = sum(abs(np.log(abs(column) + 1e-9)) for column in points.columns.values())
+    sizes = abs(np.log(abs(np.array([*points.columns.values()])) + 1e-9)).sum(axis=0)
     for index in np.lexsort((sizes, values <= 1e-9))[0], values.argmax():
         floats = {name: float(column[index]) for name, column in points.columns.items()}
         values_of: dict[str, Term] = {}

@@ -59,6 +59,8 @@ def _account(pen: Pen, outcome: Outcome) -> Account:
         first, newline, rest = account.text.partition("\n")
         text = f"{first}{' the function is concave.' * concave}{newline}{rest}"
         return Account(text, account.witness)
+    if not steps:
+        return Account("the claim is True as it was given, so nothing is left to show.")
     if isinstance(steps[0].goal, Has):
         return proved.has_property(scene, steps[0])
     if isinstance(steps[0].goal, Not):

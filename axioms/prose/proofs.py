@@ -55,6 +55,8 @@ def _on_the_domain(pen: Pen, outcome: Outcome) -> None:
 
 
 def _argument(pen: Pen, checked: Checked) -> str:
+    if not checked.derivations:
+        return "The claim is True as it was given."
     pen.region = checked.derivations[-1].goal.region
     if argue := for_kind(ARGUMENTS, checked.statement):
         return argue(pen, checked)

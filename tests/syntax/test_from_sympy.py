@@ -7,7 +7,7 @@ import numpy as np
 import pytest
 import sympy as sp
 
-from axioms import FormulaError, InputError
+from axioms import FormulaError, InputError, prove
 from axioms.atoms.floats import evaluate
 from axioms.syntax.problems import pose
 
@@ -204,6 +204,12 @@ def test_a_range_must_keep_to_the_assumptions():
         pose(abs(t), {"t": "[-1, 1]"})
     assert value_at(pose(sp.Sum(p[i], (i, 1, n))), {"p": [1, 0]}) is None
     assert value_at(pose(sp.Symbol("t", nonzero=True) + 1), {"t": 0}) is None
+
+
+def test_a_claim_that_sympy_has_already_settled_has_a_verdict():
+    verdict = prove(x**2 >= 0)
+    assert verdict.status == "proved" and verdict.proof()
+    assert prove(x**2 < 0).status == "refuted"
 
 
 def test_a_symbol_may_have_any_name():

@@ -38,14 +38,18 @@ def refusing_depth() -> Iterator[None]:
         raise FormulaError(message) from None
 
 
+def read_value(given: Any, context: Context) -> Reading:
+    """A formula, or one of Python's numbers."""
+    is_number = isinstance(given, Real) and not isinstance(given, bool)
+    return Reading(lift(given)) if is_number else read(given, context)
+
+
 @refusing_depth()
 def read(given: Any, context: Context) -> Reading:
     if isinstance(given, Reading):
         return given
     if isinstance(given, Term):
         return Reading(Node("term", tuple(map(name, sorted(given.names))), given))
-    if isinstance(given, Real) and not isinstance(given, bool):
-        return Reading(lift(given))
     if isinstance(given, str) and (escape := _UNESCAPED.search(given)):
         letter = "abfrtv"["\a\b\f\r\t\v".index(escape[0])]
         raise FormulaError(

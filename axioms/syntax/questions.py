@@ -10,7 +10,7 @@ from typing import Any
 
 from axioms.errors import FormulaError, InputError, either
 from axioms.syntax import declarations, scopes, tree
-from axioms.syntax.notations import read
+from axioms.syntax.notations import read, read_value
 from axioms.syntax.ranges import Key, name_of, split_list
 from axioms.syntax.tree import Context, Declared, Node, Reading, nodes, refuse
 
@@ -140,7 +140,7 @@ def _modulus(given: Any, context: Context) -> Reading:
         isinstance(given, Real) and not math.isfinite(given)
     ):
         raise InputError(f'A modulus is a number or a formula, such as "1/4", not {given!r:.60}.')
-    return read(given, context)
+    return read_value(given, context)
 
 
 def _origin(roots: Sequence[Node], from_zero: bool) -> int:

@@ -8,7 +8,7 @@ from typing import Any, NamedTuple
 from axioms.kernel.statements import Formula
 from axioms.kernel.terms import Term
 from axioms.syntax import meanings
-from axioms.syntax.notations import read, refusing_depth
+from axioms.syntax.notations import read_value, refusing_depth
 from axioms.syntax.scopes import names_in, refuse_deep, refuse_unknown, resolved
 from axioms.syntax.symbols import Symbols
 from axioms.syntax.tree import Context, Node, Span, refuse
@@ -46,4 +46,4 @@ def parse(
 ) -> Formula:
     """A formula in any notation. `functions` are uninterpreted ones."""
     context = Context(dict.fromkeys(names or ()), claim, functions=tuple(functions))
-    return formula_of(read(given, context).tree, names, claim=claim)
+    return formula_of(read_value(given, context).tree, names, claim=claim)

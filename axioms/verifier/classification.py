@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Iterable, Iterator, Mapping
+from dataclasses import replace
 from functools import cached_property
 from typing import Any, cast
 
@@ -13,15 +14,17 @@ from axioms.kernel.statements import SHAPES, Function, Shape
 from axioms.output import markup
 from axioms.output.wrapping import wrapped
 from axioms.printing.statements import Phrase, as_text
-from axioms.prover.outcomes import Outcome
+from axioms.prover.outcomes import Outcome, settle
 from axioms.prover.rounds import new_search
 from axioms.prover.state import Search
+from axioms.syntax.problems import Problem
 from axioms.syntax.ranges import name_of
 from axioms.verifier.asking import ask, doubt_about, function_in, vacuity
 from axioms.verifier.deciding import TIMEOUT
 from axioms.verifier.display import GLOSSES
 from axioms.verifier.parts import Part, in_words, parts_of
 from axioms.verifier.questions import Ranges
+from axioms.verifier.readings import under_every_reading
 from axioms.verifier.shapes import settle_shape
 from axioms.verifier.verdicts import Report
 
@@ -110,7 +113,8 @@ def classify(
     A block is several names, as in ("a", "b") or "a, b". Each verdict has `timeout` seconds.
     """
     seconds = clock.seconds(timeout)
-    function = function_in(ask(formula, box, where, parameters, wrt, seconds=seconds))
+    problem = ask(formula, box, where, parameters, wrt, seconds=seconds)
+    function = function_in(problem)
     in_blocks = [Shape(function, "convex", block=block) for block in _blocks(function, blocks)]
     search = new_search()
     doubt = doubt_about(function, seconds, search, function.moving)
@@ -123,7 +127,25 @@ def classify(
             else _settle(shape, outcomes, seconds, search)
         )
     names = [*SHAPES, *(shape.name for shape in in_blocks)]
-    return Classification(function, {name: outcomes[name] for name in names}, seconds)
+    return Classification(
+        function, {name: _as_meant(problem, outcomes[name], seconds) for name in names}, seconds
+    )
+
+
+def _as_meant(problem: Problem, outcome: Outcome, seconds: float) -> Outcome:
+    """In a table, a verdict that depends on how the shapes are read is unknown."""
+    shape = cast(Shape, outcome.statement)
+
+    def decide(reading: Problem) -> Outcome:
+        if reading is problem:
+            return outcome
+        return settle(replace(shape, function=function_in(reading)), seconds, new_search())
+
+    try:
+        meant = under_every_reading(problem, decide)
+    except InputError as error:
+        return Outcome(shape, None, reason=str(error))
+    return meant if meant.status == "unknown" else outcome
 
 
 def _settle(shape: Shape, known: Mapping[str, Outcome], seconds: float, search: Search) -> Outcome:

@@ -8,6 +8,7 @@ from axioms.errors import FormulaError, InputError
 from axioms.kernel.terms import ONE, Term, walk
 from axioms.prover.outcomes import Outcome
 from axioms.syntax.problems import Problem, elaborate
+from axioms.verifier.rounding import despite_rounding
 
 _MOST_READINGS = 4
 _KINDS = ("a number", "a vector", "a matrix")
@@ -17,6 +18,7 @@ def under_every_reading(problem: Problem, decide: Callable[[Problem], Outcome]) 
     """In sum(x - b), b may be a vector or a number. What holds of a vector holds of a number, and a
     witness with a number serves for a vector too."""
     outcome = decide(problem)
+    outcome = despite_rounding(outcome) if problem.rounded else outcome
     if outcome.status == "unknown" or not problem.narrower:
         return outcome
     if outcome.status == "refuted" and _has_single_entries(outcome):

@@ -1,5 +1,6 @@
 """Roles, natural domains, closed ends and shapes with two readings, from the question's side."""
 
+import numpy as np
 import pytest
 
 from axioms import DomainError, FormulaError, InputError, classify, convex, decide, printing, prove
@@ -113,3 +114,15 @@ def test_the_time_limit_bounds_reading(monkeypatch):
     monkeypatch.setattr("axioms.verifier.asking._LEAST_SECONDS", 0)
     with pytest.raises(FormulaError, match="time limit"):
         convex("Sum(x**2/k, (k, 1, 9999))", timeout=1e-3)
+
+
+def test_a_refutation_that_rests_on_rounding_is_unknown():
+    root, S = np.sqrt(2), np.array([[3.0, 1], [1, 7]])
+    inverse = np.linalg.inv(S)
+    for verdict in (
+        convex(lambda x: 2 * x**2 - (root * x) ** 2),
+        prove(lambda x: x @ inverse @ (S @ x) == x @ x),
+    ):
+        assert (verdict.status, "rounding" in verdict.explanation) == ("unknown", True)
+    assert convex(lambda x: 1.99 * x**2 - (root * x) ** 2).status == "refuted"
+    assert convex("2*x**2 - (1.4142135623730951*x)**2").status == "refuted"

@@ -61,21 +61,25 @@ def _narrowings(function: Function, free: frozenset[str]) -> Iterator[Function]:
                 continue
             if operation.op == "pow" and need.region.signs(operation.args[1]) != POSITIVE:
                 need = replace(need, signs=POSITIVE)
-            if not need.region.signs(need.term) <= need.signs and _can_fail(need):
+            if any(sub.op == "det" for sub in walk(need.term)):
+                _refuse_determinant(need.term, free)
+            elif not need.region.signs(need.term) <= need.signs and _can_fail(need):
                 typed = (arg for arg in operation.args if tidy(arg) is need.term)
                 yield _with_need(function, replace(need, term=next(typed, need.term)), place)
 
 
+def _refuse_determinant(term: Term, free: frozenset[str]) -> None:
+    matrix = term.args[0]
+    if term.op == "det" and matrix.op == "array" and (name := matrix.value.name) in free:
+        change = either(f'--box "{name}=pd"', f'{{"{name}": "pd"}}')
+        raise DomainError(
+            f"det({name}) may be negative, and the matrices where it is not form no convex set. "
+            f"Keep to the positive definite ones: {change}"
+        )
+
+
 def _with_need(function: Function, need: Sign, place: int) -> Function:
     term, signs = tidy(need.term), need.signs
-    for sub in walk(term):
-        if sub.op == "det" and (matrix := sub.args[0]).op == "array":
-            key = f"{matrix.value.name}[i,j]"
-            change = either(f'--box "{key}=pd"', f'{{"{key}": "pd"}}')
-            raise DomainError(
-                f"det({matrix.value.name}) may be negative, and the matrices where it is not form "
-                f"no convex set. Keep to the positive definite ones: {change}"
-            )
     entries = [sub for sub in walk(term) if sub.op == "entry" and sub.args[0].op == "array"]
     if len(entries) == 1 and all(p.op == "index" for p in entries[0].args[1:]):
         array, places = entries[0].args[0], entries[0].args[1:]

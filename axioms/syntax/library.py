@@ -313,7 +313,7 @@ FUNCTIONS: dict[str, Meaning] = {
     **_named("matmul mm mv", _between("matmul")),
     **_named("trace tr", _of("trace")),
     **_named("inv inverse", _of("inverse")),
-    **_named("transpose t", _of("transpose")),
+    "transpose": _of("transpose"),
     **_named("eye identity", lambda n: Node("eye", (lift(n),))),
     **_named("ravel flatten", lambda a: _reshape(a, -1)),
     **_named("concatenate cat concat", _concatenate),
@@ -432,7 +432,7 @@ _DIFFERENT: dict[str, dict[str, Meaning | None]] = {
 }
 _METHODS = """
     sum mean prod max min var std dot clip clamp astype reshape ravel flatten transpose trace
-    diagonal cumsum copy all any abs exp log log1p sqrt square pow norm t mm mv matmul relu sigmoid
+    diagonal cumsum copy all any abs exp log log1p sqrt square pow norm mm mv matmul relu sigmoid
     tanh softmax log_softmax logsumexp amax amin det logdet inverse diag float double clone item
     size numel sin cos sign neg add sub mul div reciprocal
 """
@@ -446,6 +446,8 @@ def find(name: str, flavour: str, module: str = "") -> Meaning | None:
 
 def method(name: str, flavour: str) -> Meaning | None:
     """A method that only a tensor has is PyTorch's."""
+    if name == "t":
+        return FUNCTIONS["transpose"]
     only = name in ("norm", "softmax", "log_softmax", "logsumexp")
     return find(name, "torch" if only else flavour) if name in _METHODS.split() else None
 

@@ -23,6 +23,13 @@ from axioms.syntax.scalars import Source
 from axioms.syntax.symbols import MOST_VARIABLES, Symbols
 from axioms.syntax.tree import Context, Declared, nodes, refuse
 
+# Names that, with no range and so many axes, are more likely something else, and how to write that.
+_LOOKALIKES = (
+    ("([A-Z])([u-z])", (1, 2), r"\1@\2"),
+    ("I", (2,), "eye(len(X)) for the identity"),
+    ("(log|ln|exp|sqrt|sin|cos|tan)([t-z])", (0, 1, 2), r"\1(\2)"),
+    ("Σ([a-z].*)?", (0,), "sum(...)"),
+)
 _MOST_WRITTEN = 6  # With more entries, the rules for arrays do better than those for numbers.
 
 
@@ -89,6 +96,7 @@ def pose(
         scopes.refuse_unknown(question.roots, [*question.declared, *known])
     _refuse_misspelt(question, general, keys)
     _refuse_unconnected(question)
+    question = _with_count(question, general, any(key.letters for key in keys.values()))
     return replace(elaborate(question, general), narrower=tuple(narrower))
 
 
@@ -102,10 +110,10 @@ def _refuse_misspelt(question: Question, axes: Mapping[str, int], keys: Collecti
             continue
         if name[1:] and known.issuperset(name) and "\\" not in str(at.span):
             refuse(f"Unknown name {name}.", at.span, f"For a product, write {'*'.join(name)}.")
-        if axes[name] and re.fullmatch("[A-Z][u-z]", name) and "\\" not in at.span.text:
-            refuse(
-                f"{name} may be a product.", at.span, f"Write {'@'.join(name)}, or give it a range."
-            )
+        for pattern, kinds, advice in _LOOKALIKES if "\\" not in at.span.text else ():
+            if (found := re.fullmatch(pattern, name)) and min(axes[name], 2) in kinds:
+                advice = f"Write {found.expand(advice)}, or give {name} a range."
+                refuse(f"{name} may not be the name of a variable.", at.span, advice)
         for twin in (key for key in keys if key.lower() == name.lower() and key in axes):
             if (
                 not axes[name]
@@ -118,18 +126,34 @@ def _refuse_misspelt(question: Question, axes: Mapping[str, int], keys: Collecti
 
 
 def _refuse_unconnected(question: Question) -> None:
-    """Not a condition on α for a formula in alpha, nor an n that may be the length of a vector."""
+    """Not a condition on α for a formula in alpha."""
     own = {node.value: node for node in nodes(question.formula) if node.op == "name"}
     others = [node for node in nodes(*question.conditions) if node.op == "name"]
     alike = {likeness(name): name for name in own}
     for at in (at for at in others if at.value not in own and at.value not in question.declared):
         if twin := alike.get(likeness(at.value)):
             refuse(f"The formula has {twin}, and not {at.value}.", at.span, "Spell them alike.")
-    settled = {*question.declared, *question.sizes, *question.wrt, *(at.value for at in others)}
-    norms = (node for node in nodes(question.formula) if node.op == "norm")
-    if "n" in own.keys() - settled and any(norm.value.kind == tree.PAPER for norm in norms):
-        advice = r"Add the condition x \in \mathbb{R}^n for that vector x, or give n a range."
-        refuse("n may be a number, or the length of a vector.", own["n"].span, advice)
+
+
+def _with_count(question: Question, axes: Mapping[str, int], has_indices: bool) -> Question:
+    """Beside a key such as x[i], n counts the entries, unless its range says that it cannot."""
+    said, typed = question.declared.get("n"), (n for n in nodes(*question.roots) if n.span)
+    at = next((node for node in typed if (node.op, node.value) == ("name", "n")), None)
+    if said:
+        whole = said.range and said.range.low >= 1 and said.range.low.q == 1
+        may_count = said.parameter and whole and has_indices and (at or "n" not in axes)
+    if not (may_count if said else at) or axes.get("n") or "n" in {*question.sizes, *question.wrt}:
+        return question
+    sizes = _shaped(question, axes, 0)[0].state.lengths.sizes
+    unnamed = [name for name in sizes if name.startswith("#")]
+    if has_indices and len(unnamed) == len(sizes) == 1:
+        return replace(question, sizes=[*question.sizes, "n"], count="n")
+    if at and unnamed and not said:
+        is_latex = at.span and "\\" in at.span.text
+        length = r"add the condition x \in \mathbb{R}^n" if is_latex else "write len(x)"
+        advice = f"For the length of x, {length}. For a number, give n a range."
+        refuse("n may be a number, or the length of a vector.", at.span, advice)
+    return question
 
 
 def _shaped(
@@ -144,7 +168,7 @@ def _shaped(
     ]
     for name in unused:
         symbols.state.value(tree.name(name))
-    symbols.settle(most_written)
+    symbols.settle(most_written, question.count)
     return symbols, values
 
 

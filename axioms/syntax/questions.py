@@ -35,6 +35,7 @@ class Question:
     origin: int
     claim: bool
     keyed: Collection[str]  # The names that the caller gave ranges.
+    count: str = ""  # The name of the one size, which no sum shows.
 
     @property
     def roots(self) -> list[Node]:

@@ -218,7 +218,9 @@ def _conventions(
             yield from ((arg.value, MATRIX) for arg in beside if _is_capital(arg))
             yield from ((_key(arg), _ARRAY) for arg in node.args if node.op == "matmul")
     for node in order:
-        if node.op in ("reduce", "norm", "transpose", "length", "inner"):
+        if node.op in ("reduce", "norm", "transpose", "length", "inner") or (
+            node.op == "all" and not node.args[1:]
+        ):
             yield _key(node.args[0]), _ARRAY
     yield from ((_key(root), NUMBER) for root in roots)
     for node in order:

@@ -32,6 +32,7 @@ _RAISED, _LOWERED = (
     "".join(c for c in map(chr, _SCRIPTS) if decomposition(c).startswith(kind))
     for kind in ("<super>", "<sub>")
 )
+_RAISED += "ᐟ"
 _LETTER = rf"[^\W{_RAISED}{_LOWERED}½]"
 _TOKEN = re.compile(
     rf"(?P<number>([0-9][0-9_]*\.?[0-9_]*|\.[0-9][0-9_]*)([eE][-+]?[0-9]+)?)"
@@ -80,7 +81,9 @@ def _tokens(text: str, start: int) -> Iterator[Token]:
     for found in _TOKEN.finditer(text, start):
         token = Token(found[0], *found.span())
         if found["raised"]:
-            inner = " ".join(part.text for part in _tokens(normalize("NFKC", found[0]), 0))
+            inner = " ".join(
+                part.text for part in _tokens(normalize("NFKC", found[0].replace("ᐟ", "/")), 0)
+            )
             yield from token.respelt(". _T" if inner == "T" else f"** ( {inner} )")
         elif found["name"]:
             yield token._replace(text=plain_name(found[0].replace("∞", "inf").replace("*", "nuc")))

@@ -155,19 +155,24 @@ class Symbols:
 
         return Value(tuple(map(num, array.shape)), entry, array=whole)
 
-    def settle(self, most_written: int) -> None:
+    def settle(self, most_written: int, count: str = "") -> None:
         """Fix the lengths. If all are numbers and the entries are few, write everything out."""
         lengths, others = self.state.lengths, self.declared.keys() - self.axes.keys()
         keyed = {name: places for name in self.shapes if (places := entry_keys(name, others))}
         firsts = {name: self._origin(name, keyed.get(name, ())) for name in self.shapes}
         lengths.reach()
         for name, places in keyed.items():
-            run = places == list(range(firsts[name], firsts[name] + len(places)))
+            run = len(places) > 1 and places == list(
+                range(firsts[name], firsts[name] + len(places))
+            )
             length = lengths.resolved(self.shapes[name][0])
             free = all(n.startswith("#") for n in length.names) and name not in self.declared
             if run and free and any(length is lengths.resolved(t) for t in lengths.traversed):
                 lengths.tie(length, num(len(places)))
         lengths.fix_untraversed()
+        if count:
+            shapes = [lengths.resolved(n) for shape in self.shapes.values() for n in shape]
+            lengths.tie(var(min(name for n in shapes for name in n.names)), lengths.named(count))
         ranges = {n: d.range for n, d in self.declared.items() if d.range and n in self.sizes}
         lengths.settle(ranges, self._taken)
         counts = {

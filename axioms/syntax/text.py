@@ -33,7 +33,7 @@ _VALUES = {"none": None, "true": True, "false": False, "inf": tree.INF, "oo": tr
 def read(text: str, context: tree.Context) -> tree.Reading:
     reader = _Reader(text, context)
     root = reader.source.tree(reader.scales, claim=context.claim)
-    if context.condition and isinstance(root, ast.Tuple):  # As in "x > 0, y > 0".
+    if context.claim and isinstance(root, ast.Tuple):  # As in "x > 0, y > 0".
         if not all(isinstance(part, ast.Compare) for part in root.elts):
             reader.fail(root, "This comma has two readings.", "Write each condition in full.")
         root = ast.copy_location(ast.BoolOp(ast.And(), root.elts), root)
@@ -50,6 +50,8 @@ class _Reader:
         self.used = {n for b, n, a in around if n.isidentifier() and b != "." and a != "("}
         self.indices = {n for b, n, a in around if (b, a) in (("(", ","), ("for", "in"))}
         self.modules = {n for _, n, a in around if a == "." and n in library.MODULES} - self.names
+        called = {n for _, n, a in around if a == "(" and n.lower() not in TEXT}
+        self.has_arrays = "@" in texts or bool(called & library.FUNCTIONS.keys())
         self.flavour = "torch" if "torch" in self.modules else ""
         has_limits = re.search(r",\s*\(\s*[^\W\d]\w*\s*,[^,]+,", text)
         first = self.modules - {"F"} or re.search(r"\[\s*(0|-\s*\d+)\s*[\],]|,\s*0\s*\]", text)
@@ -155,9 +157,10 @@ class _Reader:
                 return self._applied(at, library.FUNCTIONS["size"], each(owner, at.slice), {})
             case ast.Subscript():
                 given = self.anything(at.value, depth), self.anything(at.slice, depth)
-                return self._applied(
-                    at, library.entries, (*given, 0 if self.from_zero else None), {}
-                )
+                is_ordered = getattr(given[0], "op", "") in ("eigenvalues", "singular_values")
+                is_numpys = is_ordered and isinstance(at.slice, ast.Constant)
+                origin = 0 if self.from_zero or is_numpys else None
+                return self._applied(at, library.entries, (*given, origin), {})
             case ast.Attribute() if self._flavour(at.value) is not None:
                 if at.attr in library.CONSTANTS:
                     return library.CONSTANTS[at.attr]
@@ -220,8 +223,10 @@ class _Reader:
             span, right = self.source.span(link), factor(link.right, depth)
             if isinstance(link.op, ast.Mod):
                 self._refuse_two_readings(before, before.right if before else first, link)
+                if before and before.col_offset != link.col_offset and factors[1:]:  # (a/b)x
+                    factors = [Node("mul", tuple(factors))]
                 left = factors.pop()
-                run = left.args if before and isinstance(before.op, ast.Mod) else (left,)
+                run = left.args if left.op == "juxtapose" else (left,)
                 factors.append(Node("juxtapose", (*run, right), None, span))
             elif isinstance(link.op, ast.MatMult):
                 left = Node("mul", tuple(factors)) if factors[1:] else factors[0]
@@ -266,12 +271,12 @@ class _Reader:
                 return _VALUES[name.lower()]
             if name.lower() in RESERVED:
                 self.fail(at, f"{name} is a function.", f"Write {name}(...) with brackets.")
-            if len(alike) == 1 and alike[0] not in self.used and "@" not in self.source.text:
+            if len(alike) == 1 and alike[0] not in self.used and not self.has_arrays:
                 name = alike[0]
         stem, _, place = name.rpartition("_")
         if stem and re.fullmatch("[0-9]{1,9}", place):
             return Node("subscript", (tree.name(stem), tree.number(int(place))), name)
-        if stem and place in self.indices | {"i"}:
+        if stem and place in self.indices | {*"ijk"}:
             return Node("subscript", (tree.name(stem), tree.name(place)), name)
         return tree.name(name)
 
@@ -333,7 +338,7 @@ class _Reader:
 
         if name in self.functions and parts:
             return Node("call", args(), name)
-        if name in self.names or lower in self.names:
+        if name in self.names or lower in self.names or (name in self.used and lower not in TEXT):
             advice = f"Write {name}*(...). For the function, rename the variable."
             self.fail(at, "A product needs its sign.", advice)
         if name == "phi":

@@ -90,7 +90,7 @@ def _variable(name: str, keys: Collection[str]) -> tree.Node:
     """x is the list of x_0, x_1 and so on, if these have ranges and it has none."""
     for mark, first in product(("_", ""), (0, 1)):
         run = takewhile(keys.__contains__, (f"{name}{mark}{k}" for k in count(first)))
-        if name not in keys and (entries := [tree.name(key) for key in run]):
+        if name not in keys and len(entries := [tree.name(key) for key in run]) > 1:
             return lift(entries)
     return tree.name(name)
 

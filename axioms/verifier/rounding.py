@@ -2,9 +2,12 @@
 
 from __future__ import annotations
 
+from typing import cast
+
 from axioms.atoms.floats import evaluate
 from axioms.atoms.written import absolute
 from axioms.kernel.checker import Checked
+from axioms.kernel.goals import About, Sequent
 from axioms.kernel.statements import SHAPES, Holds, Shape
 from axioms.kernel.terms import Term, is_integer, node, walk
 from axioms.prover.outcomes import Outcome
@@ -35,7 +38,7 @@ def _share(checked: Checked) -> float:
     chosen: dict[str, Term] = {}
     while step.rule in ("witness", "choose"):
         if step.rule == "witness":
-            chosen |= quantified.chosen(step.goal, step.arguments[0])
+            chosen |= quantified.chosen(cast(Sequent, step.goal), step.arguments[0])
         option = step.arguments[0] if step.rule == "choose" else option
         step = step.children[-1]
 
@@ -49,7 +52,7 @@ def _share(checked: Checked) -> float:
     elif isinstance(statement, Shape) and step.rule in ("chord", "drop"):
         written, kind = statement.function.formula.written, SHAPES[statement.wanted]
         places = chord_points(step) if step.rule == "chord" else drop_points(step)
-        first, *rest = (value(step.goal.term, place) for place in places)
+        first, *rest = (value(cast(About, step.goal).term, place) for place in places)
         weight = float(step.arguments[2]) if rest[1:] else 0
         gap = rest[0] - first * (1 - weight) - rest[-1] * weight
         gap *= abs(value(written, places[0])) if kind.logarithmic else 1

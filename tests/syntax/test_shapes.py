@@ -58,6 +58,8 @@ def test_use_decides_the_shapes(formula, box, expected):
         ("Max(x[i], (i, 1, n))", "np.max(x)"),
         ("‖x‖₁", "sum(abs(x))"),
         ("Sum(x[i]**2, (i, 1, 3))", "x_1**2 + x_2**2 + x_3**2"),
+        ("(1/2)x t(x + 1) + t", "x*t*(x + 1)/2 + t"),
+        ("eigvalsh(X)[1]", "np.linalg.eigvalsh(X)[1]"),
         ("x[0]*x[2]", "x_0*x_2"),
         ("Sum(k, (k, 1, 100))*x", "5050*x"),
         ("torch.var(x)", "np.var(x, ddof=1)"),
@@ -90,6 +92,11 @@ def test_a_size_starts_where_the_formula_has_a_value(formula, least):
         ("x[i]**2", None, "outside any sum"),
         ("trace(X^2)", None, "whole matrix, or of each entry"),
         ("norm(Ax - b)", None, "A@x"),
+        ("logdet(I + X)", None, "identity"),
+        ("lnx + x", None, r"ln\(x\)"),
+        ("sum(x)/n", None, r"len\(x\)"),
+        ("sum(x)", {"x[1]": R}, "share one range"),
+        ("norm(X)", {"x": R}, "x has a range but is not in the formula"),
         ("np.max([x] + [0])", None, "two readings"),
         ("torch.max(A, 1)", None, "gives a pair"),
         ("F.kl_div(p, q)", None, "Unknown function"),
@@ -100,6 +107,14 @@ def test_a_size_starts_where_the_formula_has_a_value(formula, least):
 def test_what_does_not_fit_is_refused_with_the_cause(formula, box, message):
     with pytest.raises(InputError, match=message):
         pose(formula, box)
+
+
+def test_beside_a_key_with_an_index_n_counts_the_entries_unless_it_cannot():
+    box, mean = {"x[i]": R}, term("mean(x)")
+    assert term("sum(x)/n", box) is mean
+    assert term("sum(x)", box, parameters={"n": "[3, oo)"}) is term("sum(x) + 0*x[3]")
+    assert "n" in pose("sum(x)*n", box, parameters={"n": "[0, oo)"}).parameters
+    assert "n" in pose(lambda x, n: np.sum(x) * n, box).box
 
 
 def test_a_condition_on_an_array_is_about_every_entry():

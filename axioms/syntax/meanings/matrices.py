@@ -67,7 +67,9 @@ def _norm(state: Elaboration, at: Node, u: Value, *_: Value) -> Node:
         state.misfit(at, "This norm has two readings", u, advice=advice)
     if (plain and kind != "nuc") or (order == "2" and flat):
         return apply("sqrt", total("sum", x**2))
-    if flat and order != "0":
+    if order == "0":
+        refuse("This counts entries, and is no norm.", at.span, "Write sum(x != 0).")
+    if flat:
         simple = {"1": "sum", "inf": "max", "-inf": "min"}.get(order)
         return total(simple, size) if simple else total("sum", size**p) ** Node("reciprocal", (p,))
     if axes == [0, 1] == list(range(len(u.shape))) and not keep:

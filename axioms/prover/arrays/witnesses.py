@@ -91,9 +91,9 @@ def _at(search: Search, start: Exact, end: Exact, goal: Goal) -> Proof:
     if goal.name != "increasing":
         return search.by(goal, "chord", first, second, fmpq(1, 2))
     # Where several names rise, one of them makes the term fall on the way.
-    attempts, point = [], dict(start)
+    attempts, way = [], dict(start)
     for name in (name for name in names if np.any(start[name] != end[name])):
-        step = ("drop", _coordinates(names, point), name, as_term(end[name] - start[name]))
+        step = ("drop", _coordinates(names, way), name, as_term(end[name] - start[name]))
         attempts.append(partial(search.by, goal, *step))
-        point[name] = end[name]
+        way[name] = end[name]
     return search.first(goal, attempts)

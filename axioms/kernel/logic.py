@@ -107,6 +107,15 @@ def any_of(parts: Iterable[Proposition]) -> Proposition:
     return parts[0] if len(parts) == 1 else Or(parts)
 
 
+def for_all(outer: Domain, body: Proposition) -> Proposition:
+    """One quantifier where two would stand in a row, and none where it would bind nothing."""
+    if not isinstance(body, ForAll):
+        return body if outer == Domain() else ForAll(outer, body)
+    inner = body.domain
+    ranges, symbols = outer.ranges + inner.ranges, outer.symbols + inner.symbols
+    return ForAll(Domain(ranges, outer.conditions + inner.conditions, symbols), body.body)
+
+
 def negation(proposition: Proposition) -> Proposition:
     """ "Not", moved inwards by De Morgan's laws."""
     match proposition:

@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterable, Sequence
+from collections.abc import Callable, Iterable, Sequence
 from contextlib import suppress
 from functools import partial
 from itertools import count, islice
@@ -27,13 +27,14 @@ from axioms.kernel.goals import (
 )
 from axioms.kernel.logic import Or
 from axioms.prover import properties
+from axioms.prover.arrays import constants
 from axioms.prover.arrays import tactics as for_arrays
 from axioms.prover.arrays import witnesses as in_arrays
 from axioms.prover.guesses.numeric import centre
 from axioms.prover.shapes import convexity, cuts, moduli, quasiconvexity, regularity, strictness
 from axioms.prover.signs.tactics import prove_sign
 from axioms.prover.state import Point, Proof, Search, Stuck
-from axioms.prover.witnesses import points, refutations, weights
+from axioms.prover.witnesses import points, refutations, sliding, weights
 from axioms.prover.witnesses.quantified import as_failure, as_modulus, as_somewhere, chosen
 
 _HINTS_A_ROUND = 4
@@ -43,7 +44,7 @@ _LEAST_ROUNDS = 3
 def new_search() -> Search:
     return Search(
         {
-            Sign: prove_sign,
+            Sign: partial(_prove_sign, prove_sign),
             Defined: regularity.prove_defined,
             Continuous: regularity.prove_continuous,
             Rising: regularity.prove_rising,
@@ -57,17 +58,38 @@ def new_search() -> Search:
             Not: weights.prove_never_convex,
             Sequent: _prove_sequent,
         },
-        {**for_arrays.TACTICS, Sequent: _prove_sequent, Not: _prove_sequent},
+        {
+            **for_arrays.TACTICS,
+            Sign: partial(_prove_sign, for_arrays.TACTICS[Sign]),
+            Sequent: _prove_sequent,
+            Not: _prove_sequent,
+        },
     )
 
 
+def _prove_sign(tactic: Callable[[Search, Sign], Proof], search: Search, goal: Sign) -> Proof:
+    if (
+        any("′" in name for name in goal.term.names)
+        and not goal.region.signs(goal.term) <= goal.signs
+    ):
+        with suppress(Stuck):
+            return search.first(goal, moduli.by_slopes(search, goal))
+    return tactic(search, goal)
+
+
 def _prove_sequent(search: Search, goal: Goal) -> Proof:
+    if sliding.is_for_every_modulus(goal):
+        with suppress(Stuck):
+            return sliding.refute(search, goal)
     if in_arrays.is_about_arrays(goal):
         return in_arrays.witness(search, goal, 1 + search.effort)
     if somewhere := as_somewhere(goal):
         return points.find_point(search, somewhere)
     if modulus := as_modulus(goal):
-        return moduli.prove_some_modulus(search, modulus)
+        ways = [moduli] * (not modulus.region.symbols) + [constants]
+        return search.first(
+            goal, (partial(way.prove_some_modulus, search, modulus) for way in ways), 0.8
+        )
     if failure := as_failure(goal):
         return refutations.refute(search, failure, ())
     return search.first(goal, (partial(search.by, goal, *step) for step in _choices(goal)))
@@ -137,6 +159,9 @@ class Rounds:
         return None
 
     def _at_a_glance(self, goal: Goal, witnesses: Iterable[Step], *, first: bool) -> Proof | None:
+        if first and sliding.is_for_every_modulus(goal):
+            with suppress(Stuck, TooLarge), self.search.allowing(self.search.fuel / 2):
+                return sliding.refute(self.search, goal)
         if in_arrays.is_about_arrays(goal):
             with suppress(Stuck, TooLarge):
                 return in_arrays.witness(self.search, goal, 0) if first else None

@@ -29,12 +29,14 @@ Place = Mapping[str, fmpq]
 
 
 class Chord(NamedTuple):
-    """Values at two points and midway, and m·‖difference‖²/8, by which m‖x‖²/2 sags."""
+    """Values at two points and midway, and m·‖difference‖²/8, by which m‖x‖²/2 sags. The
+    `reach` is m²·‖difference‖²."""
 
     start: Term
     middle: Term
     end: Term
     sag: Term
+    reach: Term
 
     @property
     def gap(self) -> Term:
@@ -50,6 +52,7 @@ _BREACHES: dict[str, Callable[[Chord], list[Breach]]] = {
     "strictly-concave": lambda c: [("does not lie above the chord", NONPOSITIVE, [c.gap])],
     "strongly-convex": lambda c: [("sags too little under the chord", POSITIVE, [c.gap + c.sag])],
     "smooth": lambda c: [("is too far from the chord", POSITIVE, [c.gap**2 - c.sag**2])],
+    "lipschitz": lambda c: [("changes too quickly", POSITIVE, [(c.end - c.start) ** 2 - c.reach])],
     "increasing": lambda c: [("falls", POSITIVE, [c.start - c.end])],
     "decreasing": lambda c: [("rises", POSITIVE, [c.end - c.start])],
     "quasiconvex": lambda c: [
@@ -70,7 +73,9 @@ _BREACHES: dict[str, Callable[[Chord], list[Breach]]] = {
 
 
 def against(statement: Shape | Holds, *, seed: int, examples: int) -> Counterexample | None:
-    if statement.name in ("strongly-convex", "smooth") and not getattr(statement, "modulus", None):
+    if statement.name in ("strongly-convex", "smooth", "lipschitz") and not getattr(
+        statement, "modulus", None
+    ):
         raise InputError(f"To search for a counterexample to {statement.name}, give a modulus.")
     region = statement.function.region
 
@@ -141,9 +146,11 @@ def _broken(shape: Shape, start: Place, drawn: Place) -> Iterator[Counterexample
         if end == start or not all(_is_inside(region, at) for at in places):
             continue
         distance = add(*(num((end[name] - start[name]) ** 2) for name in moving))
-        sag = distance * (shape.modulus or 0) / 8
+        m = substitute(shape.modulus or num(0), start)
         first, middle, last = (substitute(term, at) for at in places)
-        for words, signs, terms in _BREACHES[shape.wanted](Chord(first, middle, last, sag)):
+        for words, signs, terms in _BREACHES[shape.wanted](
+            Chord(first, middle, last, distance * m / 8, distance * m**2)
+        ):
             if all(_has(part, signs) for part in terms):
                 yield _found(shape, places, f"From {{0}} to {{2}}, the value {there}{words}.")
 

@@ -27,6 +27,8 @@ _SYNONYMS = {
     "nonincreasing": "decreasing",
     "lipschitzsmooth": "smooth",
     "lipschitzgradient": "smooth",
+    "lipschitzcontinuous": "lipschitz",
+    "lipschitzcontinuity": "lipschitz",
     "lsmooth": "smooth",
     "smoothness": "smooth",
 }

@@ -41,6 +41,7 @@ _WEAKER = {
     "strictly-concave": "concave",
     "strongly-convex": "strictly-convex",
     "smooth": None,
+    "lipschitz": None,
     "log-convex": "convex",
     "log-concave": "quasiconcave",
 }

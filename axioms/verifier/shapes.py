@@ -64,8 +64,10 @@ def with_best_modulus(
     """
     if some.status != "proved" or shape.modulus is not None or not SHAPES[shape.wanted].has_modulus:
         return some
+    if shape.function.symbols:
+        return some
     assert some.checked is not None
-    smooth, function = shape.wanted == "smooth", sample.function
+    smooth, function = shape.wanted != "strongly-convex", sample.function
     *before, chosen = some.checked.derivations
 
     def at(modulus: Fraction) -> Outcome:

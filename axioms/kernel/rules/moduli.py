@@ -1,17 +1,20 @@
-"""Strong convexity and smoothness, whose definitions have a modulus m."""
+"""Strong convexity, smoothness and Lipschitz continuity, whose definitions have a modulus m."""
 
-from collections.abc import Iterable
+from collections.abc import Iterable, Mapping
 from dataclasses import replace
 
 from flint import fmpq
 
-from axioms.kernel.arrays import squared_norm
-from axioms.kernel.goals import Goal, Not
+from axioms.kernel.arrays import over, shape, squared_norm
+from axioms.kernel.goals import ConvexRegion, Goal, Not, Sign
 from axioms.kernel.intervals import INFINITY, Interval, with_signs
-from axioms.kernel.logic import And, Domain, Exists, Proposition, Shaped
-from axioms.kernel.rules.registry import about, fresh, require, rule
-from axioms.kernel.signs import POSITIVE
-from axioms.kernel.terms import Term, add, var
+from axioms.kernel.logic import And, Compare, Domain, Exists, ForAll, Proposition, Shaped
+from axioms.kernel.rules.arrays.segments import directional, with_directions
+from axioms.kernel.rules.registry import about, defined, fresh, require, rule
+from axioms.kernel.rules.witnesses import located
+from axioms.kernel.signs import NONNEGATIVE, POSITIVE
+from axioms.kernel.terms import HALF, Term, add, entry, node, var
+from axioms.kernel.terms import replace as put_for
 
 MODULUS = "#m"
 
@@ -22,11 +25,57 @@ def with_modulus(name: str, term: Term, variables: Iterable[Term], m: Term) -> l
     return [term - bowl] if name == "strongly-convex" else [bowl + term, bowl - term]
 
 
+def slack(term: Term, other: Mapping[Term, Term], m: Term) -> Term:
+    """m·‖x − x′‖ − (f(x) − f(x′)), for the `other` point x′."""
+    gaps = (
+        over("table", shape(x), lambda *at, x=x: entry(x, *at) - entry(other[x], *at))
+        for x in other
+    )
+    return m * add(*map(squared_norm, gaps)) ** HALF - term + put_for(term, other)
+
+
+def has_modulus(name: str, term: Term, domain: Domain, m: Term) -> Proposition:
+    """For "lipschitz", one side of |f(x) − f(x′)| is enough: x and x′ may change places."""
+    variables = domain.variables
+    if name != "lipschitz":
+        terms = with_modulus(name, term, variables.values(), m)
+        return And(tuple(Shaped(each, "convex", domain) for each in terms))
+    other = {
+        x: node("array", x.args, replace(x.value, name=f"{name}′")) if x.axes else var(f"{name}′")
+        for name, x in variables.items()
+    }
+    both = Domain(
+        (*domain.ranges, *((f"{name}′", interval) for name, interval in domain.ranges)),
+        (*domain.conditions, *((put_for(t, other), signs) for t, signs in domain.conditions)),
+        (*domain.symbols, *(other[symbol] for symbol in domain.symbols)),
+    )
+    return ForAll(both, Compare(slack(term, other, m), NONNEGATIVE))
+
+
 def some_modulus(name: str, term: Term, domain: Domain) -> Proposition:
     """There is a modulus above 0. It may depend on the parameters."""
-    terms = with_modulus(name, term, domain.variables.values(), var(MODULUS))
-    convex = And(tuple(Shaped(each, "convex", domain) for each in terms))
-    return Exists(Domain(((MODULUS, with_signs(POSITIVE)),)), convex)
+    positive = Domain(((MODULUS, with_signs(POSITIVE)),))
+    return Exists(positive, has_modulus(name, term, domain, var(MODULUS)))
+
+
+@rule("lipschitz", "the mean value inequality", arrays=True)
+def lipschitz(
+    goal: Sign, function: Term, names: tuple[str, ...], other: tuple[Term, ...], m: Term
+) -> list[Goal]:
+    """If the region is convex as these names move, and on it the function is smooth with slopes at
+    most m, then f(x) − f(x′) ≤ m·‖x − x′‖ for the `other` point x′ of the region."""
+    region, moving = goal.region, frozenset(names)
+    domain = Domain.of(region, moving, (fact for fact in region.facts if fact[0].names & moving))
+    require(domain.variables.keys() == moving and not m.names & moving, "The wrong names move.")
+    goals, place = located(domain, region, other)
+    goals += [ConvexRegion(region, moving)] * bool(domain.conditions)
+    goals += [defined(function, region, moving), defined(m, region), Sign(m, region, NONNEGATIVE)]
+    wider, directions = with_directions(region, moving)
+    room = (
+        m**2 * add(*map(squared_norm, directions.values())) - directional(function, directions) ** 2
+    )
+    known = region.assume(slack(function, place, m), NONNEGATIVE)
+    return [*goals, Sign(room, wider, NONNEGATIVE), goal.on(known)]
 
 
 @rule("no_modulus", arrays=True)

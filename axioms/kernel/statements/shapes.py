@@ -6,8 +6,18 @@ from dataclasses import dataclass
 
 from axioms.errors import InputError
 from axioms.kernel.goals import BASIC_SHAPES, ConvexRegion, Goal, Sign, closed
-from axioms.kernel.logic import Domain, ForAll, any_of, lacks, roles, somewhere
-from axioms.kernel.rules.moduli import some_modulus, with_modulus
+from axioms.kernel.logic import (
+    Domain,
+    ForAll,
+    Proposition,
+    any_of,
+    for_all,
+    lacks,
+    negation,
+    roles,
+    somewhere,
+)
+from axioms.kernel.rules.moduli import has_modulus, some_modulus, with_modulus
 from axioms.kernel.rules.registry import defined
 from axioms.kernel.signs import NONNEGATIVE, NONPOSITIVE, POSITIVE
 from axioms.kernel.statements.function import Function
@@ -35,6 +45,7 @@ SHAPES = {
     "strictly-concave": Property("strictly-convex", -1),
     "strongly-convex": Property("strongly-convex"),
     "smooth": Property("smooth"),
+    "lipschitz": Property("lipschitz"),
     "increasing": Property("increasing"),
     "decreasing": Property("increasing", -1),
     "quasiconvex": Property("quasiconvex"),
@@ -49,7 +60,7 @@ class Shape(Statement):
     """The domain is convex, and on it the function is defined and has the property.
 
     With a `block`, only those variables move, and the rest are parameters. Without a `modulus`,
-    "strongly-convex" and "smooth" claim that some modulus above 0 works.
+    a property that has one claims that for each value of the parameters some modulus above 0 works.
     """
 
     function: Function
@@ -61,7 +72,9 @@ class Shape(Statement):
         if self.wanted not in SHAPES:
             raise InputError(f"Unknown property {self.wanted!r:.60}.")
         if self.modulus is not None and not SHAPES[self.wanted].has_modulus:
-            raise InputError(f"Only strongly-convex and smooth have a modulus, not {self.wanted}.")
+            raise InputError(
+                f"{self.wanted} has no modulus: strongly-convex, smooth and lipschitz do."
+            )
         if self.modulus is not None and self.modulus.names & self.function.moving:
             raise InputError("A modulus is a formula in the parameters, and does not move.")
         if strangers := [name for name in self.block if name not in self.function.moving]:
@@ -93,7 +106,15 @@ class Shape(Statement):
             return "convex", with_modulus(shape.basic, term, variables, tidy(self.modulus))
         return shape.basic, [(apply("log", term) if shape.logarithmic else term) * shape.sign]
 
+    def _lipschitz(self) -> Proposition:
+        parameters, domain = roles(self.function.region, self.moving)
+        about = "lipschitz", self.function.formula.term, domain
+        claim = has_modulus(*about, tidy(self.modulus)) if self.modulus else some_modulus(*about)
+        return for_all(parameters, claim)
+
     def claims(self) -> list[Goal]:
+        if self.wanted == "lipschitz":
+            return [closed(self._lipschitz(), self.function.region)]
         (basic, terms), region = self._reduced(), self.function.region
         if basic not in BASIC_SHAPES:
             parameters, domain = roles(region, self.moving)
@@ -105,6 +126,8 @@ class Shape(Statement):
 
     def denial(self) -> Goal:
         """log f may be taken to be defined: if it is not, the claim fails in any case."""
+        if self.wanted == "lipschitz":
+            return closed(negation(self._lipschitz()), self.function.region)
         (basic, terms), region = self._reduced(), self.function.region
         failures = [lacks(term, basic, region, self.moving) for term in terms]
         if SHAPES[self.wanted].logarithmic:

@@ -34,13 +34,17 @@ def _spoken_of(goal: Sign) -> dict[Term, list[Term]]:
 
 def _triples(goal: Sign) -> Iterator[tuple[Lemmas, Region, Term, list[Term]]]:
     """Three summands at a new index, of which the first two are ≥ 0 and may be 1. A nest of sums
-    is also tried with another index outermost. The lemmas equate that with the goal's own."""
+    is also tried with another index outermost. So is the goal's linear part as one sum.
+    The lemmas equate those with the goal's own."""
     wholes = [a for a in atoms_of(goal.term, *(f for f, _ in goal.region.facts)) if a.op == "sum"]
     for length in forms.sums_by_length(*wholes):
         inner, place = opened(goal.region, length)
         terms: dict[Term, Term] = {ONE: length}
         for whole in wholes:
             terms |= dict.fromkeys(forms.exchanged(whole, place), whole)
+        weights = forms.linear_in(goal.term, forms.sums_by_length(goal.term).get(length, []), inner)
+        if len(weights) > 1 and not any(weight.indexed for weight in weights.values()):
+            terms[forms.each_of(weights, place)] = forms.combined(weights)
         squares = [term for term in terms if inner.signs(term) <= NONNEGATIVE]
         for a, b in combinations(squares, 2):
             for c in (term for term in terms if len({terms[a], terms[b], terms[term]}) == 3):

@@ -34,7 +34,7 @@ from axioms.kernel.terms import (
     walk,
 )
 from axioms.prover import forms as scalar_forms
-from axioms.prover.arrays import facts, forms, induction, rewriting
+from axioms.prover.arrays import constants, facts, forms, induction, rewriting
 from axioms.prover.arrays.rewriting import by_rule
 from axioms.prover.arrays.samples import seems, seems_convex, signs_seen
 from axioms.prover.shapes.cuts import expanded_logarithms
@@ -71,6 +71,7 @@ def _attempts(search: Search, goal: Convex) -> Iterator[Attempt]:
         yield partial(_as_scalar, search, goal)
     else:
         yield from _termwise(search, goal, bent)
+        yield from constants.through_the_image(search, goal)
         for old, new in islice(expanded_logarithms(term, goal.region), 1):
             yield partial(search.by, goal, "rewrite", old, new)
         yield from _gathered(search, goal, bent)

@@ -55,9 +55,10 @@ def knowing(goal: About, term: Term, signs: Signs) -> Step:
 def range_of(search: Search, term: Term, region: Region) -> Interval:
     """The enclosure, cut at 0 if the term is shown to stay on the side that the samples suggest."""
     enclosure = short_range(term, region)
-    if 0 in enclosure.signs and (region.facts or enclosure.signs == ANY):
+    is_cut = any(fact.names & term.names for fact, _ in region.facts)
+    if enclosure.signs == ANY or (0 in enclosure.signs and is_cut):
         seen = signs_seen(term, region)
-        for side in (side for side in _SIDES if seen and seen <= side):
+        for side in (side for side in _SIDES if seen and seen <= side and (is_cut or 0 in side)):
             if not enclosure.signs <= side and shown(search, Sign(term, region, side)):
                 return meet(enclosure, with_signs(side))
     return enclosure
@@ -127,7 +128,8 @@ def informed(search: Search, goal: _Goal) -> tuple[Proof, _Goal]:
             found[need.term] = need.signs & found.get(need.term, ANY)
     for atom in atoms_of(goal.term) if isinstance(goal, Sign) else ():
         if atom.op == "sum" and primitive(goal.term)[1] is not atom and atom not in found:
-            found[atom] = range_of(search, atom, region).signs
+            seen = signs_seen(atom, region) | ZERO
+            found |= {atom: seen} if len(seen) == 2 else {}
     steps = [
         knowing(goal, term, signs)
         for term, signs in found.items()

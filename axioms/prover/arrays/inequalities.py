@@ -5,22 +5,34 @@ from __future__ import annotations
 from collections.abc import Iterator
 from contextlib import suppress
 from functools import partial
-from itertools import chain
+from itertools import chain, permutations
 
 from flint import fmpq
 
 from axioms.kernel.algebra import Algebra
-from axioms.kernel.arrays import at, bind
+from axioms.kernel.arrays import at, bind, total
 from axioms.kernel.checker import Step
 from axioms.kernel.clock import TooLarge
-from axioms.kernel.goals import Sign
+from axioms.kernel.goals import Defined, Sign
 from axioms.kernel.regions import Region
 from axioms.kernel.rules.arrays.reduction import atoms_of
 from axioms.kernel.rules.registry import opened
+from axioms.kernel.rules.regularity import conditions
 from axioms.kernel.signs import NEGATIVE, NONNEGATIVE, NONZERO, POSITIVE, ZERO, Signs, flipped
-from axioms.kernel.sums import normal
-from axioms.kernel.terms import BRANCHES, INDEXED, NOUGHT, Term, entry, sides, walk
-from axioms.prover.arrays import classical, facts, forms, induction, rewriting
+from axioms.kernel.sums import monomials, normal
+from axioms.kernel.terms import (
+    BRANCHES,
+    INDEXED,
+    NOUGHT,
+    Term,
+    add,
+    entry,
+    node,
+    replace,
+    sides,
+    walk,
+)
+from axioms.prover.arrays import classical, constants, facts, forms, induction, rewriting
 from axioms.prover.arrays.classical import Lemmas
 from axioms.prover.arrays.facts import after, as_scalar
 from axioms.prover.arrays.samples import ordered, seems, signs_seen
@@ -37,7 +49,7 @@ def prove_sign(search: Search, goal: Sign) -> Proof:
     if goal.signs == ZERO:
         with suppress(Stuck):
             return search.by(goal, "identity")
-    search.burn(1, goal)
+    search.burn(3, goal)
     if not seems(term, region, goal.signs):
         raise Stuck(goal)
     return search.first(goal, _attempts(search, goal), share=0.8)
@@ -80,7 +92,8 @@ def _from_facts(search: Search, goal: Sign) -> Proof:
 
     def attempt(lemmas: Lemmas) -> Proof:
         steps, last = after(search, known, lemmas)
-        return steps + as_scalar(search, last)
+        is_evident = last.region.signs(last.term) <= last.signs
+        return steps + (search.prove(last) if is_evident else as_scalar(search, last))
 
     attempts = (partial(attempt, lemmas) for lemmas in chain([()], _lemmas(search, known)))
     if more:
@@ -89,9 +102,11 @@ def _from_facts(search: Search, goal: Sign) -> Proof:
 
 
 def _lemmas(search: Search, goal: Sign) -> Iterator[Lemmas]:
+    yield from constants.through_a_norm(goal)
     yield from _termwise(search, goal, tangents=False)
     yield from classical.cauchy_schwarz(goal)
     yield from classical.hoelder(goal)
+    yield from _without_a_square(search, goal)
     yield from _termwise(search, goal, tangents=True)
     yield from _multiples(search, goal)
     yield from classical.jensen(search, goal)
@@ -173,6 +188,63 @@ def _termwise(search: Search, goal: Sign, *, tangents: bool) -> Iterator[Lemmas]
                         step = added_up(search, goal, fact, side, each, place)
                     if search.known(Sign(fact, region, side)):
                         yield [step]
+
+
+def _without_a_square(search: Search, goal: Sign) -> Iterator[Lemmas]:
+    """Trade the square of a sum C = Σc for sums that add up term by term. If c² = ab, then
+    C² ≤ AB by Cauchy–Schwarz, for a new sum A. And C² ≥ 2Σc² − AB, since the terms of
+    AB + C² = ΣΣ((aᵢbⱼ + aⱼbᵢ)/2 + cᵢcⱼ) are ≥ 0, and those with i = j add up to 2Σc²."""
+    term, region = goal.term, goal.region
+    if goal.signs != NONNEGATIVE:
+        return
+    for length, sums in forms.sums_by_length(term).items():
+        inner, k = opened(region, length)
+        for mixed, second in permutations(sums, 2):
+            weight = (
+                forms.tangent(
+                    forms.tangent(term, [mixed], region).get(mixed, NOUGHT), [mixed], region
+                ).get(mixed, NOUGHT)
+                / 2
+            )
+            b, c = at(second, k), at(mixed, k)
+            a = c**2 / b
+            if (
+                weight is NOUGHT
+                or mixed in atoms_of(weight)
+                or not inner.signs(b) <= NONNEGATIVE
+                or _is_quotient(a, inner)
+                or not seems(a, inner, NONNEGATIVE)
+            ):
+                continue
+            first, steps = total(bind("table", k, a)), list[Step]()
+            if seems(weight, region, NONNEGATIVE):
+                _, l = opened(inner, length)
+                pairs = (a * at(second, l) + replace(a, {k: l}) * b) / 2 + c * at(mixed, l)
+                fact = first * second + mixed**2 - bind("sum", k, c**2) * 2
+                with suppress(Stuck):
+                    steps = [
+                        added_up(
+                            search, goal, fact, NONNEGATIVE, bind("sum", l, pairs) - c**2 * 2, k
+                        )
+                    ]
+            else:
+                fact, weight = first * second - mixed**2, -weight
+                steps = [("cauchy_schwarz", *(bind("table", k, t) for t in (a, b, c)))]
+            rest = add(*monomials(forms.put(term - weight * fact, {})))
+            if steps and seems(rest, region, NONNEGATIVE):
+                both = node("add", (rest, node("mul", (weight, fact))))
+                yield [
+                    *steps,
+                    ("lemmas", (weight, rest), (NONNEGATIVE,) * 2),
+                    ("rewrite", term, both),
+                ]
+
+
+def _is_quotient(term: Term, region: Region) -> bool:
+    return any(
+        not need.region.signs(need.term) <= need.signs
+        for _, need in conditions(Defined(term, region))
+    )
 
 
 def _units(region: Region, length: Term) -> Iterator[forms.Weights]:

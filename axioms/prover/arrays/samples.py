@@ -60,8 +60,8 @@ def structured(matrices: Floats, structure: str) -> Floats:
 
 
 class _Wary(Evaluator):
-    """A logarithm or a reciprocal of a sum that has lost most of its digits has no value. An unknown
-    function is taken to be some curved one."""
+    """A logarithm or a reciprocal of a sum that has lost most of its digits has no value. An
+    unknown function is taken to be some curved one."""
 
     def _computed(self, term: Term, around: tuple[int, ...]) -> Any:
         if term.op == "call":

@@ -3,14 +3,15 @@
 from __future__ import annotations
 
 from dataclasses import dataclass
+from typing import NamedTuple
 
 from axioms.kernel.checker import Step
 from axioms.kernel.goals import Goal, Not, Sequent
-from axioms.kernel.logic import And, Compare, Exists, Shaped
+from axioms.kernel.logic import And, Compare, Domain, Exists, ForAll, Shaped
 from axioms.kernel.regions import Region
-from axioms.kernel.rules.moduli import MODULUS
+from axioms.kernel.rules.moduli import MODULUS, slack
 from axioms.kernel.signs import Signs
-from axioms.kernel.terms import Term, num, substitute
+from axioms.kernel.terms import NOUGHT, ONE, Term, add, num, substitute
 from axioms.prover.state import Point
 
 
@@ -56,7 +57,7 @@ def as_failure(goal: Goal) -> OfShape | None:
 
 
 def as_modulus(goal: Goal) -> OfShape | None:
-    """Strong convexity or smoothness with some modulus."""
+    """A property with some modulus."""
     match goal:
         case Sequent(Exists(bound, And((Shaped(term, _, domain), *more))), context) if (
             MODULUS in bound.variables
@@ -64,7 +65,36 @@ def as_modulus(goal: Goal) -> OfShape | None:
             region, name = domain.within(context), "smooth" if more else "strongly-convex"
             term = region.pin(substitute(term, {MODULUS: 0}))
             return OfShape(goal, term, region, frozenset(domain.variables), name)
+        case Sequent(Exists(bound, ForAll(both, Compare(gap, _))), context) if (
+            MODULUS in bound.variables
+        ):
+            if slope := as_lipschitz(gap, region := both.within(context)):
+                return OfShape(goal, slope.term, region, frozenset(slope.other), "lipschitz")
     return None
+
+
+class Lipschitz(NamedTuple):
+    """f(x) − f(x′) ≤ m·‖x − x′‖, with the `other` point's coordinates by the names of x."""
+
+    term: Term
+    other: dict[str, Term]
+    modulus: Term
+
+
+def as_lipschitz(gap: Term, region: Region) -> Lipschitz | None:
+    """The parts of a term that is the slack in that inequality."""
+    variables = Domain.of(region, region.names).variables
+    other = {name: variables[f"{name}′"] for name in variables if f"{name}′" in variables}
+    if not other:
+        return None
+    place = {variables[name]: copy for name, copy in other.items()}
+    if any(x.op != copy.op or x.args != copy.args for x, copy in place.items()):
+        return None
+    copies = {f"{name}′" for name in other}
+    term = -add(*(t for t in (gap.args if gap.op == "add" else ()) if not t.names & copies))
+    modulus = (gap - slack(term, place, NOUGHT)) / slack(NOUGHT, place, ONE)
+    fits = not modulus.names & {*other, *copies} and slack(term, place, modulus) is gap
+    return Lipschitz(term, other, modulus) if fits else None
 
 
 def witness_at(goal: Sequent, place: Point) -> Step:

@@ -6,6 +6,7 @@ from axioms.kernel import goals
 from axioms.kernel.arrays import array, bind, index, over, size
 from axioms.kernel.intervals import NONNEGATIVES, POSITIVES, REALS, Interval
 from axioms.kernel.regions import Region
+from axioms.kernel.rules.moduli import slack
 from axioms.kernel.signs import RELATIONS, ZERO
 from axioms.kernel.terms import HALF, NOUGHT, ONE, apply, branch, entry, node, num, var
 
@@ -301,6 +302,21 @@ USES = {
         (curved(SQUARES * n - SUM**2),),
         (convex(node("det", (array("X", [n, n], REALS, "pd"),)), "X"),),
         (convex(each("prod", lambda a: a, p), "p"),),
+    ],
+    "lipschitz": [
+        (sign(slack(log(total(exp)), {x: y}, ONE)), log(total(exp)), ("x",), (y,), ONE),
+        (sign(slack(SUM, {x: y}, ONE)), SUM, ("x",), (y,), ONE),
+        (sign(slack(SUM, {x: y}, -n)), SUM, ("x",), (y,), -n),
+        (sign(slack(LARGEST * 2, {x: y}, ONE)), LARGEST * 2, ("x",), (y,), ONE),
+        # The other point is outside the range on which the slope is small.
+        (
+            sign(slack(total(lambda a: exp(-a), z), {z: y}, n)),
+            total(lambda a: exp(-a), z),
+            ("z",),
+            (y,),
+            n,
+        ),
+        (sign(slack(SQUARES, {x: y}, ONE)), SQUARES, ("x",), (y,), ONE),
     ],
     "closure": [
         (convex(total(lambda a: -(a**HALF), z), "z"), z),

@@ -1,6 +1,7 @@
 """Rules for what a term with arrays does along a segment."""
 
 from collections.abc import Callable, Mapping
+from itertools import count
 
 from axioms.kernel.arrays import array, at, bind, index, new_name, over, shape, squared_norm
 from axioms.kernel.calculus import derivative, is_affine
@@ -74,8 +75,7 @@ def with_directions(region: Region, moving: frozenset[str]) -> tuple[Region, dic
     directions: dict[Term, Term] = {}
     symbols = {symbol.value.name: symbol for symbol in region.symbols}
     for name in sorted(moving):
-        primed = f"{name}′"
-        require(primed not in region.names, "A direction is there already.")
+        primed = next(p for p in (name + "′" * k for k in count(1)) if p not in region.names)
         if name in region.box:
             directions[var(name)], region = var(primed), region.extended({primed: REALS})
         else:

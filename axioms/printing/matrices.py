@@ -158,8 +158,14 @@ class Notation:
             case "log", [inner] if inner.op == "along" and inner.value[0] == "sum":
                 if inner.args[0].op == "exp":
                     return node("along", inner.args[0].args, ("logsumexp", inner.value[1]))
+            case "mul", [sign, top] if sign is MINUS_ONE and top.op == "along":
+                (negative, inner), (kind, axis) = split_sign(top.args[0]), top.value
+                return (
+                    node("along", (inner,), ("min", axis)) if negative and kind == "max" else None
+                )
             case "pow", [base, exponent] if exponent is HALF:
-                return _root(base)
+                total = term.args[0]
+                return _root(base, matrix=total.op == "sum" and total.args[1].op == "sum")
             case "mul", [total, share] if total.op == "along" and total.value == ("sum", None):
                 count = term.args[0].args[0] if term.args[0].op == "sum" else None
                 if count and share.op == "pow" and term.args[1].args == (count, MINUS_ONE):
@@ -325,7 +331,7 @@ class Notation:
             return self._array(term, indices)
         if self._numpy:
             whole = self._array(term, own) if own else self._scalar(term)
-            return whole and (node("column", (whole,)) if own == indices[:1] else whole)
+            return whole and (_column(whole) if own == indices[:1] else whole)
         if term is NOUGHT or own or indices[1:]:
             return term if term is NOUGHT else None
         return product([self._scalar(term), node("ones", (self._whole(indices[0].args[0]),))])
@@ -421,16 +427,27 @@ class Notation:
         return node("along", (found[0] if axis else found[1],), (_KINDS[binder.op], axis))
 
 
+def _column(vector: Term) -> Term:
+    """A sign or a division stays outside."""
+    if vector.op == "mul" and vector.args[:-1] == (MINUS_ONE,):
+        return node("mul", (MINUS_ONE, _column(vector.args[1])))
+    if vector.op == "pow" and vector.args[1] is MINUS_ONE:
+        return node("pow", (_column(vector.args[0]), MINUS_ONE))
+    return node("column", (vector,))
+
+
 def _norm(array: Term, order: Term) -> Term:
     return node("norm", (array, order), "")
 
 
-def _root(base: Term) -> Term | None:
+def _root(base: Term, *, matrix: bool) -> Term | None:
     """The norm whose square this is."""
     if base.op == "pow" and base.args[0].op == "norm" and base.args[1] is _TWO:
         return base.args[0]
     if base.op == "along" and base.value[0] == "sum" and base.args[0].op == "pow":
         array, exponent = base.args[0].args
+        if exponent is _TWO and matrix and base.value[1] is None:
+            return node("norm", (array,), "fro")
         return node("along", (array,), ("norm", base.value[1])) if exponent is _TWO else None
     return None
 

@@ -5,7 +5,18 @@ from collections.abc import Collection, Mapping
 from functools import lru_cache
 from itertools import count
 
-from axioms.kernel.terms import MINUS_ONE, NOUGHT, ONE, Term, node, num, var, walk
+from axioms.kernel.terms import (
+    BINDERS,
+    MINUS_ONE,
+    NOUGHT,
+    ONE,
+    SYMBOL_KINDS,
+    Term,
+    node,
+    num,
+    var,
+    walk,
+)
 
 _LONGEST, _MOST_REPEATED = 30_000, 12  # In characters, and in operations.
 
@@ -81,6 +92,8 @@ def lengths(term: Term) -> Mapping[Term, int]:
         inside = sum(found[arg] for arg in sub.args)
         if sub.op == "num":
             found[sub] = 0 if sub is MINUS_ONE else min(1 + sub.value.height_bits() // 3, 20)
+        elif sub.op in (*SYMBOL_KINDS, "bound", "entry", *BINDERS):
+            found[sub] = inside if sub.op == "entry" else inside + 2 if sub.op in BINDERS else 1
         elif sub.op in ("add", "mul", "pow"):
             found[sub] = inside + (3 * len(sub.args) - 1 if sub.op == "add" else len(sub.args) - 1)
         else:

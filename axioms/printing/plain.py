@@ -159,4 +159,5 @@ class Plain:
             f"/{self(t.args[0], _POWER)}" if _is_reciprocal(t) else f"*{self(t, _POWER)}"
             for t in others
         )
-        return Code(self(first, _PRODUCT) + "".join(rest), _PRODUCT)
+        level = _POWER if first.op == "matmul" and not _is_reciprocal(others[0]) else _PRODUCT
+        return Code(self(first, level) + "".join(rest), _PRODUCT)

@@ -59,6 +59,10 @@ class Name:
     def derived(self, *variables: str) -> Self:
         return replace(self, by=(*self.by, *variables), told=None, piece=False, spelled=False)
 
+    def in_entries(self) -> Self:
+        """For the same function of several numbers, whose derivatives therefore have no primes."""
+        return replace(self, single=False, told=None)
+
     def telling(self, term: Term | None) -> Self:
         return replace(self, told=term)
 

@@ -6,6 +6,7 @@ from collections.abc import Iterator, Mapping, Sequence
 from contextlib import contextmanager
 from dataclasses import replace
 
+from axioms.kernel.arrays import at
 from axioms.kernel.checker import Derivation
 from axioms.kernel.goals import About, Goal, Sign
 from axioms.kernel.intervals import Interval, meet
@@ -78,7 +79,7 @@ class Pen(Vocabulary):
 
     def function(self, term: Term, like: Name = NAMELESS) -> Name:
         """A new letter for a term whose formula the reader is about to see."""
-        letter, single = self.fresh(FUNCTION_LETTERS), len(term.names) == 1
+        letter, single = self.fresh(FUNCTION_LETTERS), len(term.names) == 1 and not term.indexed
         return Name(letter, True, single, like.negated, told=term, scale=like.scale)
 
     def letter_for(self, thing: object, letters: str) -> str:
@@ -86,6 +87,13 @@ class Pen(Vocabulary):
         if thing not in self._letters:
             self._letters[thing] = self.fresh(letters)
         return self._letters[thing]
+
+    def term_at(self, whole: Term, places: Sequence[Term]) -> Term:
+        """A term of nested sums. From now on it is printed as the user wrote it."""
+        for place in places:
+            self.idiom.open(place)
+            whole = at(whole, place)
+        return whole
 
     def once(self, remark: str) -> bool:
         """Whether this is the first time that the proof has occasion for the remark."""
@@ -109,6 +117,11 @@ class Pen(Vocabulary):
         outer = self._region, self._known, self._levels, self._names
         self._region = region
         added = {} if stated else self.conditions(region, self._known, term.names if term else ())
+        if not stated:
+            new = sorted(
+                s.value.name for s in region.symbols - self._known.symbols if s.op == "index"
+            )
+            added = {index: f"each ${self.variable(index)}$" for index in new} | added
         known = {} if stated else self._known.box
         box = {key: meet(own, known.get(key, own)) for key, own in region.box.items()}
         self._known = region.extended(box)
@@ -133,14 +146,16 @@ class Pen(Vocabulary):
         self._proved.append(step.goal)
         return text
 
-    def anew(self, step: Step, last: Step, name: Name, told: Term | None = None) -> str:
+    def anew(
+        self, step: Step, last: Step, name: Name, told: Term | None = None, closing: bool = True
+    ) -> str:
         """The proof of `last`, which has the term of the `step` in a new variable. Where the named
         function would be differentiated, that is another function, with another letter."""
         value = Name(
             str(name), negated=name.negated, told=told, scale=name.scale, rewritten=bool(name)
         )
         text = self.prove(last, value, stated=True)
-        closing = name and not name.rewritten and _AS_A_FUNCTION in text
+        closing &= bool(name) and not name.rewritten and _AS_A_FUNCTION in text
         return (
             f"{text} so {self.claim(step.goal, name.telling(step.goal.term))}." if closing else text
         )

@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Iterator, Sequence
-from dataclasses import replace
+from dataclasses import fields
 from functools import lru_cache
 from itertools import combinations
 from typing import Any, Protocol
@@ -76,6 +76,21 @@ def theorems(*steps: Step) -> list[str]:
     return [part for part in dict.fromkeys(used) if part not in (ARB, POLYNOMIALS, Z3)]
 
 
+def new_indices(step: Step, below: Step) -> list[Term]:
+    """Those that were opened on the way down, the outermost first."""
+    new = below.goal.region.symbols - step.goal.region.symbols
+    return sorted(
+        (s for s in new if s.op == "index"), key=lambda s: (s.value.name[1:], s.value.name)
+    )
+
+
+def is_one_symbol(atom: Term) -> bool:
+    """Whether it prints as one letter, with any subscripts."""
+    return atom.op in ("size", "index") or (
+        atom.op == "entry" and atom.args[0].op in ("array", "map")
+    )
+
+
 def of_kind(step: Step, *kinds: type) -> tuple[list[Step], list[Step]]:
     """The children whose goals are of these kinds, and the others."""
     chosen = [child for child in step.children if isinstance(child.goal, kinds)]
@@ -119,5 +134,9 @@ def implies(goal: Goal, other: Goal) -> bool:
             return False
         same = (goal.signs if c > 0 else flipped(goal.signs)) <= other.signs
     else:
-        same = replace(goal, region=other.region) == other
+        same = all(
+            getattr(goal, f.name) == getattr(other, f.name)
+            for f in fields(goal)
+            if f.name != "region"
+        )
     return same and _covers(goal.region, other.region)

@@ -11,7 +11,7 @@ from axioms.printing.parts import length
 from axioms.printing.typeset import RELATION
 from axioms.prose.names import Name
 from axioms.prose.pen import Pen
-from axioms.prose.places import Place
+from axioms.prose.places import Place, at
 from axioms.prose.steps import Step
 
 _FEWEST_DIGITS, _MOST_DIGITS = 4, 30
@@ -24,7 +24,10 @@ def applied(pen: Pen, name: Name, place: Place) -> str:
 
 def _digits(gap: Term, values: list[Term]) -> int:
     """So many that the gap shows in the last three."""
-    found = [None if term.names else numbers.enclosure(term, 2) for term in (gap, *values)]
+    found = [
+        None if term.names or term.indexed else numbers.enclosure(term, 2)
+        for term in (gap, *values)
+    ]
     sizes = [numbers.magnitude(each.low) for each in found if each and each.low]
     wanted = max(sizes) - sizes[0] + 3 if found[0] and found[0].low else 0
     return max(wanted, _FEWEST_DIGITS) if wanted <= _MOST_DIGITS else _FEWEST_DIGITS
@@ -36,7 +39,7 @@ def _is_simple(value: Term) -> bool:
 
 def evaluated(pen: Pen, value: Term, digits: int, *, decimal: bool = False) -> str:
     """ "log(2) = 0.6931…", or the half of it that is short enough."""
-    if value.names or (_is_simple(value) and (not decimal or value.value.q == 1)):
+    if value.names or value.indexed or (_is_simple(value) and (not decimal or value.value.q == 1)):
         return pen(value)
     expansion = numbers.expansion(value, digits)
     if not expansion:
@@ -55,8 +58,8 @@ def tabulated(pen: Pen, name: Name, values: Mapping[str, Term], gap: Term) -> st
 
 def difference(pen: Pen, name: Name, first: str, second: str, sign: Step, other: str = "") -> str:
     """How two values differ, by the step that signs the first less the second, or `other`."""
-    gap = name.value(sign.goal.term)
-    if gap.names or sign.children:
+    gap, of_arrays = at(name.value(sign.goal.term), {}), sign.goal.term.indexed
+    if gap.names or gap.indexed or (sign.children and not of_arrays):
         taken = f"({second})" if " + " in second and not second.endswith(")/2") else second
         return pen.prove(sign, name.labelled(f"{first} − {taken}"), stated=True)
     other = other or f"${second}$"
@@ -82,5 +85,5 @@ def compared(
     other: str = "",
 ) -> str:
     argument = difference(pen, name, first, second, sign, other)
-    rows = tabulated(pen, name, values, sign.goal.term)
+    rows = tabulated(pen, name, values, at(sign.goal.term, {}))
     return f"{rows} {'so' if argument.startswith('$') else 'and'} {argument}"

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import dataclasses
 import re
 from collections.abc import Container, Iterable, Iterator, Mapping
 from contextlib import contextmanager
@@ -13,7 +14,18 @@ from axioms.kernel.intervals import INFINITY, MINUS_INFINITY, REALS, End, Interv
 from axioms.kernel.regions import Fact, Region
 from axioms.kernel.signs import ZERO, Signs, flipped
 from axioms.kernel.statements import Function
-from axioms.kernel.terms import Term, coefficient, node, num, primitive, substitute, tidy, var, walk
+from axioms.kernel.terms import (
+    Term,
+    coefficient,
+    node,
+    num,
+    primitive,
+    replace,
+    substitute,
+    tidy,
+    var,
+    walk,
+)
 from axioms.printing import domains
 from axioms.printing.conditions import comparison
 from axioms.printing.parts import addends_of, length, split_sign
@@ -68,6 +80,9 @@ class Vocabulary:
 
     def reserve(self, *names: str) -> None:
         self._users.update(name.removesuffix("()") for name in names)
+
+    def keep_for_indices(self) -> None:
+        self._taken |= set("ijkl")
 
     def fresh(self, letters: str) -> str:
         """The first of these letters that means nothing yet."""
@@ -126,6 +141,14 @@ class Vocabulary:
         for name in sorted(term.names - self._scope.keys()):
             if not name.removesuffix("()").isidentifier() and name not in self._taken:
                 self.translate({name: var(self.fresh("uvtsrqz"))})
+        renamed = {
+            s: node(
+                s.op, s.args, dataclasses.replace(s.value, name=self._scope[s.value.name].value)
+            )
+            for s in term.symbols
+            if s.value.name in self._scope
+        }
+        term = replace(term, renamed) if renamed else term
         return substitute(term, {n: t for n, t in self._scope.items() if t is not var(n)})
 
     def _slot(

@@ -73,7 +73,7 @@ def test_a_report_has_a_row_for_each_verdict(name):
 
 def test_a_report_typesets_its_witnesses_in_place():
     typeset = formulas(page(axioms.verify(model("glad").objective)))
-    assert r"g(w) = \frac{e^{w}}{e^{w} + 1}" in typeset
+    assert r"g(w) = \frac{e^{w}}{1 + e^{w}}" in typeset
     assert any(r"\begin{array}{cc}{}0 & {}-1 \\" in formula for formula in typeset)
 
 

@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 import re
-from collections.abc import Sequence
+from collections.abc import Callable, Iterator, Sequence
 
 from axioms.kernel.calculus import derivative
 from axioms.kernel.goals import Convex, Curved, Quasiconvex
@@ -18,6 +18,7 @@ from axioms.prose.wordings.properties import general
 from axioms.prose.wordings.regularity import is_smooth
 
 _MACHINES = ("mean_value", "split", "polynomial")
+_IN_PARTS = ("termwise", "combine")
 _MIRRORED = {
     "positive": "negative",
     "convexity": "concavity",
@@ -39,6 +40,14 @@ def _gist(step: Step) -> str:
     return "the sign of the second derivative" if single else gist
 
 
+def _outermost(steps: Sequence[Step], is_idea: Callable[[Step], bool]) -> Iterator[Step]:
+    for step in flattened(steps, lambda step: () if is_idea(step) else step.children):
+        if is_idea(step):
+            yield step
+        if step.goal.region.symbols and step.rule in _IN_PARTS:
+            yield from (e for e in _outermost(step.children, is_idea) if e.goal.region.symbols)
+
+
 def gists(steps: Sequence[Step], *kinds: type) -> str:
     """What follows "by": the outermost ideas for goals of these kinds, or of any kind, then the
     theorems and the machines. With arrays the ideas go on, down to a claim about numbers."""
@@ -49,9 +58,9 @@ def gists(steps: Sequence[Step], *kinds: type) -> str:
         return is_wanted and step.rule in WORDINGS and bool(_gist(step))
 
     every = [each for step in steps for each in step]
-    outermost = flattened(steps, lambda step: () if is_idea(step) else step.children)
-    of_arrays = [each for each in every if each.goal.region.symbols and is_idea(each)]
-    ideas = dict.fromkeys(_gist(step) for step in of_arrays or outermost if is_idea(step))
+    ideas = dict.fromkeys(_gist(step) for step in _outermost(steps, is_idea))
+    if ideas.keys() - {"being affine"} and any(each.goal.region.symbols for each in steps):
+        ideas.pop("being affine", None)
     helps = [name for name in theorems(*steps) if not any(name in idea for idea in ideas)]
     helps += dict.fromkeys(_gist(each) for each in every if each.rule in _MACHINES)
     used = ", with ".join(filter(None, (listed(ideas), listed(helps))))
@@ -107,7 +116,8 @@ def is_convex(scene: Scene, steps: Sequence[Step], wanted: str) -> Account:
         text = mirrored(text)
     if kind.logarithmic:
         return Account(f"${name} > 0$, and $log {name}$ is {wanted.removeprefix('log-')}, {text}")
-    if any(e.rule.startswith("hessian") and e.goal.term.branching for step in steps for e in step):
+    kinked = any(e.rule.startswith("hessian") and e.goal.term.branching for s in steps for e in s)
+    if kinked and not goal.region.symbols:
         text += f" the slope never {'drops' if kind.sign > 0 else 'rises'} where pieces meet."
     if kind.basic == "quasiconvex":
         return Account(text)

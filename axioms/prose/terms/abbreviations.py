@@ -26,6 +26,7 @@ def _best(terms: Sequence[Term], few: bool) -> Term | None:
                     whole
                     and sub.op != "if"
                     and arg.names
+                    and not arg.indexed  # A letter would hide its indices.
                     and sizes[term] > _LONG * (1 if few else 2)
                 ):
                     candidates[arg] = None

@@ -7,16 +7,19 @@ from functools import reduce
 from flint import fmpq
 
 from axioms.kernel.terms import (
+    BINDERS,
     HALF,
     MINUS_ONE,
     NOUGHT,
     ONE,
     PI,
+    SYMBOL_KINDS,
     Term,
     add,
     apply,
     base_and_exponent,
     coefficient,
+    instantiate,
     mul,
     node,
     num,
@@ -51,6 +54,7 @@ class Idiom:
         self.weights: dict[fmpq, Term] = {}
         self._decimals = False
         self._shown: dict[Term, Term] = {}
+        self._binders: dict[Term, None] = {}  # As written.
 
     def learn(self, written: Term) -> Term:
         """Take note of a formula, and return it as it was typed."""
@@ -69,11 +73,19 @@ class Idiom:
                 self.weights[term.value] = typed[sub]
             elif term.args and typed[sub] in visible and term.names == sub.names:
                 self._typed.setdefault(term, typed[sub])
+            if sub.op in BINDERS and not sub.loose:
+                self._binders[sub] = None
             if term.op == "exp" and term.names:
                 scale, monic = primitive(expanded(term.args[0]))
                 self._exponents.setdefault(monic, (scale, term.args[0]))
         self._shown.clear()
         return typed[written]
+
+    def open(self, index: Term) -> None:
+        """Learn the terms of the user's sums at this index."""
+        for binder in list(self._binders):
+            if binder.args[0] is index.args[0] and index not in binder.symbols:
+                self.learn(instantiate(binder.args[1], index, simplify=False))
 
     def shown(self, term: Term) -> Term:
         """An equal term that is built as it should be printed."""
@@ -88,6 +100,8 @@ class Idiom:
         return self._shown[term]
 
     def _arranged(self, term: Term) -> Term:
+        if term.op in SYMBOL_KINDS:
+            return term
         if term.op == "add":
             return self._sum(term)
         if (
@@ -200,7 +214,11 @@ class Idiom:
 
 
 def _place_in_product(base: Term) -> tuple[object, ...]:
-    kind = {"var": 1, "add": 2, "exp": 4}.get(base.op, 3) if base.names else 0
+    kind = (
+        {"var": 1, "size": 1, "entry": 1, "add": 2, "exp": 4, "sum": 5, "sup": 5}.get(base.op, 3)
+        if base.names
+        else 0
+    )
     return kind, length(base), sorted(base.names), base.rank
 
 
@@ -209,6 +227,8 @@ def _place_in_sum(addend: Term) -> tuple[object, ...]:
     parts = [base_and_exponent(t) for t in factors_of(addend) if t.names]
     powers = sorted((base.value, -k) for base, k in parts if base.op == "var")
     simple = len(powers) == len(parts)
+    if addend.indexed:  # As in Ax + b.
+        return False, False, False, -length(addend), sorted(addend.names), [], addend.rank
     degree = sum(k for _, k in powers) if simple else 0
     return (
         not addend.names,

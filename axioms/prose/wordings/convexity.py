@@ -6,18 +6,19 @@ from dataclasses import replace
 from axioms.kernel.calculus import is_affine
 from axioms.kernel.goals import Convex, Defined, Rising, Sign
 from axioms.kernel.intervals import REALS, Infinity, Interval
-from axioms.kernel.terms import Term, add, num
+from axioms.kernel.terms import HALF, Term, add, num
 from axioms.printing.parts import length
 from axioms.prose.layout import items, listed, sentences, then
 from axioms.prose.names import Name
 from axioms.prose.pen import VARIABLE_LETTERS, Pen, likewise
 from axioms.prose.registry import wording
-from axioms.prose.steps import Step, flattened, is_routine, of_kind
+from axioms.prose.steps import Step, flattened, is_one_symbol, is_routine, of_kind
 from axioms.prose.wordings.faces import ends
 from axioms.prose.wordings.goals import adjective, moving
 from axioms.prose.wordings.matrices import is_flat, pieces, semidefinite
 from axioms.prose.wordings.regularity import is_smooth, needs
 
+AFFINE_MAP = "composition with an affine map"
 _MOST_PARTS = 14
 _INSIDE = "smooth inside the domain, where we now work."
 
@@ -32,7 +33,7 @@ def affine(pen: Pen, step: Step, name: Name) -> str:
 def _multiple(pen: Pen, step: Step, name: Name) -> str:
     weight, rest = step.children
     plain = weight.goal.term.op == "num"
-    if plain and not name and _classical(rest) and rest.goal.term.args[0].op == "var":
+    if plain and not name and _classical(rest) and _is_letter(rest.goal.term.args[0]):
         return f"{pen.claim(step.goal, name)}."
     argument, subject = pen.prove(rest, name.nameless), pen.subject(name, step.goal.term)
     if plain:
@@ -103,15 +104,44 @@ def _classical(step: Step) -> str:
     return known if plain else ""
 
 
+def _is_letter(term: Term) -> bool:
+    return term.op == "var" or is_one_symbol(term)
+
+
 def _at_sight(pen: Pen, step: Step, name: Name) -> str:
     """The claim alone, for a function that everyone knows to be convex."""
     if not (known := _classical(step)):
         return ""
-    why = f", as the {known} of an affine function" * (step.goal.term.args[0].op != "var")
+    why = f", as the {known} of an affine function" * (not _is_letter(step.goal.term.args[0]))
     return f"{pen.claim(step.goal, name)}{why}."
 
 
-@wording("compose", gist="composition with a convex function")
+def as_a_norm(pen: Pen, step: Step, name: Name) -> str:
+    """The claim alone, for a norm of an affine map or for the square of the Euclidean one."""
+    whole, rooted = step.goal.term, step.goal.term.op == "pow" and step.goal.term.args[1] is HALF
+    term = whole = whole.args[0] if rooted else whole
+    while term.op == whole.op and term.op in ("sum", "sup"):
+        term = term.args[1]
+    squares = whole.op == "sum" and term.op == "pow" and term.args[1] is num(2)
+    if not isinstance(step.goal, Convex) or term is whole or name.negated:
+        return ""
+    if not (squares or (term.op == "abs" and not rooted)) or not is_affine(
+        term.args[0], step.goal.moving
+    ):
+        return ""
+    norm = "a norm" if rooted or not squares else "the square of a norm"
+    norm += " of an affine map" * (term.args[0].op != "entry")
+    return f"{pen.claim(step.goal, name)}, as {norm}."
+
+
+def _composition(step: Step) -> str:
+    inners, bends = step.arguments[2], step.arguments[4]
+    if any(bends) or not step.goal.term.indexed:
+        return "composition with a convex function"
+    return AFFINE_MAP * (not all(map(is_one_symbol, inners)))
+
+
+@wording("compose", gist=_composition)
 def compose(pen: Pen, step: Step, name: Name) -> str:
     goal, (outer, variables, inners, ranges, bends) = step.goal, step.arguments
     ((*bent, general), _), (rising, _) = of_kind(step, Convex), of_kind(step, Rising)
@@ -135,6 +165,9 @@ def compose(pen: Pen, step: Step, name: Name) -> str:
             monotone = pen.prove(rising.pop(0), function if bend > 0 else -function, stated=True)
             texts.append(f"{pen.prove(bent.pop(0), inner)} {then('also', monotone)}")
     why = f", as {listed(straight)} {'is' if len(straight) == 1 else 'are'} affine" * bool(straight)
+    if goal.term.indexed and not any(bends):
+        why = f", as a {adjective('convex', name)} function of an affine map"
+        why *= not all(map(is_one_symbol, inners))
     body = items(texts) if len(texts) > 1 else then("here", texts[0])
     return sentences(opening, body, f"hence {pen.claim(goal, name)}{why}.")
 

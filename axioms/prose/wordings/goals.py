@@ -52,7 +52,8 @@ def adjective(shape: str, name: Name = NAMELESS) -> str:
 def moving(pen: Pen, goal: Along | OfShape) -> str:
     """ " in x", if the term has other variables too that the claim did not call fixed."""
     names = [pen.variable(name) for name in pen.in_order(goal.moving & goal.term.names)]
-    if goal.term.names <= goal.moving | pen.parameters or not names:
+    fixed = {symbol.value.name for symbol in goal.term.symbols if symbol.op != "array"}
+    if goal.term.names <= goal.moving | pen.parameters | fixed or not names:
         return ""
     return f" in ${names[0]}$" if len(names) == 1 else f" in $({', '.join(names)})$"
 
@@ -81,7 +82,9 @@ def _rising(pen: Pen, goal: Rising, name: Name) -> str:
         if goal.strict
         else ("never decreases", "never increases")
     )
-    variable = f" with ${pen.variable(goal.variable)}$" * bool(moving(pen, goal))
+    is_array = goal.variable not in goal.region.box
+    variable = f" with {'any entry of ' * is_array}${pen.variable(goal.variable)}$"
+    variable *= is_array or bool(moving(pen, goal))
     return f"{pen.subject(name, goal.term)} {verb[falls]}{variable}"
 
 

@@ -1,5 +1,6 @@
 """Strong convexity and smoothness."""
 
+from axioms.kernel.arrays import squared_norm
 from axioms.kernel.goals import Convex
 from axioms.kernel.terms import Term, add, var
 from axioms.printing.parts import product
@@ -13,7 +14,9 @@ from axioms.prover.witnesses.quantified import OfShape
 
 def with_bowl(pen: Pen, name: Name, shape: str, moving: frozenset[str], m: Term) -> list[Name]:
     """What to call the terms that are convex if the named function has the modulus m."""
-    squares = add(*(var(variable) ** 2 for variable in moving))
+    symbols = getattr(pen.statement, "function", pen.region).symbols
+    arrays = {symbol.value.name: symbol for symbol in symbols}
+    squares = add(*(squared_norm(arrays.get(name) or var(name)) for name in moving))
     bowl = product([m / 2, squares])
     if shape == "strongly-convex":
         return [Name(f"{name} − {pen.operand(bowl)}", spelled=True)]

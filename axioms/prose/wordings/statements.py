@@ -7,9 +7,10 @@ from axioms.kernel.rules.moduli import with_modulus
 from axioms.kernel.statements import SHAPES, Function, Holds, Shape
 from axioms.kernel.terms import Term, apply, tidy, var
 from axioms.printing.conditions import logic
-from axioms.printing.domains import Range, domain
+from axioms.printing.domains import Range, declared, domain, range_of
 from axioms.printing.folding import U
 from axioms.printing.parts import call, sides_of
+from axioms.printing.statements import symbols_of
 from axioms.prose.layout import items, listed, sentences, then
 from axioms.prose.names import Name
 from axioms.prose.pen import FUNCTION_LETTERS, Pen
@@ -38,11 +39,37 @@ def _range(pen: Pen, ends: Range, names: Sequence[str]) -> str:
 
 
 def _domain(pen: Pen, function: Function, names: Sequence[str]) -> str:
+    """Numbers that share a range are listed together, and so are arrays that share a shape."""
     groups: dict[Range, list[str]] = {}
-    ranges = domain(function).ranges
+    alike: dict[tuple[Term, str], list[str]] = {}
+    ranges, symbols = domain(function).ranges, {s.value.name: s for s in function.symbols}
     for name in names:
-        groups.setdefault(ranges[name], []).append(name)
+        if name in ranges:
+            groups.setdefault(ranges[name], []).append(name)
+        else:
+            member, words = declared(symbols[name])
+            alike.setdefault((member.args[1], words), []).append(pen.variable(name))
+    arrays = (
+        f"{words} ${', '.join(group)} ∈ {pen.typed(among)}$".lstrip()
+        for (among, words), group in alike.items()
+    )
+    return listed([*(_range(pen, ends, group) for ends, group in groups.items()), *arrays])
+
+
+def _sizes(pen: Pen, function: Function) -> str:
+    """ "m, n ≥ 1", and notice to the pen of every name."""
+    pen.reserve(*function.box, *function.parameters, *(s.value.name for s in function.symbols))
+    if function.symbols:
+        pen.keep_for_indices()
+    groups: dict[Range, list[str]] = {}
+    for size in symbols_of(function)[2]:
+        groups.setdefault(range_of(size.value.range), []).append(size.value.name)
     return listed(_range(pen, ends, group) for ends, group in groups.items())
+
+
+def _fixed(function: Function, *, data: bool) -> list[str]:
+    arrays = [s.value.name for s in symbols_of(function)[1] if bool(s.value.values) == data]
+    return arrays if data else [*function.parameters, *arrays]
 
 
 def _conditions(pen: Pen, function: Function) -> str:
@@ -69,14 +96,15 @@ def setting(
     variables: Sequence[str],
 ) -> tuple[str, Name]:
     """ "let f(x) = … for 0 < x < 1.", and the name f."""
-    pen.reserve(*function.box, *function.parameters)
-    pen.parameters = frozenset(function.parameters)
+    sizes = _sizes(pen, function)
+    pen.parameters = frozenset(function.region.names - function.moving)
     typed = pen.learn(function.formula.written)
-    name = Name(pen.fresh(letters), True, len(variables) == 1)
+    name = Name(pen.fresh(letters), True, len(variables) == 1 and not function.arrays)
     arguments = ", ".join(pen.typed(var(variable)) for variable in variables)
     text = f"let ${name}({arguments}) = {pen.typed(typed)}$ for {_domain(pen, function, variables)}"
-    fixed = _domain(pen, function, list(function.parameters))
-    text += f", with any fixed {fixed}" * bool(fixed) + _conditions(pen, function)
+    fixed, data = (_domain(pen, function, _fixed(function, data=k)) for k in (False, True))
+    text += f", with any fixed {fixed}" * bool(fixed) + f", with {data}" * bool(data)
+    text = f"for whole numbers {sizes}, " * bool(sizes) + text + _conditions(pen, function)
     return f"{text}{_glossary(pen)}.", name
 
 
@@ -130,6 +158,7 @@ def _has_shape(pen: Pen, statement: Shape, name: Name, holds: bool) -> str:
     elif SHAPES[statement.wanted].basic == "increasing":
         way = "falls" if statement.wanted == "increasing" else "rises"
         each = " in each variable" * (len(statement.moving) > 1 and holds and not block)
+        each = " in each entry" if holds and statement.function.arrays else each
         meaning = f"it never {way}" if holds else f"it {way} somewhere"
         text = f"${name}$ {verb} {statement.wanted}{block}{each} ({meaning})"
     else:
@@ -137,8 +166,11 @@ def _has_shape(pen: Pen, statement: Shape, name: Name, holds: bool) -> str:
             f"${name}$ {verb} {adjective(statement.wanted)}{block}"
             + f" with modulus {modulus}" * bool(modulus)
         )
-    fixed = statement.function.parameters or statement.moving != statement.function.box.keys()
-    return text + for_some(holds, fixed)
+    function = statement.function
+    sizes = listed(f"${pen.variable(size.value.name)}$" for size in symbols_of(function)[2])
+    fixed = _fixed(function, data=False) or statement.moving != function.moving
+    some = f", for some {sizes}{' and some value of the parameters' * bool(fixed)}"
+    return text + (some if sizes and not holds else for_some(holds, fixed))
 
 
 def premises_and_claims(pen: Pen, checked: Checked) -> tuple[str, Sequence[Step]]:
@@ -190,11 +222,13 @@ def shape_argument(pen: Pen, checked: Checked) -> str:
 @claim_wording(Holds)
 def inequality(pen: Pen, statement: Holds, holds: bool) -> tuple[str, str]:
     function = statement.function
-    pen.reserve(*function.box, *function.parameters)
-    pen.order = [*function.variables, *function.parameters]
+    sizes = _sizes(pen, function)
+    pen.order = [*function.variables, *_fixed(function, data=False)]
     claim = pen.condition(logic(pen.learn(function.formula.written)))
     ranges = _domain(pen, function, pen.order) + _conditions(pen, function)
-    claim += f" for all {ranges}" * bool(ranges) + _glossary(pen)
+    ranges = f"whole {sizes}, and all " * bool(sizes) + ranges
+    data = _domain(pen, function, _fixed(function, data=True))
+    claim += f" for all {ranges}" * bool(ranges) + f", with {data}" * bool(data) + _glossary(pen)
     return "", claim if holds else f"it is false that {claim}"
 
 
@@ -209,7 +243,14 @@ def inequality_argument(pen: Pen, checked: Checked) -> str:
             index, step = step.arguments[0], step.children[0]
         written, signs = statement.parts[index]
         sides, lower = tuple(map(tidy, sides_of(written))), -1 in signs and 1 not in signs
-        gap = Gap(letter, True, len(tidy(written).names) == 1, lower, spelled=True, sides=sides)
+        gap = Gap(
+            letter,
+            True,
+            len(tidy(written).names) == 1 and not written.indexed,
+            lower,
+            spelled=True,
+            sides=sides,
+        )
         meaning = f"the {gap.either('left side minus the right', 'right side minus the left')}"
         if written.op == "if":
             meaning = "$1$ where the claim holds, and $0$ elsewhere"

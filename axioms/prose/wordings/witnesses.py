@@ -41,6 +41,11 @@ def drop_points(step: Step) -> list[dict[str, Term]]:
     return [start, {**start, variable: combined(start[variable], 1, size, 1)}]
 
 
+def _needs(pen: Pen, *steps: Step) -> str:
+    """That small arrays of numbers lie in the domain is for the reader to see."""
+    return pen.aside(*(e for e in steps if not e.goal.region.symbols or e.goal.region.box))
+
+
 def _labelled(
     pen: Pen, name: Name, places: Sequence[Place], letters: str
 ) -> tuple[list[str], list[str]]:
@@ -81,9 +86,9 @@ def witness(pen: Pen, step: Step, name: Name) -> str:
     taken = f"take {pen.assignments(place)}." if place else ""
     meets = "this meets the conditions." * bool(step.goal.proposition.domain.conditions)
     if isinstance(last.goal, Sign):
-        return sentences(taken, meets, pen.aside(*needs), at_a_point(pen, name, place, last))
+        return sentences(taken, meets, _needs(pen, *needs), at_a_point(pen, name, place, last))
     rest = then("then", pen.prove(last, name, stated=True))
-    return sentences(taken, meets, pen.aside(*needs), rest)
+    return sentences(taken, meets, _needs(pen, *needs), rest)
 
 
 def _above_both(pen: Pen, step: Step, name: Name, values: dict[str, Term]) -> str:
@@ -108,11 +113,11 @@ def chord(pen: Pen, step: Step, name: Name) -> str:
     where += ", and all three meet the conditions." if goal.conditions else "."
     if goal.name == "quasiconvex":
         return sentences(
-            opening, where, pen.aside(*step.children[:-2]), _above_both(pen, step, name, values)
+            opening, where, _needs(pen, *step.children[:-2]), _above_both(pen, step, name, values)
         )
     mean = f"({pen(1 - weight)})·{left} + ({pen(weight)})·{right}"
     mean = f"({left} + {right})/2" if weight * 2 == 1 else mean
-    if not step.children[-1].goal.term.names:
+    if not at(step.children[-1].goal.term, {}).names:
         values[mean] = heights[0] * (1 - weight) + heights[2] * weight
     strict = goal.name == "strictly-convex"
     shape = "strict " * strict + name.either("convexity", "concavity")
@@ -120,7 +125,7 @@ def chord(pen: Pen, step: Step, name: Name) -> str:
     return sentences(
         opening,
         where,
-        pen.aside(*step.children[:-1]),
+        _needs(pen, *step.children[:-1]),
         f"{shape} would need ${between} {relation} {mean}$.",
         f"but {compared(pen, name, values, between, mean, step.children[-1], 'that mean')}",
     )
@@ -137,7 +142,7 @@ def drop(pen: Pen, step: Step, name: Name) -> str:
         opening,
         f"in going from ${first}$ to ${second}$, {variable} grows, so we would need",
         f"${before} {name.either('≤', '≥')} {after}$.",
-        pen.aside(*conditions),
+        _needs(pen, *conditions),
         f"but {compared(pen, name, values, before, after, fall)}",
     )
 
@@ -154,7 +159,7 @@ def bend(pen: Pen, step: Step, name: Name) -> str:
     return sentences(
         opening,
         f"take {pen.assignments(place_of(step, coordinates))}, where ${name}$ is smooth.",
-        pen.aside(*conditions),
+        _needs(pen, *conditions),
         f"{lead} {pen.prove(minor, label, stated=True)}",
         "the same holds at nearby points inside the domain,",
         f"so ${name}$ is not {name.either('convex', 'concave')}.",

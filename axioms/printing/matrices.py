@@ -74,7 +74,7 @@ def _without(factors: Sequence[Term], *indices: Term) -> list[Term]:
 
 
 class Notation:
-    """No index takes one of the `names`."""
+    """No index takes one of the `names`, nor that of an index that a term stands "within"."""
 
     def __init__(self, names: Collection[str], *, numpy: bool) -> None:
         self._names, self._numpy = set(names), numpy
@@ -87,6 +87,7 @@ class Notation:
         self._scope = tuple(indices_in(term))
         self._names |= term.names - {index.value.name for index in self._scope}
         self._symbols |= term.symbols
+        term = term.args[0] if term.op == "within" else term
         if term.op == "and":
             return node("and", tuple(map(self, term.args)))
         return self._every(term, outermost=True) if term.op == "every" else self._scalar(term)

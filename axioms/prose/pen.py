@@ -114,9 +114,11 @@ class Pen(Vocabulary):
         goal, region = step.goal, step.goal.region
         term = goal.term if isinstance(goal, About) else None
         name = name or self.name_of(term) or name
-        outer = self._region, self._known, self._levels, self._names
+        outer = self._region, self._known, self._levels, self._names, self._open
         self._region = region
         added = {} if stated else self.conditions(region, self._known, term.names if term else ())
+        indices = (s for s in region.symbols if s.op == "index" and s.value.name.isidentifier())
+        self._open = tuple(sorted({*self._open, *indices}, key=lambda index: index.value.name))
         if not stated:
             new = sorted(
                 s.value.name for s in region.symbols - self._known.symbols if s.op == "index"
@@ -130,7 +132,7 @@ class Pen(Vocabulary):
         try:
             text = self._worded(step, name)
         finally:
-            self._region, self._known, self._levels, self._names = outer
+            self._region, self._known, self._levels, self._names, self._open = outer
         return text and "".join(given(words, about) for about, words in added.items()) + text
 
     def _worded(self, step: Step, name: Name) -> str:

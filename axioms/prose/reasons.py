@@ -25,7 +25,7 @@ from axioms.printing.parts import factors_of, length
 from axioms.printing.typeset import RELATION
 from axioms.prose.layout import listed
 from axioms.prose.pen import Pen
-from axioms.prose.steps import ratio
+from axioms.prose.steps import is_one_symbol, ratio
 from axioms.prose.terms.forms import alternatives, oriented
 
 _MOST_FACTS = 6
@@ -87,11 +87,14 @@ class Grounds:
             return
         if (
             term.op == "var"
+            or is_one_symbol(term)
             or _assumed(term, self.region)
             <= (signs | (ZERO - signs if not strict else signs))
             != ANY
         ):
             self.facts[term] = signs
+        elif term.op in ("sum", "sup", "prod"):
+            self._terms(term, signs, strict)
         elif term.op == "mul":
             nought = [t for t in term.args if signs_of(t, self.region) == ZERO]
             for factor in nought[:1] or term.args:
@@ -120,6 +123,17 @@ class Grounds:
             self.facts[term] = signs
         else:
             self.enclosed[term] = signs
+
+    def _terms(self, term: Term, signs: Signs, strict: bool) -> None:
+        """The reader knows the ranges of the entries, which a sum's sign follows from."""
+        each = Grounds(self.region)
+        each.add(term.args[1], strict)
+        if each.enclosed or each.bounds or not _has_side(signs_of(term.args[1], self.region)):
+            self.enclosed[term] = signs
+        elif each.facts:
+            self.facts[term] = signs
+        else:
+            self.remarks |= each.remarks
 
     def _is_odd(self, term: Term, signs: Signs) -> bool:
         odd = term.op in FUNCTIONS and FUNCTIONS[term.op].odd and term.op != "sin"

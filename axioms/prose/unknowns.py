@@ -9,6 +9,7 @@ from axioms.errors import InvalidCertificate
 from axioms.kernel.calculus import derivative, determinant, second_derivatives
 from axioms.kernel.clock import TooLarge
 from axioms.kernel.goals import About, Continuous, Defined, Goal, Semidefinite, Sign, Slope
+from axioms.kernel.signs import ZERO
 from axioms.kernel.terms import NOUGHT, num, walk
 from axioms.printing import numbers
 from axioms.printing.parts import length
@@ -57,6 +58,8 @@ def _clause(pen: Pen, goal: Goal, *, formula: bool = False) -> str:
             for n in pen.in_order(term.names & goal.region.box.keys())
         }
         where = {**ranges, **where}
+    for index in sorted(s.value.name for s in (term.symbols if term else ()) if s.op == "index"):
+        where[index] = f"each ${pen.variable(index)}$"
     name, pen.region = pen.name_of(term), goal.region
     said = pen.claim(goal, name if formula else name.telling(term))
     if isinstance(goal, Sign) and (formula or not name) and goal.term is not NOUGHT:
@@ -67,7 +70,19 @@ def _clause(pen: Pen, goal: Goal, *, formula: bool = False) -> str:
     return said + f" for {listed(where.values())}" * bool(where)
 
 
+def _with_arrays(stuck: Stuck) -> Stuck:
+    """Below the last goal with arrays, the variables stand for sums that the reader has not met."""
+    goals = [goal for goal, _ in stuck.trail]
+    last = max((k for k, goal in enumerate(goals) if goal.region.symbols), default=None)
+    if last is None or stuck.goal.region.symbols:
+        return stuck
+    shorter = Stuck(goals[last])
+    shorter.trail = stuck.trail[:last]
+    return shorter
+
+
 def open_goal(pen: Pen, stuck: Stuck) -> str:
+    stuck = _with_arrays(stuck)
     names = getattr(stuck.goal, "term", num(0)).names
     near = {
         n: num(numbers.rounded(at, up=False, digits=6))
@@ -94,6 +109,7 @@ def progress(pen: Pen, outcome: Outcome) -> str:
     stuck, reason = outcome.stuck, plain(outcome.reason)
     if stuck is None:
         return reason or "the certificate has no evidence either way."
+    stuck = _with_arrays(stuck)
     premises, goals = outcome.statement.premises(), [*(goal for goal, _ in stuck.trail), stuck.goal]
     settled = [
         g for _, done in stuck.trail for g in done if not isinstance(g, Defined | Continuous)
@@ -101,6 +117,7 @@ def progress(pen: Pen, outcome: Outcome) -> str:
     settled = [
         g for g in settled if isinstance(g, Semidefinite) or getattr(g, "term", num(0)).names
     ]
+    settled = [g for g in settled if getattr(g, "signs", None) != ZERO]
     shown = dict.fromkeys(_clause(pen, goal) for goal in settled[:_MOST_LINKS])
     texts = []
     if premises and goals[0] not in premises:

@@ -10,11 +10,13 @@ from itertools import chain, count
 
 from flint import fmpq
 
+from axioms.atoms.written import minus
 from axioms.kernel.intervals import INFINITY, MINUS_INFINITY, REALS, End, Interval
 from axioms.kernel.regions import Fact, Region
-from axioms.kernel.signs import ZERO, Signs, flipped
+from axioms.kernel.signs import RELATIONS, ZERO, Signs, flipped
 from axioms.kernel.statements import Function
 from axioms.kernel.terms import (
+    BINDERS,
     Term,
     coefficient,
     node,
@@ -54,6 +56,12 @@ def _is_end(fact: Fact, end: domains.End) -> bool:
     return first is second and signs - ZERO == end.cut[1] - ZERO
 
 
+def _compared(shown: Term, signs: Signs) -> Term:
+    if shown.op == "within":
+        return node("within", (_compared(shown.args[0], signs), *shown.args[1:]))
+    return comparison((shown, signs))
+
+
 class Vocabulary:
     """Calling it gives a term's place in a sentence. It is printed last, when all terms are known.
 
@@ -67,6 +75,7 @@ class Vocabulary:
         self.order: list[str] = []  # The variables as people list them.
         self.ends: dict[tuple[str, int], tuple[End, domains.End]] = {}  # See `use_ends`.
         self._region = Region({})
+        self._open: tuple[Term, ...] = ()  # The indices in use, which no sum may take for its own.
         self._taken: set[str] = set()  # No letter has two meanings in one proof.
         self._users: set[str] = set()
         self._scope: dict[str, Term] = {}
@@ -155,6 +164,8 @@ class Vocabulary:
         self, term: Term, shown: Term, signs: Signs | None = None, whole: bool = False
     ) -> str:
         """Equal terms get one slot, so that equal phrases are equal strings."""
+        if self._open and any(sub.op in BINDERS for sub in walk(shown)) and not shown.axes:
+            shown = node("within", (shown, *self._open))
         if (slot := (term, shown, signs, whole)) not in self._indices:
             self._indices[slot] = len(self._slots)
             self._slots.append(slot)
@@ -258,6 +269,12 @@ class Vocabulary:
             term, signs = -term, flipped(signs)
         return f"${self._slot(term, self.idiom.sides(term), signs)}$"
 
+    def compared(self, left: Term, relation: str, right: Term) -> str:
+        """With each side as it is."""
+        left, right = map(self._in_users_terms, (left, right))
+        shown = minus(self.idiom.shown(left), self.idiom.shown(right))
+        return f"${self._slot(left - right, shown, RELATIONS[relation])}$"
+
     def conditions(self, region: Region, known: Region, names: Container[str]) -> dict[str, str]:
         """What holds on a region beyond what is `known`, by variable and then by fact.
 
@@ -298,7 +315,7 @@ class Vocabulary:
 
         def formula(index: int) -> Printed:
             checked, term, signs, _ = self._slots[index]
-            printed = printer(comparison((term, signs)) if signs else term)
+            printed = printer(_compared(term, signs) if signs else term)
             self.formulas.append((checked, printed))
             return printed
 

@@ -59,8 +59,9 @@ def gists(steps: Sequence[Step], *kinds: type) -> str:
 
     every = [each for step in steps for each in step]
     ideas = dict.fromkeys(_gist(step) for step in _outermost(steps, is_idea))
-    if ideas.keys() - {"being affine"} and any(each.goal.region.symbols for each in steps):
-        ideas.pop("being affine", None)
+    if any(each.goal.region.symbols for each in steps):
+        for plain in ("being affine", "the convexity of its parts"):
+            ideas = {idea: None for idea in ideas if idea != plain} or ideas
     helps = [name for name in theorems(*steps) if not any(name in idea for idea in ideas)]
     helps += dict.fromkeys(_gist(each) for each in every if each.rule in _MACHINES)
     used = ", with ".join(filter(None, (listed(ideas), listed(helps))))

@@ -39,6 +39,17 @@ def _is_log_of_reciprocal(term: Term) -> bool:
     return inner is not term and inner.op == "num" and inner.value.p == 1 < inner.value.q
 
 
+def _is_taken(term: Term) -> bool:
+    """Whether its terms, through any sums, have as many minus signs as plus signs."""
+    if term.op == "sum":
+        return _is_taken(term.args[1])
+    return sum(1 if coefficient(addend)[0] < 0 else -1 for addend in addends_of(term)) >= 0
+
+
+def _opposite(term: Term) -> Term:
+    return node("sum", (term.args[0], _opposite(term.args[1]))) if term.op == "sum" else -term
+
+
 def as_fraction(term: Term) -> Term:
     """The same term, which prints as (w + 1)/2 rather than as w/2 + 1/2."""
     return node("mul", (ONE, term))
@@ -179,6 +190,15 @@ class Idiom:
                 parts.append((apply("log", base.args[0] ** -1), k))
             elif not base.names and abs(k) == HALF.value and (base.op == "num" or base is PI):
                 roots[k] = roots.get(k, ONE) * base
+            elif (
+                base.op == "sum"
+                and k == 1
+                and scale < 0
+                and base not in self._typed
+                and _is_taken(base)
+            ):
+                scale = -scale
+                parts.append((_opposite(base), k))
             elif base.op == "exp":
                 exponent += self._exponent(base.args[0]) * k
             else:

@@ -32,7 +32,9 @@ def _is_calculus(step: Step) -> bool:
 def _as_numbers(pen: Pen, variables: dict[Term, Term], scalar: Step) -> Iterator[str]:
     """Print each variable as its entry or its sum. Yields the definitions of any letters."""
     used = {atom: v.value for atom, v in variables.items() if v.value in scalar.goal.term.names}
-    lettered = [a for a in used if not is_one_symbol(a)] * _is_calculus(scalar)
+    moving = getattr(scalar.goal, "moving", used.values())
+    lettered = [a for a in used if not is_one_symbol(a) and used[a] in moving]
+    lettered *= _is_calculus(scalar)
     letters = {atom: pen.fresh(VARIABLE_LETTERS) for atom in lettered}
     meanings = {atom: pen(atom) for atom in lettered}
     with pen.calling({v.value: letters.get(atom, atom) for atom, v in variables.items()}):

@@ -5,7 +5,7 @@ from collections.abc import Sequence
 from axioms.kernel.arrays import at, bind, total
 from axioms.kernel.goals import Convex, Quasiconvex, Rising
 from axioms.kernel.signs import NONNEGATIVE, ZERO
-from axioms.kernel.terms import ONE, Term, apply, entry, substitute
+from axioms.kernel.terms import ONE, apply, entry, substitute
 from axioms.prose.layout import listed, sentences, then
 from axioms.prose.names import Name
 from axioms.prose.pen import VARIABLE_LETTERS, Pen
@@ -46,22 +46,18 @@ def _learnt(pen: Pen, step: Step, name: Name, fact: str, told: Sequence[Step] = 
     return sentences(before, fact, then("so", pen.prove(rest, name, stated=True)))
 
 
-def _compared(pen: Pen, left: Term, relation: str, right: Term) -> str:
-    return f"${pen(left)} {relation} {pen(right)}$"
-
-
 @wording("one_term", gist="the bound by one term")
 def one_term(pen: Pen, step: Step, name: Name) -> str:
     whole, place = step.arguments
     what = "a maximum" if whole.op == "sup" else "a sum of terms $≥ 0$"
     why = f"{what} is at least each of its terms, so" if pen.once(what) else "likewise"
-    return _learnt(pen, step, name, f"{why} {_compared(pen, whole, '≥', at(whole, place))}.")
+    return _learnt(pen, step, name, f"{why} {pen.compared(whole, '>=', at(whole, place))}.")
 
 
 @wording("attained", gist="the term at which a maximum is attained")
 def attained(pen: Pen, step: Step, name: Name) -> str:
     (largest,), (place,) = step.arguments, new_indices(step, step.children[-1])
-    equal = _compared(pen, largest, "=", pen.term_at(largest, [place]))
+    equal = pen.compared(largest, "==", pen.term_at(largest, [place]))
     return _learnt(pen, step, name, f"choose ${pen(place)}$ so that {equal}.")
 
 
@@ -72,7 +68,7 @@ def product(pen: Pen, step: Step, name: Name) -> str:
     logarithm = apply("exp", bind("sum", place, apply("log", at(part, place))))
     return sentences(
         pen.aside(*conditions),
-        f"its factors are positive, so {_compared(pen, part, '=', logarithm)}.",
+        f"its factors are positive, so {pen.compared(part, '==', logarithm)}.",
         then("then", pen.prove(rest, name.telling(None))),
     )
 
@@ -80,7 +76,7 @@ def product(pen: Pen, step: Step, name: Name) -> str:
 @wording("cauchy_schwarz", gist="the Cauchy–Schwarz inequality")
 def cauchy_schwarz(pen: Pen, step: Step, name: Name) -> str:
     first, second, mixed = map(total, step.arguments)
-    bound = _compared(pen, mixed**2, "≤", first * second)
+    bound = pen.compared(mixed**2, "<=", first * second)
     text = f"by the Cauchy–Schwarz inequality{_given(pen, step)}, {bound}."
     return _learnt(pen, step, name, text)
 
@@ -98,7 +94,7 @@ def _given(pen: Pen, step: Step) -> str:
 def hoelder(pen: Pen, step: Step, name: Name) -> str:
     *tables, share = step.arguments
     first, second, mixed = map(total, tables)
-    bound = _compared(pen, apply("abs", mixed), "≤", first**share * second ** (ONE - share))
+    bound = pen.compared(apply("abs", mixed), "<=", first**share * second ** (ONE - share))
     return _learnt(pen, step, name, f"by Hölder's inequality{_given(pen, step)}, {bound}.")
 
 
@@ -110,7 +106,7 @@ def jensen(pen: Pen, step: Step, name: Name) -> str:
     letters = {variable: pen.fresh(VARIABLE_LETTERS) for variable in variables}
     function, count = pen.function(convex.goal.term, Name("", negated=concave)), values.args[0]
     means = {v: total(u) / count for v, u in zip(variables, points, strict=True)}
-    bound = _compared(pen, total(values), "≥≤"[concave], count * substitute(outer, means))
+    bound = pen.compared(total(values), (">=", "<=")[concave], count * substitute(outer, means))
     with pen.calling(letters):
         within = listed(map(pen.range, variables, ranges))
         opening = f"let ${function}({', '.join(letters.values())}) = {pen(outer)}$ for {within}."

@@ -78,7 +78,9 @@ def rewrite(pen: Pen, step: Step, name: Name) -> str:
         opening, name = pen.named(name, goal.term)
         texts.append(opening)
     elif not isinstance(goal, Sign | Continuous) and fits(term) and (name or fits(goal.term)):
-        texts.append(f"${str(name) or pen(name.value(goal.term))} = {pen(name.value(term))}$.")
+        before, after = name.value(goal.term), name.value(term)
+        if pen.idiom.shown(before) is not pen.idiom.shown(after):
+            texts.append(f"${str(name) or pen(before)} = {pen(after)}$.")
         name = name.telling(term)
     return sentences(*texts, pen.prove(step, name))
 

@@ -151,7 +151,7 @@ def with_lemmas(pen: Pen, goal: Sign, name: Name, proofs: Sequence[Step], last: 
     signs = [each for each in proofs if isinstance(each.goal, Sign)]
     conditions = pen.aside(*(each for each in proofs if each not in signs))
     signs = [each for each in signs if not _is_plain(each)]
-    if len(signs) == 1 and last.rule == "enclose" and (c := ratio(signs[0].goal.term, goal.term)):
+    if len(signs) == 1 and is_routine(last) and (c := ratio(signs[0].goal.term, goal.term)):
         told = signs[0].goal.term if name.told is goal.term else None
         return sentences(conditions, pen.prove(signs[0], name.over(c).telling(told)))
     if not (new := [each for each in signs if not pen.has_shown(each.goal)]):

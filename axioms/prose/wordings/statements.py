@@ -57,14 +57,17 @@ def _domain(pen: Pen, function: Function, names: Sequence[str]) -> str:
 
 
 def _sizes(pen: Pen, function: Function) -> str:
-    """ "m, n ≥ 1", and notice to the pen of every name."""
+    """ "sizes m, n ≥ 1", and notice to the pen of every name."""
     pen.reserve(*function.box, *function.parameters, *(s.value.name for s in function.symbols))
     if function.symbols:
         pen.keep_for_indices()
     groups: dict[Range, list[str]] = {}
     for size in symbols_of(function)[2]:
         groups.setdefault(range_of(size.value.range), []).append(size.value.name)
-    return listed(_range(pen, ends, group) for ends, group in groups.items())
+    names = [name for group in groups.values() for name in group]
+    pen.order = [*names, *pen.order]
+    ranges = listed(_range(pen, ends, group) for ends, group in groups.items())
+    return f"{'sizes' if names[1:] else 'size'} {ranges}" * bool(names)
 
 
 def _fixed(function: Function, *, data: bool) -> list[str]:
@@ -104,7 +107,7 @@ def setting(
     text = f"let ${name}({arguments}) = {pen.typed(typed)}$ for {_domain(pen, function, variables)}"
     fixed, data = (_domain(pen, function, _fixed(function, data=k)) for k in (False, True))
     text += f", with any fixed {fixed}" * bool(fixed) + f", with {data}" * bool(data)
-    text = f"for whole numbers {sizes}, " * bool(sizes) + text + _conditions(pen, function)
+    text = f"for any {sizes}, " * bool(sizes) + text + _conditions(pen, function)
     return f"{text}{_glossary(pen)}.", name
 
 
@@ -222,11 +225,11 @@ def shape_argument(pen: Pen, checked: Checked) -> str:
 @claim_wording(Holds)
 def inequality(pen: Pen, statement: Holds, holds: bool) -> tuple[str, str]:
     function = statement.function
+    pen.order = names = [*function.variables, *_fixed(function, data=False)]
     sizes = _sizes(pen, function)
-    pen.order = [*function.variables, *_fixed(function, data=False)]
     claim = pen.condition(logic(pen.learn(function.formula.written)))
-    ranges = _domain(pen, function, pen.order) + _conditions(pen, function)
-    ranges = f"whole {sizes}, and all " * bool(sizes) + ranges
+    ranges = _domain(pen, function, names) + _conditions(pen, function)
+    ranges = f"{sizes.replace('size $', 'sizes $')}, and all " * bool(sizes) + ranges
     data = _domain(pen, function, _fixed(function, data=True))
     claim += f" for all {ranges}" * bool(ranges) + f", with {data}" * bool(data) + _glossary(pen)
     return "", claim if holds else f"it is false that {claim}"

@@ -6,10 +6,14 @@ from collections.abc import Mapping, Sequence
 from functools import lru_cache
 from itertools import permutations, product
 
+from flint import fmpq, fmpq_mat
+
 from axioms.errors import InvalidCertificate
+from axioms.kernel import matrices
 from axioms.kernel.arrays import at, bind, index, new_name, shape
 from axioms.kernel.calculus import Matrix, determinant
 from axioms.kernel.clock import TooLarge, tick
+from axioms.kernel.intervals import Interval
 from axioms.kernel.signs import ZERO
 from axioms.kernel.terms import (
     BINDERS,
@@ -21,17 +25,22 @@ from axioms.kernel.terms import (
     add,
     apply,
     base_and_exponent,
+    branch,
     entry,
+    instantiate,
     is_integer,
     maximum,
     mul,
+    node,
     num,
+    primitive,
     rebuilt,
     replace,
+    var,
 )
 
-_MOST_MONOMIALS, _MOST_POWER, _MOST_ORDERED = 2000, 6, 5
-_MOST_WRITTEN, _MOST_ROWS = 2_000_000, 10
+_MOST_MONOMIALS, _MOST_POWER, _MOST_TIES = 2000, 6, 24
+_MOST_WRITTEN, _MOST_ROWS, _MOST_NUMERIC = 2_000_000, 10, 128
 
 
 @lru_cache(maxsize=4096)
@@ -47,12 +56,30 @@ def normal(term: Term) -> Term:
         args = [normal(arg) for arg in term.args]
         if term.op not in ("add", "mul", "entry"):
             args = [arg if arg.axes else add(*monomials(arg)) for arg in args]
-        return rebuilt(term, args)
+        return _settled(rebuilt(term, args))
     k = index(new_name(term.names), term.args[0])
     body = normal(at(term, k))
     if term.op == "sum":
         return add(*(_summed([k], monomial) for monomial in monomials(body)))
     return _whole_array(bind(term.op, k, body if body.axes else add(*monomials(body))))
+
+
+def _settled(term: Term) -> Term:
+    """One form for the ends of a spectrum, which ascends, for det A = det Aᵀ, and for the entry of
+    a diagonal matrix."""
+    if term.op == "entry" and term.args[0].op in matrices.SPECTRA and not term.loose:
+        sides = {ONE: -1, shape(term.args[0])[0]: 1}
+        if term.args[1] in sides:
+            return matrices.extreme(term.args[0], sides[term.args[1]])
+    if term.op == "det":
+        both = term.args[0], normal(matrices.transposed(term.args[0]))
+        return node("det", (min(both, key=lambda each: (each.op == "table", each.rank)),))
+    if term.op == "if" and term.value == ZERO and term.args[2] is NOUGHT:
+        guard, then = primitive(term.args[0])[1], term.args[1]
+        for i, j in permutations([k for k in guard.symbols if k.op == "index"], 2):
+            if guard is i - j:
+                return branch(guard, ZERO, normal(replace(then, {j: i})), NOUGHT)
+    return term
 
 
 def monomials(term: Term) -> list[Term]:
@@ -89,14 +116,21 @@ def _summed(indices: list[Term], monomial: Term) -> Term:
                 term = term if k is diagonal[0] else bind("sum", k, term)
             return normal(term)
     used = [k for k in indices if k in monomial.symbols]
-    nests = []
-    for order in permutations(used) if len(used) <= _MOST_ORDERED else [tuple(used)]:
-        nests.append(mul(*inside))
-        for k in order:
-            nests[-1] = bind("sum", k, nests[-1])
     outside = [factor for factor in factors if factor not in inside]
     idle = [k.args[0] for k in indices if k not in used]
-    return mul(*outside, *idle, min(nests, key=lambda nest: nest.rank))
+    return mul(*outside, *idle, _nested(used, mul(*inside)))
+
+
+def _nested(indices: list[Term], body: Term) -> Term:
+    """The sums in an order that does not depend on their indices' names. Each next one is chosen
+    by how the nest looks with all other indices alike, and ties are followed up."""
+    nests, alike = [body], {k: index("#", k.args[0]) for k in indices}
+    for left in reversed(range(len(indices))):
+        wider = {bind("sum", k, nest) for nest in nests for k in indices if k in nest.symbols}
+        looks = {nest: (replace(nest, alike) if left else nest).rank for nest in wider}
+        best = (nest for nest in wider if looks[nest] == min(looks.values()))
+        nests = sorted(best, key=lambda nest: nest.rank)[:_MOST_TIES]
+    return nests[0]
 
 
 def _diagonal(factor: Term, indices: list[Term]) -> tuple[Term, Term] | None:
@@ -126,12 +160,16 @@ Entries = Mapping[tuple[int, ...], Term]
 
 
 class WrittenOut:
-    """Terms whose lengths are all numbers, as plain scalar terms in the given arrays' entries."""
+    """Terms whose lengths are all numbers, as plain scalar terms in the given arrays' entries.
+    An irrational eigenvalue becomes a new variable, whose range is among the `irrationals`."""
 
     def __init__(self, entries: Mapping[Term, Entries]) -> None:
         self._entries = entries
         self._lengths: dict[Term, list[int]] = {}
         self._done: dict[tuple[Term, tuple[int, ...]], Term] = {}
+        self._computed: dict[tuple[Term, tuple[int, ...]], Entries] = {}
+        self._products: dict[tuple[Term, tuple[int, ...]], fmpq_mat | None] = {}
+        self.irrationals: dict[str, Interval] = {}
 
     def __call__(self, term: Term, places: tuple[int, ...] = ()) -> Term:
         """`places` are the values of the bound indices, from the innermost."""
@@ -150,6 +188,8 @@ class WrittenOut:
         match term.op:
             case "bound":
                 return num(places[term.value])
+            case "sum" if term.loose and (found := self._with_data(term, places)):
+                return found
             case "sum" | "prod" | "sup":
                 terms = [self(args[1], (k, *places)) for k in axis(args[0])]
                 if term.op == "sup":
@@ -159,8 +199,7 @@ class WrittenOut:
                 where = tuple(_whole(self(place, places)) for place in args[1:])
                 return self.entry(args[0], where, places)
             case "det":
-                matrix = self.matrix(args[0], places)
-                return determinant(matrix, tuple(range(len(matrix))))
+                return _determinant(self.matrix(args[0], places))
             case "size" | "index":
                 if term not in self._entries:
                     raise InvalidCertificate("A size or an index has no value.")
@@ -191,20 +230,102 @@ class WrittenOut:
             return num(array.value.values[offset])
         if array.op in SYMBOL_KINDS:
             raise InvalidCertificate("An array has no entries.")
-        matrix = self.matrix(array.args[0], places)
-        if array.op == "inverse":
-            return _inverse(matrix, where[0] - 1, where[1] - 1)
-        if array.op == "eigenvalues":
-            return _eigenvalues(matrix)[where[0] - 1]
-        columns = list(zip(*matrix, strict=True))
-        gram = tuple(tuple(add(*map(mul, a, b)) for b in columns) for a in columns)
-        return _eigenvalues(gram)[where[0] - 1] ** HALF
+        key = array, places[: array.loose]
+        if key not in self._computed:
+            self._computed[key] = self._of_matrix(*key)
+        return self._computed[key][where]
 
     def matrix(self, array: Term, places: tuple[int, ...] = ()) -> Matrix:
         rows, columns = map(axis, shape(array))
-        if len(columns) > _MOST_ROWS:
+        if len(columns) > _MOST_NUMERIC:
             raise TooLarge
         return tuple(tuple(self.entry(array, (i, j), places) for j in columns) for i in rows)
+
+    def _of_matrix(self, array: Term, places: tuple[int, ...]) -> Entries:
+        """The entries of an inverse or a spectrum."""
+        if array.op == "singular_values":
+            (whole,) = array.args
+            for place in places:
+                whole = instantiate(whole, num(place))
+            gram = node("eigenvalues", (matrices.product(matrices.transposed(whole), whole),))
+            return {k: square**HALF for k, square in self._of_matrix(gram, ()).items()}
+        matrix = self.matrix(array.args[0], places)
+        rows, numbers = range(len(matrix)), _numbers(matrix)
+        if array.op == "inverse":
+            exact = numbers.inv() if numbers is not None and numbers.det() else None
+            return {
+                (i + 1, j + 1): _inverse(matrix, i, j) if exact is None else num(exact[i, j])
+                for i, j in product(rows, rows)
+            }
+        if len(matrix) <= 2 or numbers is None:
+            return {(k + 1,): value for k, value in enumerate(_eigenvalues(matrix))}
+        if numbers != numbers.transpose():
+            raise InvalidCertificate("The matrix is not symmetric.")
+        return {(k + 1,): self._within(each) for k, each in enumerate(matrices.spectrum(numbers))}
+
+    def _within(self, interval: Interval) -> Term:
+        if isinstance(interval.low, fmpq) and interval.is_point:
+            return num(interval.low)
+        self.irrationals[name := f"λ[{len(self.irrationals) + 1}]#"] = interval
+        return var(name)
+
+    def _with_data(self, total: Term, places: tuple[int, ...]) -> Term | None:
+        """Σₖ Aₚₖuₖ for a matrix of data and numbers uₖ, which is computed for every p at once."""
+        (length, body), found = total.args, None
+        for k, factor in enumerate(body.args if body.op == "mul" else ()):
+            rest = mul(*body.args[:k], *body.args[k + 1 :])
+            if not (rows := _rows(factor, length)) or rows[1] in _depths(rest):
+                continue
+            other = _rows(rest, length)
+            key = total, () if other else tuple(places[d - 1] for d in _depths(rest) if d)
+            if key not in self._products:
+                cells = ([self(rest, (k, *places))] for k in axis(length))
+                right = other[0].transpose() if other else _numbers(list(cells))
+                self._products[key] = None if right is None else rows[0] * right
+            i, j = places[rows[1] - 1] - 1, places[other[1] - 1] - 1 if other else 0
+            if (
+                (found := self._products[key]) is not None
+                and i < found.nrows()
+                and j < found.ncols()
+            ):
+                return num(found[i, j])
+            break
+        return None
+
+
+@lru_cache(maxsize=256)
+def _depths(term: Term) -> tuple[int, ...]:
+    """How far out the binders stand whose indices the term has."""
+    if not term.loose or term.op == "bound":
+        return (term.value,) * bool(term.loose)
+    inner = (d - (term.op in BINDERS) for arg in term.args for d in _depths(arg))
+    return tuple(sorted({depth for depth in inner if depth >= 0}))
+
+
+@lru_cache(maxsize=8)
+def _rows(cell: Term, length: Term) -> tuple[fmpq_mat, int] | None:
+    """For an entry of data at the innermost index and at an outer one: the matrix with a row for
+    each value of the outer one, and the depth of that."""
+    if cell.op != "entry" or [arg.op for arg in cell.args] != ["array", "bound", "bound"]:
+        return None
+    data, *depths = cell.args[0], cell.args[1].value, cell.args[2].value
+    if not data.value.values or depths.count(0) != 1 or data.args[depths.index(0)] is not length:
+        return None
+    matrix = fmpq_mat(*(int(n.value) for n in data.args), data.value.values)
+    return matrix if depths[0] else matrix.transpose(), max(depths)
+
+
+def _numbers(rows: Sequence[Sequence[Term]]) -> fmpq_mat | None:
+    plain = all(cell.op == "num" for row in rows for cell in row)
+    return fmpq_mat([[cell.value for cell in row] for row in rows]) if plain else None
+
+
+def _determinant(matrix: Matrix) -> Term:
+    if matrix and (numbers := _numbers(matrix)) is not None:
+        return num(numbers.det())
+    if len(matrix) > _MOST_ROWS:
+        raise TooLarge
+    return determinant(matrix, tuple(range(len(matrix))))
 
 
 def axis(length: Term) -> range:
@@ -229,8 +350,7 @@ def _largest(*terms: Term) -> Term:
 def _inverse(matrix: Matrix, i: int, j: int) -> Term:
     """By Cramer's rule."""
     rest = tuple(row[:i] + row[i + 1 :] for k, row in enumerate(matrix) if k != j)
-    rows = tuple(range(len(matrix)))
-    return determinant(rest, rows[:-1]) * (-1) ** (i + j) / determinant(matrix, rows)
+    return _determinant(rest) * (-1) ** (i + j) / _determinant(matrix)
 
 
 def _eigenvalues(matrix: Matrix) -> Sequence[Term]:

@@ -86,7 +86,7 @@ def _lengths(symbol, at):
 def _numbers(interval):
     ends = [float(end) for end in interval[:2] if not isinstance(end, Infinity)]
     found = [*_NUMBERS, *ends, *(end + step for end in ends for step in (0.5, -0.5, 1, 2))]
-    return [n for n in found if oracle.contains(interval, oracle.Fraction(n))]
+    return [n for n in found if oracle.contains(interval, oracle.Fraction(n))] or ends
 
 
 def _drawn(region, sizes, rng):

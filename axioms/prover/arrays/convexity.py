@@ -34,7 +34,7 @@ from axioms.kernel.terms import (
     walk,
 )
 from axioms.prover import forms as scalar_forms
-from axioms.prover.arrays import constants, facts, forms, induction, rewriting
+from axioms.prover.arrays import constants, facts, forms, induction, rewriting, spectra
 from axioms.prover.arrays.rewriting import by_rule
 from axioms.prover.arrays.samples import seems, seems_convex, signs_seen
 from axioms.prover.shapes.cuts import expanded_logarithms
@@ -66,6 +66,7 @@ def _attempts(search: Search, goal: Convex) -> Iterator[Attempt]:
         yield partial(_as_scalar, search, goal)
     yield from rewriting.preparations(search, goal)
     yield from _by_structure(search, goal)
+    yield from spectra.for_shape(search, goal)
     if not bent:
         yield from _of_affine_arguments(search, goal)
         yield partial(_as_scalar, search, goal)

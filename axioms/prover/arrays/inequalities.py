@@ -32,7 +32,7 @@ from axioms.kernel.terms import (
     sides,
     walk,
 )
-from axioms.prover.arrays import classical, constants, facts, forms, induction, rewriting
+from axioms.prover.arrays import classical, constants, facts, forms, induction, matrices, rewriting
 from axioms.prover.arrays.classical import Lemmas
 from axioms.prover.arrays.facts import after, as_scalar
 from axioms.prover.arrays.samples import ordered, seems, signs_seen
@@ -65,6 +65,7 @@ def _attempts(search: Search, goal: Sign) -> Iterator[Attempt]:
         if seems(at(term, place), inner, goal.signs):
             yield partial(search.by, goal, "termwise")
     yield from rewriting.preparations(search, goal)
+    yield from matrices.for_sign(search, goal, partial(_from_facts, search))
     yield partial(_from_facts, search, goal)
     with suppress(TooLarge):
         if (plain := normal(term)) is not term:

@@ -17,7 +17,7 @@ from axioms.kernel.rules.registry import opened
 from axioms.kernel.signs import NONNEGATIVE, NONPOSITIVE, POSITIVE
 from axioms.kernel.terms import INDEXED, NOUGHT, Term, add, replace, var, walk
 from axioms.prover import forms as scalar_forms
-from axioms.prover.arrays import facts, forms, rewriting
+from axioms.prover.arrays import facts, forms, rewriting, spectra
 from axioms.prover.arrays.convexity import direction, not_affine
 from axioms.prover.arrays.samples import seems, seems_convex
 from axioms.prover.state import Attempt, Proof, Search
@@ -52,6 +52,7 @@ def prove_curved(search: Search, goal: Curved) -> Proof:
                 last=partial(rewriting.by_rule, search, "separable"),
             )
         yield partial(search.by, goal, "second_derivative")
+        yield from spectra.for_shape(search, goal)
         yield from rewriting.last_resorts(search, goal)
 
     search.burn(1, goal)
@@ -78,6 +79,7 @@ def prove_quasiconvex(search: Search, goal: Quasiconvex) -> Proof:
         if term.op in ("max", "sup"):
             yield partial(search.by, goal, "larger" if term.op == "max" else "termwise")
         yield from rewriting.preparations(search, goal)
+        yield from spectra.for_shape(search, goal)
         if not not_affine(goal):
             yield partial(as_scalar, search, goal)
         for inner in walk(term, lambda sub: sub.op not in INDEXED)[:-1]:

@@ -150,7 +150,9 @@ def written_out(goal: Sign | Convex | Curved | Quasiconvex) -> list[Goal]:
         write = WrittenOut(
             {**entries, **{k: {(): num(p)} for k, p in zip(indices, places, strict=True)}}
         )
-        term, plain = write(goal.term), box.assuming((write(t), signs) for t, signs in region.facts)
+        term, facts = write(goal.term), [(write(t), signs) for t, signs in region.facts]
+        fresh(box, *write.irrationals)
+        plain = box.extended(write.irrationals).assuming(facts)
         if isinstance(goal, Sign | Convex):
             goals.append(
                 goal.on(plain, term) if isinstance(goal, Sign) else Convex.of(term, plain, moving)

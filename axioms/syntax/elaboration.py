@@ -18,7 +18,7 @@ from axioms.kernel.clock import TooLarge, tick
 from axioms.kernel.regions import Region
 from axioms.kernel.terms import NOUGHT, ONE, Term, base_and_exponent, node, num, rebuilt, walk
 from axioms.syntax.lengths import Lengths
-from axioms.syntax.tree import MOST_DIGITS, MOST_EXPONENT, Node, Span, nodes, refuse
+from axioms.syntax.tree import MOST_DIGITS, MOST_EXPONENT, Node, Span, new_nodes, refuse
 
 Shape = tuple[Term, ...]
 Entries = Callable[..., Term]
@@ -78,7 +78,7 @@ class Elaboration:
     _written: int = 0
 
     def value(self, root: Node, span: Span | None = None) -> Value:
-        for each in nodes(root, known=self._values):
+        for each in new_nodes([root], self._values):
             placed = each if each.span else each.at(span)
             args = [self._values[arg] for arg in each.args]
             inner = dict.fromkeys(i for arg in each.args for i in self._indices[arg])

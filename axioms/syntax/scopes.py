@@ -15,6 +15,8 @@ def names_in(*roots: Node) -> list[str]:
 
 
 def refuse_deep(root: Node) -> None:
+    if len(nodes(root)) <= _MOST_LEVELS:
+        return
     depths: dict[Node, int] = {}
     for node in nodes(root):
         depths[node] = 1 + max((depths[arg] for arg in node.args), default=0)

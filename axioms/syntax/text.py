@@ -90,7 +90,7 @@ class _Reader:
             self.fail(at, "A comma stands outside the arguments of a function.", advice)
         if not isinstance(found, Node | list | bool):
             self.fail(at, CODE, USE)
-        return lift(found).at(self.source.span(at))
+        return found if isinstance(found, Node) else lift(found).at(self.source.span(at))
 
     def anything(self, at: ast.expr, depth: int) -> Any:
         """A node or, for a function's argument, perhaps a list, a tuple, a string or None."""

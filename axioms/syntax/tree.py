@@ -58,8 +58,9 @@ with no order is ‖u‖, which for a matrix has two readings and is refused.
 
 from __future__ import annotations
 
-from collections.abc import Container, Iterator, Mapping
+from collections.abc import Container, Mapping, Sequence
 from dataclasses import dataclass, field
+from functools import lru_cache
 from typing import Any, NamedTuple, NoReturn
 
 from flint import fmpq
@@ -245,18 +246,28 @@ def binder(
     return Node("binder", (body, low, high, guard), (kind, index))
 
 
-def nodes(*roots: Node, known: Container[Node] = ()) -> Iterator[Node]:
-    """Each distinct node that is not `known`, arguments first and from the left."""
-    seen: set[Node] = set()
-    stack = [(root, False) for root in reversed(roots)]
+@lru_cache(maxsize=8)  # Every pass over a question asks for the same few.
+def nodes(*roots: Node) -> Sequence[Node]:
+    """Each distinct node once, arguments first and from the left."""
+    return new_nodes(roots, ())
+
+
+def new_nodes(roots: Sequence[Node], known: Container[Node]) -> list[Node]:
+    order: dict[Node, None] = {}
+    stack = [(NOTHING, iter(roots))]
     while stack:
-        top, expanded = stack.pop()
-        if expanded:
-            yield top
-        elif top not in seen and top not in known:
-            tick()
-            seen.add(top)
-            stack += [(top, True), *((arg, False) for arg in reversed(top.args))]
+        for arg in stack[-1][1]:
+            if arg not in order and arg not in known:
+                if arg.args:
+                    tick()
+                    stack.append((arg, iter(arg.args)))
+                    break
+                order[arg] = None
+        else:
+            top = stack.pop()[0]
+            if stack:
+                order[top] = None
+    return list(order)
 
 
 def pointed(problem: str, span: Span | None, advice: str) -> str:

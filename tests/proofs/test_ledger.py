@@ -19,6 +19,7 @@ import proofs
 from axioms.catalog.sources import SHAH_ZHOU, Source
 from axioms.errors import InputError
 from axioms.kernel.statements import Entails, Satisfies
+from axioms.kernel.terms import NOUGHT
 from axioms.syntax.statements import read_claim, read_entailment
 from axioms.verifier.deciding import decide_statement
 from proofs import ledger
@@ -125,10 +126,10 @@ def test_no_assumption_can_be_dropped(key):
         ), dropped
 
 
-@pytest.mark.parametrize("key", [k for k, e in ENTAILMENTS.items() if e.conclusion != "False"])
+@pytest.mark.parametrize("key", [k for k, e in ENTAILMENTS.items() if e.conclusion is not NOUGHT])
 def test_a_conclusion_does_not_rest_on_a_contradiction(key):
     assert (
-        decide_statement(replace(ENTAILMENTS[key], conclusion="False"), timeout=1).status
+        decide_statement(replace(ENTAILMENTS[key], conclusion=NOUGHT), timeout=1).status
         == "unknown"
     )
 

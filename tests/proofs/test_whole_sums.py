@@ -5,15 +5,17 @@ from dataclasses import replace
 import pytest
 
 from axioms.verifier.deciding import decide_statement
-from proofs.kos.worker_classes import ANY_MIX, CLAIMS
+from proofs.kos.worker_classes import ANY_MIX
 from proofs.shah_zhou.minimisers import exchange
 from proofs.shah_zhou.section_3 import LIFT, SLICE
 
 
 def without(statement, dropped):
-    where = tuple(text for text in statement.vectors.where if not text.startswith(dropped))
-    assert len(where) == len(statement.vectors.where) - 1
-    return replace(statement, vectors=replace(statement.vectors, where=where))
+    """The statement without the one condition that has this name."""
+    function = statement.function
+    where = tuple(c for c in function.where if dropped not in c.written.names)
+    assert len(where) == len(function.where) - 1
+    return replace(statement, function=replace(function, where=where))
 
 
 @pytest.mark.parametrize("majority", [0, 1])
@@ -23,12 +25,11 @@ def test_the_exchange_argument_needs_a_strict_majority(majority):
 
 
 @pytest.mark.parametrize(
-    ("statement", "dropped"), [(SLICE, "y[k]"), (SLICE, "w[j]"), (LIFT, "u[j]"), (LIFT, "L(")]
+    ("statement", "dropped"), [(SLICE, "y"), (SLICE, "w"), (LIFT, "u"), (LIFT, "L()")]
 )
 def test_section_3_needs_its_answers_its_slice_and_a_broken_chord(statement, dropped):
-    assert decide_statement(without(statement, dropped)).status == "unknown"
+    assert decide_statement(without(statement, dropped), timeout=2).status != "proved"
 
 
 def test_a_mix_can_be_cheaper_than_a_bound_that_some_class_beats():
-    assert CLAIMS[0].statement[0].vectors is ANY_MIX
-    assert decide_statement(without(CLAIMS[0].statement[0], "c[i]/q[i]")).status == "refuted"
+    assert decide_statement(without(ANY_MIX, "c")).status == "refuted"

@@ -19,6 +19,7 @@ from axioms.kernel.regions import Region
 from axioms.kernel.signs import ANY, NONNEGATIVE, NONPOSITIVE, POSITIVE, ZERO, Signs
 from axioms.kernel.statements import Holds, Shape
 from axioms.kernel.terms import Term, add, num, substitute
+from axioms.search.cases import Case, written_out
 from axioms.search.coordinates import fraction, place, spans
 from axioms.search.engine import simplest
 from axioms.search.finds import CAVEATS, Counterexample, number
@@ -73,11 +74,18 @@ _BREACHES: dict[str, Callable[[Chord], list[Breach]]] = {
 
 
 def against(statement: Shape | Holds, *, seed: int, examples: int) -> Counterexample | None:
+    """Arrays are written out at a few small sizes, which share the examples."""
     if statement.name in ("strongly-convex", "smooth", "lipschitz") and not getattr(
         statement, "modulus", None
     ):
         raise InputError(f"To search for a counterexample to {statement.name}, give a modulus.")
-    region = statement.function.region
+    cases = list(written_out(statement))
+    found = (_against(case, seed, -(-examples // len(cases))) for case in cases)
+    return next(filter(None, found), None)
+
+
+def _against(case: Case, seed: int, examples: int) -> Counterexample | None:
+    region = case.region
 
     def attempt(drawn: tuple[tuple[tuple[Fraction, Fraction], bool], ...]) -> Counterexample | None:
         units = [span[::-1] if backward else span for span, backward in drawn]
@@ -92,9 +100,9 @@ def against(statement: Shape | Holds, *, seed: int, examples: int) -> Counterexa
             if units
             else ({}, {})
         )
-        if isinstance(statement, Holds):
-            return _false_at(statement, _on_equations(region, start, region.box))
-        return next(_broken(statement, start, end), None)
+        if case.wanted == "holds":
+            return _false_at(case, _on_equations(region, start, region.box))
+        return next(_broken(case, start, end), None)
 
     cases = st.tuples(*(st.tuples(spans(_DIGITS), st.booleans()) for _ in region.box))
     drawn = simplest(cases, lambda drawn: attempt(drawn) is not None, seed=seed, examples=examples)
@@ -125,15 +133,15 @@ def _on_equations(region: Region, at: Place, movable: Mapping[str, object]) -> P
     return at
 
 
-def _false_at(statement: Holds, at: Place) -> Counterexample | None:
-    failed = any(_has(substitute(term, at), ANY - signs) for term, signs in statement.parts)
-    if not failed or not _is_inside(statement.function.region, at):
+def _false_at(case: Case, at: Place) -> Counterexample | None:
+    failed = any(_has(substitute(term, at), ANY - signs) for term, signs in case.parts)
+    if not failed or not _is_inside(case.region, at):
         return None
-    return _found(statement, [at], "The claim is false at {0}.")
+    return _found(case, [at], "The claim is false at {0}.")
 
 
-def _broken(shape: Shape, start: Place, drawn: Place) -> Iterator[Counterexample]:
-    region, term = shape.function.region, shape.function.formula.term
+def _broken(shape: Case, start: Place, drawn: Place) -> Iterator[Counterexample]:
+    region, term = shape.region, shape.term
     moving = dict.fromkeys(sorted(shape.moving))
     start = _on_equations(region, start, moving)
     ends = [_on_equations(region, {**start, **{name: drawn[name] for name in moving}}, moving)]
@@ -155,14 +163,13 @@ def _broken(shape: Shape, start: Place, drawn: Place) -> Iterator[Counterexample
                 yield _found(shape, places, f"From {{0}} to {{2}}, the value {there}{words}.")
 
 
-def _found(statement: Shape | Holds, places: list[Place], words: str) -> Counterexample:
-    function = statement.function
-    names = tuple(function.variables)
+def _found(case: Case, places: list[Place], words: str) -> Counterexample:
+    names = case.variables
     points = tuple(tuple(fraction(at[name]) for name in names) for at in places)
-    fixed = {name: fraction(places[0][name]) for name in function.parameters}
+    fixed = {**case.sizes, **{n: fraction(at) for n, at in places[0].items() if n not in names}}
     given = ", ".join(f"{name} = {number(value)}" for name, value in fixed.items())
     form = "({})" if len(names) > 1 else "{}"
     spelled = [form.format(", ".join(map(number, point))) for point in points]
     spelled[0] = f"{form.format(', '.join(names))} = {spelled[0]}"
     lines = [f"Take {given}."] * bool(given) + [words.format(*spelled), CAVEATS["confirmed"]]
-    return Counterexample(statement.name, "confirmed", points, "\n".join(lines), fixed, names)
+    return Counterexample(case.name, "confirmed", points, "\n".join(lines), fixed, names)

@@ -1,20 +1,20 @@
-"""Beyond the paper: the blocks in which each full model is convex.
+"""The paper's examples over the whole k × d table: not convex, but convex in each block.
 
-A sum over labels is convex in a block if each label's loss is. So each step of alternating
-minimisation is a convex problem, although the whole is not.
+So each step of alternating minimisation is a convex problem, although the whole is not.
 """
 
-from collections.abc import Mapping
+from collections.abc import Iterator, Mapping
 
 from axioms.catalog.sources import SHAH_ZHOU, Source
 from axioms.kernel.statements import Shape
 from axioms.syntax.statements import read_function
 from proofs.claim import Claim, Not
 from proofs.shah_zhou.formulas import at, full
+from proofs.shah_zhou.tables import over_table
 
 X, REALS = {"x": "[0, 1]"}, "(-oo, oo)"
-SIGMAS_AND_TAUS = ("sigma00", "sigma01", "sigma10", "sigma11", "tau0", "tau1")
-MINIMAX = X | dict.fromkeys(SIGMAS_AND_TAUS, REALS)
+SIGMAS = dict.fromkeys(("sigma00", "sigma01", "sigma10", "sigma11"), REALS)
+TAUS = dict.fromkeys(("tau0", "tau1"), REALS)
 GLAD = X | {"alpha": REALS, "beta": "(0, oo)"}
 
 
@@ -22,60 +22,63 @@ def convex_in(formula: str, box: Mapping[str, str], *block: str) -> Shape:
     return Shape(read_function(formula, box, {}), "convex", block=block)
 
 
-def blockwise(
-    says: str, name: str, box: Mapping[str, str], note: str, *blocks: tuple[str, ...]
-) -> Claim:
-    parts = (convex_in(full(name, answer), box, *block) for block in blocks for answer in (1, 0))
-    return Claim(
+def on_the_table(
+    example: int,
+    title: str,
+    name: str,
+    tasks: Mapping[str, str],
+    workers: Mapping[str, str],
+    blocks: Mapping[str, tuple[str, ...]],
+    ranges: str,
+) -> Iterator[Claim]:
+    """`blocks` are the names in each, by what the row calls them."""
+    objective = over_table(full(name, 1), full(name, 0), X | dict(tasks), workers)
+    yield Claim(
+        Source(SHAH_ZHOU, f"Example {example}"),
+        f"{title} over the whole k × d table is convex.",
+        Shape(objective, "convex"),
+        "refuted",
+        f"With {ranges}.",
+    )
+    yield Claim(
         Source(SHAH_ZHOU, "beyond"),
-        says,
-        tuple(parts),
+        f"{title} over the whole table is convex in {', and in '.join(['x', *blocks])}.",
+        tuple(Shape(objective, "convex", block=block) for block in [("x",), *blocks.values()]),
         "proved",
-        f"For one label of either answer, {note}",
+        f"For all k and d, and every table, with {ranges}.",
     )
 
 
+W = {"w": ("w",)}
 CLAIMS = (
-    blockwise(
-        "Dawid–Skene is convex in x, and convex in w.",
-        "dawid-skene",
-        X | {"w": "(-1, 1)"},
-        "with w in (−1, 1).",
-        ("x",),
-        ("w",),
-    ),
-    blockwise(
-        "The two-coin model is convex in x, and convex in p₀ and p₁ together.",
+    *on_the_table(1, "Dawid–Skene", "dawid-skene", {}, {"w": "[0, 1)"}, W, "w in [0, 1)"),
+    *on_the_table(
+        2,
+        "The two-coin model",
         "two-coin",
-        X | {"p0": "(0, 1)", "p1": "(0, 1)"},
-        "with p₀ and p₁ in (0, 1). These are the two steps of EM.",
-        ("x",),
-        ("p0", "p1"),
+        {},
+        dict.fromkeys(("p0", "p1"), "(0, 1)"),
+        {"p₀ and p₁ together": ("p0", "p1")},
+        "p₀ and p₁ in (0, 1)",
     ),
-    blockwise(
-        "The Gaussian loss is convex in x, and convex in w.",
-        "additive-noise",
-        X | {"w": REALS},
-        "with any real w.",
-        ("x",),
-        ("w",),
-    ),
-    blockwise(
-        "Minimax entropy is convex in x, and in all the σ and τ together.",
+    *on_the_table(3, "The Gaussian loss", "additive-noise", {}, {"w": "[0, oo)"}, W, "any w ≥ 0"),
+    *on_the_table(
+        4,
+        "Minimax entropy",
         "minimax-entropy",
-        MINIMAX,
-        "as −log of its chance, with any real σ and τ.",
-        ("x",),
-        SIGMAS_AND_TAUS,
+        TAUS,
+        SIGMAS,
+        {"all the σ and τ together": (*SIGMAS, *TAUS)},
+        "any real σ and τ, and −log of each answer's chance as its loss",
     ),
-    blockwise(
-        "GLAD is convex in each of x, α and β.",
+    *on_the_table(
+        5,
+        "GLAD",
         "glad",
-        GLAD,
-        "with any real α and any β > 0.",
-        ("x",),
-        ("alpha",),
-        ("beta",),
+        {"beta": "(0, oo)"},
+        {"alpha": REALS},
+        {"α": ("alpha",), "β": ("beta",)},
+        "any real α and any β > 0",
     ),
     Claim(
         Source(SHAH_ZHOU, "beyond"),

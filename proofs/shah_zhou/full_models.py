@@ -3,11 +3,10 @@
 from axioms.catalog.sources import SHAH_ZHOU, Source
 from axioms.kernel.statements import Function, Satisfies
 from proofs.claim import Claim
-from proofs.shah_zhou.formulas import full, listed, loss, total
+from proofs.shah_zhou.formulas import full, loss
 
 X, REALS = {"x": "[0, 1]"}, "(-oo, oo)"
 SIGMAS = dict.fromkeys(("sigma00", "sigma01", "sigma10", "sigma11"), "[0, 1]")
-LABELS = {(1, 1): 1, (1, 2): 1, (2, 1): 1, (2, 2): 0}
 
 
 def not_convex(what: str, function: Function, note: str) -> Claim:
@@ -41,13 +40,5 @@ CLAIMS = (
             ("minus", f"-{full('minimax-entropy-as-printed')}"),
             ("−log of", full("minimax-entropy")),
         )
-    ),
-    not_convex(
-        "The Dawid-Skene sum over two workers and two tasks",
-        loss(
-            total(listed("dawid-skene"), LABELS),
-            {"x1": "[0, 1]", "x2": "[0, 1]", "w1": "[0, 1)", "w2": "[0, 1)"},
-        ),
-        "The workers agree on the first task and differ on the second.",
     ),
 )

@@ -9,7 +9,7 @@ from axioms.kernel.statements import Satisfies, Shape
 from axioms.syntax.statements import read_claim, read_function
 from proofs.claim import Claim, Using
 from proofs.shah_zhou.formulas import SQUARE, at, has, listed, loss, p1_to_p3, total
-from proofs.shah_zhou.tables import ANSWERS, over_labels
+from proofs.shah_zhou.tables import ANSWERS, over_labels, over_table
 
 THEOREM_3 = Source(SHAH_ZHOU, "Theorem 3")
 
@@ -21,7 +21,9 @@ LABELS = {(1, 1): 1, (1, 2): 1, (2, 1): 0, (2, 2): 0}
 SWAPPED = {(j, i): answer for (i, j), answer in LABELS.items()}
 BOX = dict.fromkeys(("x1", "x2", "w1", "w2"), "[0, 1]")
 
-EVERY_TABLE = Shape(
+UNIT = "[0, 1]"
+EVERY_TABLE = Shape(over_table(PRINTED, at(PRINTED, x="1 - x"), {"x": UNIT}, {"w": UNIT}), "convex")
+EVERY_ASSIGNMENT = Shape(
     read_function(over_labels(partial(at, PRINTED)), {"x[i]": "[0, 1]", "w[i]": "[0, 1]"}, ANSWERS),
     "convex",
 )
@@ -65,12 +67,12 @@ CLAIMS = (
     ),
     Claim(
         THEOREM_3,
-        says="The sum of L(xⱼ, wᵢ) over the labels is convex.",
-        statement=EVERY_TABLE,
+        says="The sum of L(xⱼ, wᵢ) over the whole k × d table is convex.",
+        statement=(EVERY_TABLE, EVERY_ASSIGNMENT),
         headline=True,
         expect="proved",
-        note="The kernel checks the sum itself, in all the x and w together: for any number of "
-        "labels, any assignment of them to tasks and workers, and any answers.",
+        note="The kernel checks the sum itself, in all the x and w together: for all k and d, and "
+        "every table. It does so too for a list of labels, in which a worker may answer twice.",
         correction=True,
     ),
 )

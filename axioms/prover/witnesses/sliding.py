@@ -45,10 +45,10 @@ def refute(search: Search, goal: Goal) -> Proof:
     assert isinstance(goal, Sequent) and isinstance(goal.proposition, Exists)
     claim = goal.proposition
     if MODULUS not in goal.region.box:
-        places = (_filled(claim.domain, _plain(claim.domain, at)) for at in (1, -1))
+        plain = (_filled(claim.domain, _plain(claim.domain, at)) for at in (1, -1))
         last = partial(refute, search)
         return search.first(
-            goal, (partial(search.by, goal, "witness", p, last=last) for p in dict.fromkeys(places))
+            goal, (partial(search.by, goal, "witness", p, last=last) for p in dict.fromkeys(plain))
         )
     names = [name for name in claim.domain.variables if f"{name}′" in claim.domain.variables]
 

@@ -310,8 +310,8 @@ USES = {
         (sign(slack(LARGEST * 2, {x: y}, ONE)), LARGEST * 2, ("x",), (y,), ONE),
         # The other point is outside the range on which the slope is small.
         (
-            sign(slack(total(lambda a: exp(-a), z), {z: y}, n)),
-            total(lambda a: exp(-a), z),
+            sign(slack(total(lambda a: -exp(-a), z), {z: y}, n)),
+            total(lambda a: -exp(-a), z),
             ("z",),
             (y,),
             n,

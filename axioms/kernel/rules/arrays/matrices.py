@@ -106,9 +106,9 @@ def of_arrays(
     require(len(set(names)) == len(symbols) == len(values), "The parts do not match.")
     pairs, region = dict(zip(symbols, values, strict=True)), goal.region.extended(symbols=symbols)
     goals = [need for pair in pairs.items() for need in _stands_for(*pair, goal.region)]
-    goals.append(Sign(goal.term - replace(outer, pairs), goal.region, ZERO))
+    if replace(goal.term, back := dict(zip(values, symbols, strict=True))) is not outer:
+        goals.append(Sign(goal.term - replace(outer, pairs), goal.region, ZERO))
     if isinstance(goal, Sign):
-        back = dict(zip(values, symbols, strict=True))
         region = region.with_facts((replace(fact, back), signs) for fact, signs in region.facts)
         return [*goals, defined(outer, region), goal.on(region, outer)]
     require(all(is_affine(value, goal.moving) for value in values), "An array is not affine.")

@@ -50,3 +50,10 @@ def test_an_admitted_theorem_is_not_confirmed(certificate, tmp_path):
     written = exports.Export("no", "proved", "written", file="no.v", text=text)
     result = running.Coq(tmp_path).check(written, 60)
     assert (result.outcome, result.reason) == ("failed", "The theorem assumes no.")
+
+
+def test_a_result_that_is_not_exported_fails_the_check(certificate):
+    axioms.convex("gammaln(x)", {"x": "[1, 2]"}).save(certificate)
+    code, output = checked(certificate)
+    assert (code, "not exported" in output) == (1, True)
+    assert output.endswith("Coq confirmed 0 of 1.")

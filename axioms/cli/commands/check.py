@@ -21,8 +21,9 @@ _OUTCOMES = {
 def command(file: str, with_coq: bool, timeout: float) -> None:
     """Re-check a certificate with the kernel alone.
 
-    Prints what it confirmed. Exits 1 if any evidence fails or Coq rejects an export, and 2 if FILE
-    is no certificate. The first use of --coq takes a minute more, to compile the lemmas.
+    Prints what it confirmed. Exits 1 if any evidence fails or, with --coq, unless Coq confirms
+    every result, and 2 if FILE is no certificate. The first use of --coq takes a minute more, to
+    compile the lemmas.
     """
     from axioms import printing
     from axioms.certificates import confirm, confirmation
@@ -47,10 +48,10 @@ def command(file: str, with_coq: bool, timeout: float) -> None:
     outcomes = []
     with coq() as program:
         click.echo()
-        checks = {name: checked for name, (_, checked) in results.items() if checked}
+        checks = {name: checked for name, (_, checked) in results.items()}
         for name, written in theorems(checks, timeout).items():
             outcomes.append((each := program.check(written, timeout)).outcome)
             click.echo(wrapped(f"{_OUTCOMES[each.outcome]} {each.reason}", leads[name]))
     click.echo(f"Coq confirmed {outcomes.count('confirmed')} of {len(outcomes)}.")
-    if "failed" in outcomes:
+    if set(outcomes) != {"confirmed"}:
         raise SystemExit(1)

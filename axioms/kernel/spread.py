@@ -3,7 +3,7 @@
 from flint import fmpq
 
 from axioms.kernel.algebra import Algebra, Ratio, constant
-from axioms.kernel.terms import PI, Term
+from axioms.kernel.terms import PI, Term, is_integer
 
 _MOST_POWER = 40
 
@@ -12,12 +12,17 @@ class Spread(Algebra):
     """exp of a sum is the product of the exps of its monomials, and exp(p·m/q) is exp(m/q)ᵖ.
 
     So exp(u + v) = exp(u)·exp(v) even if u and v have different denominators. Each piece's
-    denominator divides that of the whole, and so is not 0. Also atan(±1) is ±π/4.
+    denominator divides that of the whole, and so is not 0. Also atan(±1) is ±π/4, and
+    (uᵃ)ᵇ is u if ab = 1 and a is no whole literal, since then u ≥ 0.
     """
 
     def _convert(self, term: Term) -> Ratio:
         if term.op == "atan" and (inner := self._known[term.args[0]]) in map(constant, (1, -1)):
             return self.product([inner, self._atom(PI, PI), constant(fmpq(1, 4))])
+        if term.op == "pow" == term.args[0].op and not is_integer(term.args[0].args[1]):
+            (base, first), second = term.args[0].args, term.args[1]
+            if self.product([self._known[first], self._known[second]]) == constant(1):
+                return self._known[base]
         return super()._convert(term)
 
     def _exp(self, r: Ratio) -> Ratio:

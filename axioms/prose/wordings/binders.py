@@ -2,8 +2,9 @@
 
 from collections.abc import Sequence
 
-from axioms.kernel.arrays import at, bind, total
+from axioms.kernel.arrays import at, bind, over, shape, total
 from axioms.kernel.goals import Convex, Quasiconvex, Rising
+from axioms.kernel.rules.arrays.binders import norm
 from axioms.kernel.signs import NONNEGATIVE, ZERO
 from axioms.kernel.terms import ONE, apply, entry, substitute
 from axioms.prose.layout import listed, sentences, then
@@ -96,6 +97,14 @@ def hoelder(pen: Pen, step: Step, name: Name) -> str:
     first, second, mixed = map(total, tables)
     bound = pen.compared(apply("abs", mixed), "<=", first**share * second ** (ONE - share))
     return _learnt(pen, step, name, f"by Hölder's inequality{_given(pen, step)}, {bound}.")
+
+
+@wording("minkowski", gist="Minkowski's inequality")
+def minkowski(pen: Pen, step: Step, name: Name) -> str:
+    first, second, p = step.arguments
+    both = over("table", shape(first), lambda *at: entry(first, *at) + entry(second, *at))
+    bound = pen.compared(norm(both, p), "<=", norm(first, p) + norm(second, p))
+    return _learnt(pen, step, name, f"by Minkowski's inequality, {bound}.")
 
 
 @wording("jensen", gist="Jensen's inequality")

@@ -8,17 +8,18 @@ from itertools import combinations, islice, permutations
 import numpy as np
 from flint import fmpq
 
-from axioms.kernel.arrays import bind, total
+from axioms.kernel.arrays import at, bind, total
 from axioms.kernel.checker import Step
 from axioms.kernel.goals import Sign
 from axioms.kernel.regions import Region
+from axioms.kernel.rules.arrays.binders import norm, power_sum
 from axioms.kernel.rules.arrays.reduction import atoms_of
 from axioms.kernel.rules.registry import opened
 from axioms.kernel.signs import NONNEGATIVE, POSITIVE, ZERO
-from axioms.kernel.terms import NOUGHT, ONE, Term, apply, entry, num, replace, var
+from axioms.kernel.terms import INDEXED, NOUGHT, ONE, Term, apply, entry, num, replace, var, walk
 from axioms.prover import forms as scalar_forms
 from axioms.prover.arrays import facts, forms
-from axioms.prover.arrays.samples import batches, seems, seems_convex
+from axioms.prover.arrays.samples import batches, ordered, seems, seems_convex, signs_seen
 from axioms.prover.guesses.numeric import simplest
 from axioms.prover.state import Search
 
@@ -78,7 +79,57 @@ def hoelder(goal: Sign) -> Iterator[Lemmas]:
                     first**share * second ** (ONE - share) - apply("abs", c), inner, NONNEGATIVE
                 ):
                     tables = (bind("table", place, term) for term in (first, second, c))
-                    yield [*same, ("hoelder", *tables, share)]
+                    yield [*same, ("hoelder", *tables, share), *_exponents(goal, share)]
+
+
+def _exponents(goal: Sign, share: Term) -> Iterator[Step]:
+    """Spell the claim's second exponent as the inequality does."""
+    for power in walk(goal.term, lambda sub: sub.op not in INDEXED):
+        gap = power.args[1] + share - 1 if power.op == "pow" else NOUGHT
+        if gap.names and signs_seen(gap, goal.region) == ZERO:
+            yield "rewrite", power, power.args[0] ** (ONE - share)
+
+
+def minkowski(goal: Sign) -> Iterator[Lemmas]:
+    """‖u + v‖ ≤ ‖u‖ + ‖v‖, where the claim has the first norm and still seems to hold with that
+    bound in its place."""
+    term, region = goal.term, goal.region
+    for whole in (atom for atom in atoms_of(term) if atom.op == "sum"):
+        inner, body, places = region, whole, []
+        while body.op == "sum":
+            inner, place = opened(inner, body.args[0])
+            body, places = at(body, place), [*places, place]
+        base, p = body.args if body.op == "pow" else (body, ONE)
+        is_even = p.op == "num" and p.value.q == 1 and p.value.p % 2 == 0
+        if base.op == "abs" or is_even or inner.signs(base) <= NONNEGATIVE:
+            base = base.args[0] if base.op == "abs" else base
+            for part in _parts(base, places, term) if region.signs(p - 1) <= NONNEGATIVE else ():
+                u, v = (_table(each, places) for each in (part, base - part))
+                bound, own = norm(u, p) + norm(v, p), power_sum(_table(base, places), p)
+                rest = forms.cancelled(forms.put(term, {whole: bound**p}))
+                is_plain = part in base.args or set(atoms_of(rest)) < set(atoms_of(term))
+                if is_plain and seems(rest, region, goal.signs):
+                    same = [("lemmas", (own - whole,), (ZERO,))] * (own is not whole)
+                    yield [*same, ("lemmas", (rest,), (goal.signs,)), ("minkowski", u, v, p)]
+
+
+def _parts(base: Term, places: list[Term], term: Term) -> list[Term]:
+    """Each addend, and each way through a third vector, as x − y goes through z."""
+    addends = list(base.args) if base.op == "add" else []
+    lengths = tuple(place.args[0] for place in places)
+    others = (
+        a for a in ordered(term.symbols, "array") if a.args == lengths and a not in base.symbols
+    )
+    ends = [(end, entry(other, *places)) for other in others for end in addends[:2] or [base]]
+    return addends[: 1 if len(addends) == 2 else 4] + [
+        end - at * s for end, at in ends for s in (1, -1)
+    ]
+
+
+def _table(body: Term, places: list[Term]) -> Term:
+    for place in reversed(places):
+        body = bind("table", place, body)
+    return body
 
 
 def _constant_ratio(top: Term, bottom: Term, region: Region) -> fmpq | None:

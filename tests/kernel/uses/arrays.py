@@ -6,6 +6,7 @@ from axioms.kernel import goals
 from axioms.kernel.arrays import array, bind, index, over, size
 from axioms.kernel.intervals import NONNEGATIVES, POSITIVES, REALS, Interval
 from axioms.kernel.regions import Region
+from axioms.kernel.rules.arrays.binders import norm
 from axioms.kernel.rules.moduli import slack
 from axioms.kernel.signs import RELATIONS, ZERO
 from axioms.kernel.terms import HALF, NOUGHT, ONE, apply, branch, entry, node, num, var
@@ -90,6 +91,7 @@ MIXED, ONES = total(lambda a, b: a * b, x, y), node("table", (n, ONE))
 CAUCHY_SCHWARZ = SQUARES * total(square, y) - MIXED**2
 TABLES = table(square), table(square, y), table(lambda a, b: a * b, x, y)
 LOG_SUM = log(u), ("u",), (table(exp),), (POSITIVE,)
+BOTH, FIRST = table(lambda a, b: a + b, x, y), node("list", (entry(y, ONE),))
 SHIFTED = over("sum", [n], lambda i: entry(x, i + 1))
 
 USES = {
@@ -114,6 +116,7 @@ USES = {
                 "==",
             ),
         ),
+        (sign(node("pow", (entry(x, k) ** 2, HALF)) - entry(x, k), "=="),),
         (sign(SUM**2 - SQUARES, "=="),),  # True at n = 1.
         (
             sign(
@@ -216,6 +219,11 @@ USES = {
             table(lambda a: a, z),
             HALF,
         ),
+    ],
+    "minkowski": [
+        (sign(norm(x, num(3)) + norm(y, num(3)) - norm(BOTH, num(3))), x, y, num(3)),
+        (sign(norm(x, HALF) + norm(y, HALF) - norm(BOTH, HALF)), x, y, HALF),
+        (sign(norm(x, ONE) + norm(FIRST, ONE) - norm(BOTH, ONE), ">=", y), x, FIRST, ONE),
     ],
     "jensen": [
         (

@@ -1,6 +1,6 @@
 """Rules for the terms of a sum, a product or a maximum. A table stands for the terms of its sum."""
 
-from axioms.kernel.arrays import at, bind, total
+from axioms.kernel.arrays import at, bind, over, shape, total
 from axioms.kernel.goals import Convex, Goal, Quasiconvex, Rising, Sign, Valued
 from axioms.kernel.intervals import Interval, meet, plus
 from axioms.kernel.regions import Region
@@ -83,6 +83,25 @@ def hoelder(goal: Sign, first: Term, second: Term, mixed: Term, share: Term) -> 
         *goals,
         goal.on(goal.region.assume(gap(*map(total, (first, second, mixed))), NONNEGATIVE)),
     ]
+
+
+def power_sum(array: Term, p: Term) -> Term:
+    return over("sum", shape(array), lambda *places: apply("abs", entry(array, *places)) ** p)
+
+
+def norm(array: Term, p: Term) -> Term:
+    return power_sum(array, p) ** (ONE / p)
+
+
+@rule("minkowski", "Minkowski's inequality", arrays=True)
+def minkowski(goal: Sign, first: Term, second: Term, p: Term) -> list[Goal]:
+    """For p ≥ 1 the p-norm of the entries of a sum of two arrays is at most the sum of theirs."""
+    region, axes = goal.region, shape(first)
+    require(axes and axes == shape(second), "The shapes differ.")
+    both = over("table", axes, lambda *places: entry(first, *places) + entry(second, *places))
+    known = region.assume(norm(first, p) + norm(second, p) - norm(both, p), NONNEGATIVE)
+    goals: list[Goal] = [defined(each, region) for each in (first, second, p)]
+    return [*goals, Sign(p - 1, region, NONNEGATIVE), goal.on(known)]
 
 
 @rule("jensen", "Jensen's inequality", arrays=True)

@@ -22,6 +22,7 @@ from axioms.kernel.signs import NEGATIVE, NONNEGATIVE, NONZERO, POSITIVE, ZERO, 
 from axioms.kernel.sums import monomials, normal
 from axioms.kernel.terms import (
     NOUGHT,
+    UNDEFINED,
     Term,
     add,
     entry,
@@ -99,7 +100,11 @@ def _equivalents(goal: Sign) -> Iterator[tuple[Term, Signs]]:
                 yield algebra.expansion(top), signs if side == POSITIVE else flipped(signs)
         for whole in (atom for atom in plain.variables if atom.op == "sum"):
             edge = plain.solved(whole, NOUGHT)
-            if edge is not None and not forms.linear_in(term, [whole], region):
+            if (
+                edge is not None
+                and UNDEFINED not in walk(edge)
+                and not forms.linear_in(term, [whole], region)
+            ):
                 gap = whole - forms.cancelled(edge)
                 yield (-gap if seems(-gap, region, signs) else gap), signs
 

@@ -123,7 +123,8 @@ def informed(search: Search, goal: _Goal) -> tuple[Proof, _Goal]:
     when its atoms are free. A sign is also told the signs of its sums."""
     region = goal.region
     found = {each.term: each.signs for each in instances(region, goal.term)}
-    for _, need in conditions(Defined(goal.term, region)):
+    spoken = node("add", (goal.term, *(fact for fact, _ in region.facts)))
+    for _, need in conditions(Defined(spoken, region)):
         if need.region == region and need.term.indexed:
             found[need.term] = need.signs & found.get(need.term, ANY)
     for atom in atoms_of(goal.term) if isinstance(goal, Sign) else ():

@@ -5,6 +5,7 @@ from __future__ import annotations
 from collections.abc import Callable, Iterator, Mapping
 from dataclasses import dataclass
 from fractions import Fraction
+from functools import lru_cache
 from itertools import islice, product
 from typing import Any
 
@@ -16,8 +17,8 @@ from axioms.atoms.floats import Floats, to_float
 from axioms.kernel.clock import tick
 from axioms.kernel.intervals import Interval
 from axioms.kernel.regions import Region
-from axioms.kernel.signs import ZERO, Signs
-from axioms.kernel.terms import Term
+from axioms.kernel.signs import POSITIVE, ZERO, Signs
+from axioms.kernel.terms import ONE, Term
 from axioms.prover.arrays.samples import Points, Values, onto_equations, ordered, size_near
 
 Exact = dict[str, Any]  # Each name's value: a number, or a NumPy array of fractions.
@@ -67,6 +68,22 @@ def hunt(target: Target, effort: int) -> Iterator[tuple[Exact, Exact]]:
         failed = max(top, failed)
 
 
+@lru_cache(maxsize=64)
+def _simple_points(region: Region) -> Points:
+    sizes = {s.value.name: size_near(s, 1) for s in ordered(region.symbols, "size")}
+    hunter = _Hunt(with_sign(ONE, POSITIVE, region), sizes, np.random.default_rng(0))
+    pairs = hunter.drawn(simple=True)
+    points = Points(region, pairs.start, pairs.count)
+    points.inside &= np.isfinite(hunter.scores(pairs))
+    return points
+
+
+def vanishes(term: Term, region: Region) -> bool:
+    """Whether the term is 0 at some simple point, which random ones would never show."""
+    points = _simple_points(region)
+    return bool((points(term)[points.inside] == 0).any())
+
+
 def _sizes(sizes: list[Term], effort: int) -> Iterator[dict[str, int]]:
     """Mixtures of small sizes, the least first, and then large ones. A glance takes only a few."""
     options = [sorted({size_near(s, size_near(s, 1) + k) for k in range(3)}) for s in sizes]
@@ -101,9 +118,9 @@ class _Hunt:
 
     def found(self, effort: int) -> Iterator[tuple[Exact, Exact]]:
         for simple in (True, False) * (1 + effort):
-            pairs = self._drawn(simple=simple)
+            pairs = self.drawn(simple=simple)
             pairs = pairs if simple else self._climbed(pairs, 8 * effort)
-            hits = self._rows(pairs, np.flatnonzero(self._is_found(self._scores(pairs))))
+            hits = self._rows(pairs, np.flatnonzero(self._is_found(self.scores(pairs))))
             weights = np.zeros(hits.count)
             for values, name in product((hits.start, hits.end), self.ranges):
                 weights += abs(values[name]).sum(axis=tuple(range(1, values[name].ndim)))
@@ -113,7 +130,7 @@ class _Hunt:
     def _is_found(self, score: Any) -> Any:
         return score > (-1e-13 if self.target.tight else _MARGIN)
 
-    def _scores(self, pairs: _Pairs) -> Floats:
+    def scores(self, pairs: _Pairs) -> Floats:
         tick()
         region, fits = self.target.region, np.ones(pairs.count, dtype=bool)
         start = end = Points(region, pairs.start, pairs.count)
@@ -147,7 +164,7 @@ class _Hunt:
         )
         return _Pairs(start, {**start, **{n: end[n] for n in self.target.moving}}, pairs.count)
 
-    def _drawn(self, *, simple: bool) -> _Pairs:
+    def drawn(self, *, simple: bool) -> _Pairs:
         region, moving = self.target.region, self.target.moving
         start, end = (Points.drawn(region, self.sizes, self.generator, _POINTS) for _ in range(2))
         if simple:
@@ -186,7 +203,7 @@ class _Hunt:
     def _climbed(self, pairs: _Pairs, strides: int) -> _Pairs:
         """The best few of many points, after each has taken random steps uphill."""
         for stride in range(strides):
-            scores, brood = self._scores(pairs), max(2, pairs.count // 4)
+            scores, brood = self.scores(pairs), max(2, pairs.count // 4)
             if self._is_found(scores.max()) or not np.isfinite(scores.max()):
                 break
             pairs = self._rows(pairs, np.repeat(np.argsort(-scores)[:4], brood))
@@ -210,7 +227,7 @@ class _Hunt:
                 for values in (pair.start, pair.end)
             )
             near = ({**v, **{n: v[n].astype(float) for n in self.ranges}} for v in (start, end))
-            if self._is_found(self._scores(_Pairs(next(near), next(near), 1))[0]):
+            if self._is_found(self.scores(_Pairs(next(near), next(near), 1))[0]):
                 yield self._only(start), self._only(end)
 
     def _only(self, values: Values) -> Exact:

@@ -36,6 +36,7 @@ from axioms.prover.arrays import (
 )
 from axioms.prover.arrays.classical import Lemmas
 from axioms.prover.arrays.facts import after, as_scalar
+from axioms.prover.arrays.hunting import vanishes
 from axioms.prover.arrays.samples import seems, signs_seen
 from axioms.prover.signs.tactics import by_cases
 from axioms.prover.state import Attempt, Proof, Search, Stuck
@@ -51,7 +52,7 @@ def prove_sign(search: Search, goal: Sign) -> Proof:
         with suppress(Stuck):
             return search.by(goal, "identity")
     search.burn(3, goal)
-    if not seems(term, region, goal.signs):
+    if not seems(term, region, goal.signs) or (0 not in goal.signs and vanishes(term, region)):
         raise Stuck(goal)
     return search.first(goal, _attempts(search, goal), share=0.8)
 
@@ -65,6 +66,10 @@ def _attempts(search: Search, goal: Sign) -> Iterator[Attempt]:
         inner, place = opened(region, term.args[0])
         if seems(at(term, place), inner, goal.signs):
             yield partial(search.by, goal, "termwise")
+    # A divisor is shown not to be 0 by the first conditions, which the later ones obscure.
+    earlier = region.with_facts(region.facts[:-1])
+    if term.op == "sum" and 0 not in goal.signs and earlier.facts and not vanishes(term, earlier):
+        yield partial(search.by, goal, "forget", tuple(range(len(earlier.facts))))
     yield from rewriting.preparations(search, goal)
     yield from matrices.for_sign(search, goal, partial(_from_facts, search))
     yield partial(_from_facts, search, goal)

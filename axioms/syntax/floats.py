@@ -15,6 +15,7 @@ from axioms.syntax import tree
 from axioms.syntax.tree import MOST_DIGITS, Data, Node
 
 _TYPED_DIGITS, _SMALL_DENOMINATOR, _TYPED_PLACES = 14, 10_000, 9
+_MOST_SPARSE = 5_000_000
 _NAMED = {math.pi: tree.PI, math.e: tree.E, math.tau: tree.number(2) * tree.PI, math.inf: tree.INF}
 
 
@@ -60,6 +61,8 @@ def _array(given: Any) -> Node:
     import numpy as np
 
     name = getattr(given, "known_as", "")
+    if hasattr(given, "nnz") and math.prod(given.shape) > _MOST_SPARSE:
+        raise FormulaError(f"A sparse matrix may have {_MOST_SPARSE:,} entries, counting zeros.")
     for method in ("toarray", "detach", "cpu"):  # Of a sparse matrix, and of a tensor.
         given = getattr(given, method)() if hasattr(given, method) else given
     if isinstance(given, np.matrix) or np.ma.is_masked(given):

@@ -176,10 +176,10 @@ def _clip(a: Any, a_min: Any = None, a_max: Any = None, *, min: Any = None, max:
     return a
 
 
-def _converted(a: Any, dtype: Any = None) -> Node:
+def _converted(a: Any, dtype: Any = None, *, copy: bool = False) -> Node:
     if dtype is not None and "float" not in str(dtype).lower():
         raise FormulaError("A formula's numbers are real. Leave out the type, or give float.")
-    return lift(a) if dtype is None else Node("mul", (lift(a),))
+    return lift(a) if dtype is None and not copy else Node("mul", (lift(a),))
 
 
 def _along(axis: Any, place: Any) -> tuple[Any, ...]:
@@ -237,6 +237,8 @@ def _reshape(a: Any, *shape: Any, order: str = "C") -> Node:
 
 
 def _concatenate(arrays: Any, axis: Any = 0) -> Node:
+    if not len(arrays):
+        raise FormulaError("There is nothing to join.")
     return Node("concatenate", tuple(map(lift, arrays)), _integer(axis))
 
 
@@ -309,7 +311,7 @@ FUNCTIONS: dict[str, Meaning] = {
     **_named("logical_or bitwise_or", _between("or")),
     **_named("logical_not invert", _of("not")),
     **_named("real positive float64 float float32 double copy clone item", _of("mul")),
-    **_named("array asarray asanyarray atleast_1d astype tensor as_tensor", _converted),
+    **_named("asarray asanyarray atleast_1d astype tensor as_tensor", _converted),
     **_named("matmul mm mv", _between("matmul")),
     **_named("trace tr", _of("trace")),
     **_named("inv inverse", _of("inverse")),
@@ -320,6 +322,7 @@ FUNCTIONS: dict[str, Meaning] = {
     **_named("clip clamp", _clip),
     **_named("size numel", _size),
     **_named("logsumexp", _log_sum_exp),
+    "array": lambda a, dtype=None: _converted(a, dtype, copy=hasattr(a, "node")),
     "add": _between("add"),
     "log": lambda x, base=None: _log(x) if base is None else _log(x) / _log(base),
     "where": _where,

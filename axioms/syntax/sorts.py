@@ -25,7 +25,7 @@ _ANY = frozenset(range(ROW, 5))
 _ARRAY = _ANY - NUMBER
 ENTRYWISE = frozenset(
     {"add", "mul", "negative", "reciprocal", "power", "apply", "call", "piecewise", "like"}
-    | {"compare", "and", "or", "not", "bars", "entrywise", "rounded"}
+    | {"compare", "and", "or", "not", "bars", "entrywise", "rounded", "overwritten"}
 )
 _SCALAR = ENTRYWISE | {
     "name",

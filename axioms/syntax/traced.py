@@ -19,10 +19,11 @@ USE = "It may use arithmetic, np.where, and functions of NumPy, SciPy, math, PyT
 
 
 class Session(NamedTuple):
-    """What one trace knows: the caller's names, and whose conventions a method follows."""
+    """What a trace knows: the names, whose conventions a method follows, and what += has hit."""
 
     context: Context
     flavour: str
+    overwritten: set[Node]
 
     def shape(self, node: Node) -> list[int | None]:
         """What is asked for its shape is an array, if it can be."""
@@ -73,6 +74,27 @@ def _both(name: str) -> tuple[Any, Any]:
     return _operator(name), _operator(name, reflected=True)
 
 
+def _storage(node: Node) -> Node:
+    """The array of which this may be a view."""
+    while node.op in ("transpose", "reshape") or (
+        node.op == "index" and any(place.op == "slice" for place in node.args[1:])
+    ):
+        node = node.args[0]
+    return node
+
+
+def _in_place(name: str) -> Any:
+    """+= changes an array under all its names, and a number under none. So the old value may be
+    used again only if it turns out to be a number."""
+
+    def method(self: Traced, other: Any) -> Traced:
+        result = _operator(name)(self, other)
+        SESSION.get().overwritten.add(_storage(self._node))
+        return result
+
+    return method
+
+
 class Traced:
     """A value of the function that is being traced."""
 
@@ -91,10 +113,17 @@ class Traced:
     __neg__, __pos__, __abs__, __invert__ = map(
         _operator, ("negative", "positive", "abs", "invert")
     )
+    __iadd__, __isub__, __imul__ = map(_in_place, ("add", "subtract", "multiply"))
+    __itruediv__, __ipow__, __imatmul__ = map(_in_place, ("divide", "power", "matmul"))
     __hash__ = object.__hash__
 
     def __init__(self, node: Node) -> None:
-        self.node = node
+        self._node = node
+
+    @property
+    def node(self) -> Node:
+        is_stale = _storage(self._node) in SESSION.get().overwritten
+        return Node("overwritten", (self._node,)) if is_stale else self._node
 
     def __array_ufunc__(self, ufunc: Any, method: str, *given: Any, **options: Any) -> Any:
         """NumPy and SciPy hand their functions of traced values to this."""
@@ -145,7 +174,8 @@ class Traced:
 
     def __float__(self, *_: Any, **__: Any) -> NoReturn:
         raise FormulaError(
-            f"The function needs a float or an array of floats where it has a variable.\n{USE}"
+            "The function needs a float or an array of floats where it has a variable.\n"
+            f"{USE} For A.dot(w), write np.asarray(A) @ w."
         )
 
     __array__ = __float__
@@ -164,3 +194,21 @@ class Known(np.ndarray[Any, Any]):
 
     def dot(self, other: Any) -> Any:  # type: ignore[override]
         return np.dot(self, other)
+
+
+class Sparse:
+    """One of SciPy's sparse matrices. Its `*` has two meanings, so it offers only products."""
+
+    def __init__(self, dense: Known) -> None:
+        self._dense, self.shape = dense, dense.shape
+        self.dot = dense.dot
+
+    def __matmul__(self, other: Any) -> Any:
+        return self._dense @ (other.toarray() if isinstance(other, Sparse) else other)
+
+    def toarray(self) -> Known:
+        return self._dense
+
+    @property
+    def T(self) -> Sparse:
+        return Sparse(self._dense.T)

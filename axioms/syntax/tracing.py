@@ -27,14 +27,14 @@ from axioms.syntax import library, tree
 from axioms.syntax.decimals import Decimal, with_decimals
 from axioms.syntax.floats import lift
 from axioms.syntax.library import DISTRIBUTIONS, FUNCTIONS, Meaning
-from axioms.syntax.traced import SESSION, USE, Known, Session, Traced, holds_traced, tracing
+from axioms.syntax.traced import SESSION, USE, Known, Session, Sparse, Traced, holds_traced, tracing
 
 _LIBRARIES = {"numpy": "", "scipy": "", "math": "", "torch": "torch", "jax": "jax", "jaxlib": "jax"}
 
 
 def read(function: Callable[..., Any], context: tree.Context) -> tree.Reading:
     """Each argument is the variable of its name. One with a default and no range keeps that."""
-    token = SESSION.set(Session(context, "torch" if _uses_torch(function) else ""))
+    token = SESSION.set(Session(context, "torch" if _uses_torch(function) else "", set()))
     try:
         positional, keywords = _arguments(function, context)
         root = lift(_stand_in(function)(*positional, **keywords))
@@ -120,6 +120,8 @@ def _stand_in(thing: Any, known_as: str = "") -> Any:
         view = thing.view(Known)
         view.known_as = known_as
         return view
+    if _home(thing) == "scipy" and hasattr(thing, "nnz") and not isinstance(thing, type):
+        return Sparse(_stand_in(lift(thing).value.array, known_as))
     if isinstance(thing, np.vectorize):
         return _stand_in(thing.pyfunc)
     if isinstance(thing, partial):

@@ -4,6 +4,7 @@ from math import exp
 
 import numpy as np
 import pytest
+import scipy.sparse
 import scipy.special
 from scipy import stats
 from scipy.special import expit
@@ -242,3 +243,21 @@ def test_a_slice_may_be_text_and_settle_the_spammer():
 def test_a_loss_in_other_names_is_told_of_variables():
     with pytest.raises(FormulaError, match="variables="):
         Objective(r"L(z, p) = (z - p)^{2}")
+
+
+def shifted(u):
+    u -= 1
+    return u
+
+
+def test_a_change_in_place_is_read_only_where_no_other_name_sees_it():
+    assert term(lambda x: shifted(x) * x) is term("(x - 1)*x")
+    assert term(lambda x: shifted(np.array(x)) @ x) is term("(x - 1)@x")
+    for function in (lambda x: shifted(x) @ x, lambda x: np.sum(shifted(x[1:])) + np.sum(x)):
+        with pytest.raises(FormulaError, match="in place"):
+            term(function)
+
+
+def test_a_sparse_matrix_is_data():
+    A = scipy.sparse.csr_matrix([[1.0, 0], [2, 3]])
+    assert term(lambda x: np.sum(A.T @ (A @ x))) is term("7*x_0 + 15*x_1 + 4*x_0")

@@ -109,6 +109,14 @@ def _rounded(_: Elaboration, at: Node, u: Value) -> Node:
     return at.args[0]
 
 
+@rule("overwritten")
+def _overwritten(_: Elaboration, at: Node, u: Value) -> Node:
+    if u.shape:
+        problem = "The function changes an array in place, and then uses it under another name."
+        refuse(problem, None, "Write r = r + u, and not r += u.")
+    return at.args[0]
+
+
 @rule("scalar")
 def _scalar(state: Elaboration, at: Node, u: Value) -> Node:
     if u.shape:

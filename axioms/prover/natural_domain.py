@@ -2,25 +2,28 @@
 
 from __future__ import annotations
 
+import math
 from collections.abc import Iterator, Mapping
 from contextlib import suppress
 from dataclasses import replace
+from itertools import pairwise
 from typing import Any
 
 import numpy as np
 
 from axioms.atoms.floats import evaluate, to_float
-from axioms.atoms.written import where
+from axioms.atoms.written import opposite, where
 from axioms.errors import DomainError, InputError, InvalidCertificate, either
 from axioms.kernel import arrays, clock
 from axioms.kernel.goals import Sign
 from axioms.kernel.intervals import Interval
 from axioms.kernel.regions import Region
 from axioms.kernel.rules.regularity import conditions
-from axioms.kernel.signs import NONZERO, POSITIVE, SYMBOLS, ZERO, flipped
+from axioms.kernel.signs import NONZERO, POSITIVE, SYMBOLS, ZERO, Signs, flipped
 from axioms.kernel.statements import Formula, Function
 from axioms.kernel.terms import NOUGHT, ONE, Term, tidy, under_binders, var, walk
 from axioms.kernel.terms import replace as replaced
+from axioms.prover import forms
 from axioms.prover.regions import refuse_nonconvex
 
 _MOST_CUTS, _SAMPLES = 24, 200
@@ -44,7 +47,7 @@ def natural(function: Function, unranged: frozenset[str]) -> Function:
                 refuse_nonconvex(cut, cut.moving)
             except InputError:
                 return function
-    return cut
+    return cut if cut is function or cut.region.signs(ONE) else function
 
 
 def _narrowings(function: Function, free: frozenset[str]) -> Iterator[Function]:
@@ -79,32 +82,57 @@ def _refuse_determinant(term: Term, free: frozenset[str]) -> None:
 
 
 def _with_need(function: Function, need: Sign, place: int) -> Function:
-    term, signs = tidy(need.term), need.signs
+    """A need of one number, or of each entry of one array, narrows its range."""
+    term, signs = need.term, need.signs
     entries = [sub for sub in walk(term) if sub.op == "entry" and sub.args[0].op == "array"]
-    if len(entries) == 1 and all(p.op == "index" for p in entries[0].args[1:]):
-        array, places = entries[0].args[0], entries[0].args[1:]
+    if len(entries) == 1 and all(place.op == "index" for place in entries[0].args[1:]):
+        array, *places = entries[0].args
+        is_every = len(set(places)) == len(places) and array.args == tuple(
+            p.args[0] for p in places
+        )
         single = replaced(term, {entries[0]: var("#")})
-        if single.names == {"#"} and tuple(p.args[0] for p in set(places)) in (
-            array.args,
-            array.args[::-1],
-        ):
-            narrowed = Region({"#": array.value.range}).assume(single, signs)
-            if not narrowed.facts:
-                return _redeclared(function, array, range=narrowed.box["#"])
-    if not term.indexed:
-        narrowed = Region({**function.box, **function.parameters}).assume(term, signs)
-        if not narrowed.facts:
+        if is_every and (interval := _interval(single, signs, "#", array.value.range)):
+            return _redeclared(function, array, range=interval)
+    for name, before in {**function.box, **function.parameters}.items():
+        if interval := _interval(term, signs, name, before):
             box, parameters = (
-                {n: narrowed.box[n] for n in d} for d in (function.box, function.parameters)
+                {n: interval if n == name else ranges[n] for n in ranges}
+                for ranges in (function.box, function.parameters)
             )
             return replace(function, box=box, parameters=parameters)
     indices = sorted((s for s in term.symbols if s.op == "index"), key=repr)
     if indices and 1 in signs:
-        term, signs = -term, flipped(signs)
+        term, signs = opposite(term), flipped(signs)
     for index in reversed(indices):
-        term = arrays.bind("sup", index, term)
-    condition = Formula(where(term if indices else need.term, SYMBOLS[signs], ONE, NOUGHT))
+        term = arrays.bind("sup", index, term, simplify=False)
+    condition = Formula(where(term, SYMBOLS[signs], ONE, NOUGHT))
     return replace(function, where=(*function.where[:place], condition, *function.where[place:]))
+
+
+def _interval(term: Term, signs: Signs, name: str, within: Interval) -> Interval | None:
+    """Where a term in one name has these signs, if its factors show that to be one interval."""
+    if term.names != {name} or term.indexed:
+        return None
+    region, ends = Region({name: within}), {}
+    factors = forms.factored(tidy(term), region)
+    for factor, power in factors:
+        if 0 in region.signs(factor):
+            if not (roots := forms.roots(factor, name)) or roots[0].op != "num":
+                return None
+            ends[roots[0].value] = 0 not in signs or power < 0
+    cuts = sorted({within.low: within.low_open, within.high: within.high_open, **ends}.items())
+    pieces = (
+        Interval(low, high, *opens)
+        for (low, high), opens in (zip(*pair, strict=True) for pair in pairwise(cuts))
+    )
+
+    def holds(piece: Interval) -> bool:
+        inside = Region({name: piece.interior})
+        return math.prod(min(inside.signs(f)) ** abs(power) for f, power in factors) in signs
+
+    found = list(filter(holds, pieces))
+    apart = any(not is_open and found and not found[0].has(end) for end, is_open in ends.items())
+    return found[0] if len(found) == 1 and not apart else None
 
 
 def _redeclared(function: Function, array: Term, **known: Any) -> Function:

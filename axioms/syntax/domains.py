@@ -6,9 +6,11 @@ from collections.abc import Collection, Iterator
 from dataclasses import replace
 
 from axioms.atoms.written import log, minus, raised, times
+from axioms.kernel.intervals import REALS
 from axioms.kernel.regions import Region
 from axioms.kernel.rules.registry import defined
 from axioms.kernel.rules.regularity import conditions
+from axioms.kernel.signs import NONPOSITIVE
 from axioms.kernel.statements import Function
 from axioms.kernel.statements.function import comparisons
 from axioms.kernel.terms import MINUS_ONE, Term, node, tidy, under_binders, walk
@@ -51,13 +53,17 @@ def _factors(term: Term) -> Iterator[Term]:
 
 
 def with_closed_ends(function: Function, unranged: Collection[str]) -> Function:
-    """u·log u, and u·log(u/v), are 0 where a range that the user closed lets u be 0."""
+    """u·log u, and u·log(u/v), are 0 where an end that the user closed lets u be 0."""
     if not any(sub.op == "log" for sub in walk(function.formula.written)):
         return function
     region = function.region
+    free = {name for name in unranged if region.box.get(name, REALS) == REALS}
 
     def reaches_zero(u: Term) -> bool:
-        return not u.names.intersection(unranged) and region.signs(tidy(u)) == {0, 1}
+        every = any(
+            f.op == "sup" and f.args[1] is -tidy(u) and s == NONPOSITIVE for f, s in region.facts
+        )
+        return every or (not u.names & free and region.signs(tidy(u)) == {0, 1})
 
     def continued(u: Term, logarithm: Term) -> Term | None:
         inner = list(_factors(logarithm.args[0]))

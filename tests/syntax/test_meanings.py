@@ -41,6 +41,7 @@ def test_a_modulus_may_be_a_formula_in_the_parameters(modulus, status):
     [
         ("-log(x) + 1/x", "x in (0, oo)"),
         ("sqrt(x) + asin(y/2)", "x in [0, oo), y in [-2, 2]"),
+        ("logit(p) + sqrt(1 - x**2)", "p in (0, 1), x in [-1, 1]"),
         ("x**x", "x in (0, oo)"),
         ("log(x**2 - x + 1)", "x in (-oo, oo)"),
         ("Piecewise((log(x), x > 1), (0, True))", "x in (-oo, oo)"),
@@ -74,6 +75,11 @@ def test_a_domain_is_never_cut_against_a_range_nor_to_a_set_that_is_not_convex(f
 )
 def test_x_log_x_is_0_at_an_end_that_the_user_closed(formula):
     assert convex(formula, {"x": "[0, 1]", "y": "(0, 1]"}).status == "proved"
+
+
+def test_a_condition_may_close_that_end_too():
+    assert convex(r"x \log x, \quad x \ge 0").statement.endswith("x in [0, oo)")
+    assert convex("sum(p*log(p))", where="p >= 0").status == "proved"
 
 
 def test_a_notations_condition_must_have_a_value_too():

@@ -1,4 +1,4 @@
-"""What the functions of NumPy, SciPy and `math` are in the tree, and where PyTorch and JAX differ.
+"""What the functions of NumPy, SciPy and `math` are in the tree.
 
 Each takes nodes, or what `lift` makes one of. An argument that is not listed here is refused.
 Functions of numbers alone are in `axioms.atoms`.
@@ -22,16 +22,10 @@ from axioms.syntax.floats import lift
 from axioms.syntax.tree import INF, NEWAXIS, NOTHING, PI, TRUE, Along, Node, apply, binder, compare
 
 Meaning = Callable[..., Any]
-_OWNERS = {  # Whose conventions each module has.
-    "": "np numpy math scipy sp sc special stats linalg sps LA npl",
-    "torch": "torch F nn functional",
-    "jax": "jax jnp jsp lax",
-}
-MODULES = {name: owner for owner, names in _OWNERS.items() for name in names.split()}
 CONSTANTS = {"pi": PI, "e": tree.E, "tau": tree.number(2) * PI, "inf": INF, "newaxis": None}
 _KEYWORDS = {"dim": "axis", "keepdim": "keepdims", "correction": "ddof", "p": "ord"}
 _ONE, _ZERO, _ALL = tree.number(1), tree.number(0), slice(None)
-_indices = (f"#{k}" for k in count())
+fresh_indices = (f"#{k}" for k in count())
 
 
 def _integer(given: Any) -> Any:
@@ -201,7 +195,7 @@ def _cumsum(a: Any, axis: Any = None) -> Node:
     if _integer(axis):
         raise FormulaError("cumsum is read along the first axis.")
     a = _reshape(a, -1) if axis is None else lift(a)
-    i, j = next(_indices), next(_indices)
+    i, j = next(fresh_indices), next(fresh_indices)
     guard = compare(tree.name(j), "<=", tree.name(i))
     running = binder("sum", j, entries(a, tree.name(j), 1), _ONE, _size(a, 0), guard)
     return binder("table", i, running, _ONE, _size(a, 0))
@@ -213,7 +207,7 @@ def _einsum(subscripts: Any, *operands: Any) -> Node:
     )
     if not found or found[1].count(",") + 1 != len(operands):
         raise FormulaError("einsum takes letters for each operand, as in 'ij,j->i'.")
-    letters = {letter: tree.name(next(_indices)) for letter in found[1].replace(",", "")}
+    letters = {letter: tree.name(next(fresh_indices)) for letter in found[1].replace(",", "")}
     kept = found[3] if found[2] else sorted(k for k in letters if found[1].count(k) == 1)
     factors = (
         Node("scalar", (entries(operand, tuple(letters[k] for k in own)),))
@@ -256,7 +250,7 @@ def _like(value: Node, a: Any, dtype: Any = None) -> Node:
 
 
 def _arange(start: Any, stop: Any = None) -> Node:
-    index, (low, high) = next(_indices), (0, start) if stop is None else (start, stop)
+    index, (low, high) = next(fresh_indices), (0, start) if stop is None else (start, stop)
     return binder("table", index, tree.name(index), lift(low), lift(high) - 1)
 
 
@@ -375,119 +369,6 @@ PROPERTIES: dict[str, Meaning] = {
     "real": _of("mul"),
     "size": _size,
     "logabsdet": lambda pair: pair[1],
-}
-
-
-def _loss(entry: Meaning) -> Meaning:
-    """One of PyTorch's, which are means unless told otherwise."""
-
-    def meaning(input: Any, target: Any, *, reduction: str = "mean", **options: Any) -> Any:
-        losses = applied(entry, [lift(input), lift(target)], options)
-        return {"mean": _mean, "sum": _sum, "none": lift}[reduction](losses)
-
-    return meaning
-
-
-def _cross_entropy(scores: Node, labels: Node) -> Node:
-    """Of a batch of rows, each with the number of its class."""
-    i = tree.name(next(_indices))
-    own = entries(scores, (i, Node("scalar", (entries(labels, i),))))
-    return binder("table", i.value, _log_sum_exp(entries(scores, i)) - own)
-
-
-def _extreme(kind: str, a: Any, other: Any = None, *, axis: Any = None) -> Any:
-    if axis is not None or (other is not None and lift(other).op in ("number", "negative")):
-        raise FormulaError(f"Along an axis, torch.{kind} gives a pair. Write torch.a{kind}.")
-    return _reducing(kind)(a) if other is None else apply(kind, lift(a), lift(other))
-
-
-def _unbiased(a: Any, axis: Any = None, *, unbiased: Any = True, **options: Any) -> Any:
-    return applied(_variance, [a, axis], {"ddof": int(bool(unbiased)), **options})
-
-
-def _huber(a: Node, b: Node, delta: Any = 1) -> Node:
-    return apply("huber", lift(delta), a - b)
-
-
-_DIFFERENT: dict[str, dict[str, Meaning | None]] = {
-    "torch": {
-        **{kind: partial(_extreme, kind) for kind in ("max", "min")},
-        **dict.fromkeys(["kl_div", "svd", "transpose", "solve"]),
-        "var": _unbiased,
-        "std": lambda a, axis=None, **options: apply("sqrt", _unbiased(a, axis, **options)),
-        "norm": lambda x, ord="fro", axis=None, keepdims=False: _vector_norm(
-            x, ord, axis, keepdims
-        ),
-        "softmax": lambda x, axis: _softmax(x, axis),
-        "log_softmax": lambda x, axis: _log_softmax(x, axis),
-        "logsumexp": lambda x, axis, keepdims=False: _log_sum_exp(x, axis, None, keepdims),
-        "mse_loss": _loss(lambda a, b: (a - b) ** 2),
-        "l1_loss": _loss(lambda a, b: apply("abs", a - b)),
-        "huber_loss": _loss(_huber),
-        "smooth_l1_loss": _loss(lambda a, b, beta=1: _huber(a, b, beta) / lift(beta)),
-        "soft_margin_loss": _loss(lambda z, y: apply("softplus", -y * z)),
-        "binary_cross_entropy": _loss(lambda p, y: -(y * _log(p) + (_ONE - y) * _log(_ONE - p))),
-        "binary_cross_entropy_with_logits": _loss(lambda z, y: apply("softplus", z) - y * z),
-        "cross_entropy": _loss(_cross_entropy),
-        "linear": lambda x, weight, bias=0: lift(x) @ _of("transpose")(weight) + lift(bias),
-    },
-    "jax": {name: partial(FUNCTIONS[name], axis=-1) for name in ("softmax", "log_softmax")},
-}
-_METHODS = """
-    sum mean prod max min var std dot clip clamp astype reshape ravel flatten transpose trace
-    diagonal cumsum copy all any abs exp log log1p sqrt square pow norm mm mv matmul relu sigmoid
-    tanh softmax log_softmax logsumexp amax amin det logdet inverse diag float double clone item
-    size numel sin cos sign neg add sub mul div reciprocal
-"""
-
-
-def find(name: str, flavour: str, module: str = "") -> Meaning | None:
-    """PyTorch's `linalg` follows NumPy's."""
-    own = _DIFFERENT.get(flavour, {}) if module != "linalg" or name == "svd" else {}
-    return own.get(name, FUNCTIONS.get(name))
-
-
-def method(name: str, flavour: str) -> Meaning | None:
-    """A method that only a tensor has is PyTorch's."""
-    if name == "t":
-        return FUNCTIONS["transpose"]
-    only = name in ("norm", "softmax", "log_softmax", "logsumexp")
-    return find(name, "torch" if only else flavour) if name in _METHODS.split() else None
-
-
-def _distribution(cdf: Meaning, log_density: Meaning) -> dict[str, Meaning]:
-    """The methods of one of SciPy's symmetric distributions."""
-
-    def at(form: Meaning) -> Meaning:
-        def meaning(x: Any, loc: Any = None, scale: Any = None) -> Any:
-            u = lift(x) if loc is None else lift(x) - lift(loc)
-            if scale is None:
-                return form(u)
-            return form(u / lift(scale), lift(scale)) + _ZERO * _log(scale)
-
-        return meaning
-
-    def log_pdf(u: Node, scale: Node | None = None) -> Any:
-        return log_density(u) if scale is None else log_density(u) - _log(scale)
-
-    return {
-        "cdf": at(lambda u, *_: cdf(u)),
-        "sf": at(lambda u, *_: cdf(-u)),
-        "logcdf": at(lambda u, *_: _log(cdf(u))),
-        "logsf": at(lambda u, *_: _log(cdf(-u))),
-        "logpdf": at(log_pdf),
-        "pdf": at(lambda *both: _exp(log_pdf(*both))),
-    }
-
-
-DISTRIBUTIONS = {
-    "norm": _distribution(
-        partial(apply, "phi"), lambda u: -(u**2) / 2 - _log(CONSTANTS["tau"]) / 2
-    ),
-    "logistic": _distribution(partial(apply, "sigmoid"), lambda u: -u - apply("softplus", -u) * 2),
-    "cauchy": _distribution(
-        lambda u: _ONE / 2 + apply("atan", u) / PI, lambda u: -_log(PI * (_ONE + u**2))
-    ),
 }
 
 

@@ -14,7 +14,7 @@ from flint import fmpq
 
 from axioms.atoms import RESERVED, TEXT, constant
 from axioms.errors import FormulaError
-from axioms.syntax import library, tree
+from axioms.syntax import dialects, library, tree
 from axioms.syntax.floats import lift
 from axioms.syntax.spelling import CODE, USE, Source
 from axioms.syntax.tree import MOST_DEPTH, MOST_DIGITS, NOTHING, PAPER, Node, Span, refuse
@@ -49,7 +49,7 @@ class _Reader:
         around = list(zip(texts, texts[1:], texts[2:], strict=False))
         self.used = {n for b, n, a in around if n.isidentifier() and b != "." and a != "("}
         self.indices = {n for b, n, a in around if (b, a) in (("(", ","), ("for", "in"))}
-        self.modules = {n for _, n, a in around if a == "." and n in library.MODULES} - self.names
+        self.modules = {n for _, n, a in around if a == "." and n in dialects.MODULES} - self.names
         called = {n for _, n, a in around if a == "(" and n.lower() not in TEXT}
         self.has_arrays = "@" in texts or bool(called & library.FUNCTIONS.keys())
         self.flavour = "torch" if "torch" in self.modules else ""
@@ -66,7 +66,7 @@ class _Reader:
         if not (found := _NAMING.match(text)):
             return 0
         name = normalize("NFKC", found[1])
-        is_function = name.lower() in _OWN or library.find(name, "")
+        is_function = name.lower() in _OWN or dialects.find(name, "")
         if claim and not found[3] and (is_function or not found[2]):
             return 0
         taken = {normalize("NFKC", each) for each in (*self.names, *self.functions)}
@@ -77,7 +77,7 @@ class _Reader:
 
     def scales(self, name: str) -> bool:
         is_value = name in self.names or name in self.used or constant(name)
-        is_function = name.lower() in _OWN or name in self.functions or library.find(name, "")
+        is_function = name.lower() in _OWN or name in self.functions or dialects.find(name, "")
         return bool(is_value and not is_function and name != "Φ")
 
     def fail(self, at: ast.expr, problem: str, advice: str) -> NoReturn:
@@ -282,10 +282,10 @@ class _Reader:
 
     def _flavour(self, at: ast.expr) -> str | None:
         """Whose module this is, if it is one."""
-        if isinstance(at, ast.Attribute) and at.attr in library.MODULES:
+        if isinstance(at, ast.Attribute) and at.attr in dialects.MODULES:
             return self._flavour(at.value)
         return (
-            library.MODULES[at.id]
+            dialects.MODULES[at.id]
             if isinstance(at, ast.Name) and at.id in self.modules - {"F"}
             else None
         )
@@ -306,17 +306,17 @@ class _Reader:
             family = getattr(owner, "attr", getattr(owner, "id", ""))
             if family == "F" and "F" in self.modules and args and name not in ("dot", "reshape"):
                 flavour = "torch"
-            if family in library.DISTRIBUTIONS and name in library.DISTRIBUTIONS[family]:
-                meaning: Any = library.DISTRIBUTIONS[family][name]
+            if family in dialects.DISTRIBUTIONS and name in dialects.DISTRIBUTIONS[family]:
+                meaning: Any = dialects.DISTRIBUTIONS[family][name]
             elif flavour is None:
-                meaning = library.method(name, self.flavour) or self.fail(function, CODE, USE)
+                meaning = dialects.method(name, self.flavour) or self.fail(function, CODE, USE)
                 args.insert(0, owner)
             else:
-                meaning = library.find(name, flavour, family) or self._unknown(function, name)
+                meaning = dialects.find(name, flavour, family) or self._unknown(function, name)
         elif (own := self._own(at, name, depth)) is not None:
             return own
         else:
-            meaning = library.find(name, "") or library.find(name.lower(), "")
+            meaning = dialects.find(name, "") or dialects.find(name.lower(), "")
             meaning = meaning or self._unknown(function, name)
         given = [self.anything(arg, depth) for arg in args]
         options = {str(option.arg): self.anything(option.value, depth) for option in at.keywords}
@@ -378,7 +378,14 @@ class _Reader:
                 f"{name} takes {count}.",
                 "Only the principal branch is read." if lower == "lambertw" else advice,
             )
-        return tree.apply(TEXT[lower].name, *args())
+        first, *rest = args()
+        if name in ("max", "min", "logsumexp") and self.source.python(parts[-1]) in (
+            "0",
+            "1",
+            "- 1",
+        ):
+            first = Node("entrywise", (first,), None, self.source.span(at))  # Or is it an axis?
+        return tree.apply(TEXT[lower].name, first, *rest)
 
     def _over_its_index(self, kind: str, at: ast.Call, depth: int) -> Node:
         """logsumexp(x[i]/t) runs over i, unless a sum binds that."""

@@ -9,7 +9,7 @@ from typing import Any, NamedTuple, NoReturn
 import numpy as np
 
 from axioms.errors import FormulaError
-from axioms.syntax import library, sorts
+from axioms.syntax import dialects, library, sorts
 from axioms.syntax.library import FUNCTIONS, Meaning
 from axioms.syntax.scopes import resolved
 from axioms.syntax.symbols import Symbols
@@ -141,7 +141,7 @@ class Traced:
     def __getattr__(self, name: str) -> Any:
         if name in library.PROPERTIES and not (name == "size" and SESSION.get().flavour == "torch"):
             return traced(library.PROPERTIES[name](self))
-        if meaning := library.method(name, SESSION.get().flavour):
+        if meaning := dialects.method(name, SESSION.get().flavour):
             return lambda *given, **options: tracing(meaning)(self, *given, **options)
         raise AttributeError(f"an array's {name} cannot be read")
 

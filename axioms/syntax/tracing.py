@@ -23,10 +23,11 @@ import numpy as np
 from axioms.atoms import PYTHON
 from axioms.errors import FormulaError, InputError
 from axioms.kernel.clock import OutOfTime
-from axioms.syntax import library, tree
+from axioms.syntax import dialects, tree
 from axioms.syntax.decimals import Decimal, with_decimals
+from axioms.syntax.dialects import DISTRIBUTIONS
 from axioms.syntax.floats import lift
-from axioms.syntax.library import DISTRIBUTIONS, FUNCTIONS, Meaning
+from axioms.syntax.library import FUNCTIONS, Meaning
 from axioms.syntax.traced import SESSION, USE, Known, Session, Sparse, Traced, holds_traced, tracing
 
 _LIBRARIES = {"numpy": "", "scipy": "", "math": "", "torch": "torch", "jax": "jax", "jaxlib": "jax"}
@@ -133,7 +134,7 @@ def _stand_in(thing: Any, known_as: str = "") -> Any:
         methods = DISTRIBUTIONS[thing.name].items()
         return SimpleNamespace(**{name: tracing(meaning) for name, meaning in methods})
     if home in _LIBRARIES:
-        meaning = library.find(name, _LIBRARIES[home])
+        meaning = dialects.find(name, _LIBRARIES[home])
         return _library_function(name, meaning, lambda: thing) if meaning else thing
     if isinstance(thing, FunctionType):  # Copied when called, since it may refer to itself.
         return lambda *given, **options: _copy(thing)(*given, **options)
@@ -152,7 +153,7 @@ class _Module:
             _LIBRARIES.get(_home(self._module)),
             self._module.__name__.rpartition(".")[2],
         )
-        if flavour and (meaning := library.find(name, flavour, last)):
+        if flavour and (meaning := dialects.find(name, flavour, last)):
             return _library_function(name, meaning, lambda: getattr(self._module, name))
         return _stand_in(getattr(self._module, name), name)
 

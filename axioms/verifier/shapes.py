@@ -69,6 +69,8 @@ def with_best_modulus(
     assert some.checked is not None
     smooth, function = shape.wanted != "strongly-convex", sample.function
     *before, chosen = some.checked.derivations
+    if chosen.arguments[0][0].op != "num":
+        return some  # It is a formula in the parameters.
 
     def at(modulus: Fraction) -> Outcome:
         given = replace(shape, modulus=num(fmpq(modulus.numerator, modulus.denominator)))

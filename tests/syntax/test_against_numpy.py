@@ -8,7 +8,7 @@ import pytest
 from scipy import special, stats
 
 from axioms.atoms.floats import evaluate
-from axioms.syntax.library import DISTRIBUTIONS
+from axioms.syntax.dialects import DISTRIBUTIONS
 from axioms.syntax.problems import pose
 
 LIBRARIES = {"np": np, "special": special, "stats": stats, "math": math}

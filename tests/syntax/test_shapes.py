@@ -91,6 +91,7 @@ def test_a_size_starts_where_the_formula_has_a_value(formula, least):
         ("Sum(x[i], (i, 1, n))", {"x[n]": R}, "names no size"),
         ("x[i]**2", None, "outside any sum"),
         ("trace(X^2)", None, "whole matrix, or of each entry"),
+        ("sum(max(A@B, 0))", None, "whole matrix, or of each entry"),
         ("norm(Ax - b)", None, "A@x"),
         ("logdet(I + X)", None, "identity"),
         ("lnx + x", None, r"ln\(x\)"),

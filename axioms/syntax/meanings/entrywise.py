@@ -99,7 +99,7 @@ def _matrix_power(state: Elaboration, at: Node, base: Value, exponent: Value) ->
 @rule("bars", "entrywise")
 def _on_paper(state: Elaboration, at: Node, u: Value) -> Value:
     if len(u.shape) > 1:
-        advice = "Write the entries with indices, or NumPy text such as X**2 or X @ X."
+        advice = "Write the entries with indices, or NumPy text: X**2, X @ X, maximum(X, 0)."
         state.misfit(at, "This may be of the whole matrix, or of each entry", u, advice=advice)
     return mapped(state, at, [u], absolute if at.op == "bars" else lambda term: term)
 

@@ -199,7 +199,7 @@ def _is_capital(node: Node) -> bool:
     return node.op == "name" and node.value[0].isupper()
 
 
-def _operands(node: Node) -> list[Node]:
+def operands(node: Node) -> list[Node]:
     """What an entrywise expression is made of."""
     found, stack = {node: None}, [node]
     while stack:
@@ -237,7 +237,7 @@ def _conventions(
                 yield _key(pair[1]), _ARRAY
     for node in order:
         if node.op in ("norm", "transpose", "inner", "diag", *_OF_A_MATRIX):
-            names = [n for arg in node.args[: 1 + (node.op == "inner")] for n in _operands(arg)]
+            names = [n for arg in node.args[: 1 + (node.op == "inner")] for n in operands(arg)]
             names = [n for n in names if n.op == "name" and known.sorts[n.value] != NUMBER]
             if all(map(_is_capital, names)):
                 yield from ((name.value, MATRIX) for name in names)

@@ -170,3 +170,12 @@ def test_shared_parts_are_read_once_and_depth_is_refused():
     assert shapes(lambda x, W: network(x, W, 12)) == "W[n,n] x[n]"
     with pytest.raises(FormulaError, match="nested too deeply"):
         pose(lambda x, W: network(x, W, 500))
+
+
+@pytest.mark.parametrize("shape", [(2, 4), (4, 2)])
+def test_a_sum_over_singular_values_has_only_numpys(shape):
+    X = np.random.default_rng(0).normal(size=shape)
+    cubes = np.sum(np.linalg.svd(X, compute_uv=False) ** 3)
+    assert evaluate(term("sum(svdvals(X)**3)"), {"X": X}) == pytest.approx(cubes)
+    with pytest.raises(FormulaError, match="number of singular values"):
+        pose("sum(exp(svdvals(X)))")

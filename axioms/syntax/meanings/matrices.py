@@ -10,7 +10,8 @@ from axioms.kernel.terms import NOUGHT, ONE, Term, mul, node, num
 from axioms.syntax import tree
 from axioms.syntax.elaboration import Elaboration, Value, chosen, entry_of, rule
 from axioms.syntax.meanings.indices import whole
-from axioms.syntax.tree import PAPER, Node, apply, refuse
+from axioms.syntax.sorts import ENTRYWISE, operands
+from axioms.syntax.tree import PAPER, Node, apply, new_nodes, number, refuse
 
 _MOST_EXPANDED = 4  # The side of a list of lists whose determinant is written out.
 
@@ -29,8 +30,10 @@ def _reduce(state: Elaboration, at: Node, u: Value) -> Value | Node:
         advice = f"Write np.{at.value.kind}imum(u, 0), or name the axis."
         refuse("The second argument here is an axis.", at.span, advice)
     (kind, _, keep, _), axes, inner = at.value, _axes(state, at, u), at.args[0]
-    if inner.op == "singular_values" and kind in ("sum", "max") and not keep:
-        return Value((), partial(_over_singular_values, state, kind, state.value(inner.args[0])))
+    leaves = [n for n in operands(inner) if n.op not in ENTRYWISE and state.value(n).shape]
+    is_spectral = [(leaf.op, leaf.value) for leaf in leaves] == [("singular_values", None)]
+    if is_spectral and not keep and (kind == "sum" or (kind == "max" and inner is leaves[0])):
+        return _over_padded(state, at, leaves[0])
     if inner.op == "reshape" and len(axes) == len(u.shape) and not keep:
         return tree.reduce(kind, inner.args[0])
     lengths = [u.shape[k] for k in axes]
@@ -46,6 +49,29 @@ def _reduce(state: Elaboration, at: Node, u: Value) -> Value | Node:
         return quotient(total, state.lengths.final(mul(*lengths))) if kind == "mean" else total
 
     return Value(tuple(ONE if k in axes else u.shape[k] for k in kept), entry)
+
+
+def _over_padded(state: Elaboration, at: Node, values: Node) -> Value:
+    """The kernel has a singular value for each column. Those beyond NumPy's are 0, and so make no
+    difference to the largest, or to a sum of a function that is 0 there."""
+
+    def with_values(new: Node) -> Node:
+        made = {values: new}
+        for old in new_nodes(at.args, made):
+            args = tuple(made[arg] for arg in old.args)
+            made[old] = old if args == old.args else Node(old.op, args, old.value, old.span)
+        return made[at.args[0]]
+
+    def reduced(variant: str) -> Value:
+        marked = Node(values.op, values.args, variant, values.span)
+        return state.value(Node("reduce", (with_values(marked),), at.value), at.span)
+
+    at_zero, padded, exact = (
+        state.value(with_values(number(0))),
+        reduced("padded"),
+        reduced("exact"),
+    )
+    return Value((), lambda: (padded if state.simple(at_zero.at()) is NOUGHT else exact).at())
 
 
 @rule("norm")
@@ -217,23 +243,20 @@ def _eigenvalues(state: Elaboration, at: Node, u: Value) -> Value:
     return Value((_side(state, at, u),), lambda i: entry_of(_of_matrix(state, at.op, u), i))
 
 
-def _over_singular_values(state: Elaboration, kind: str, u: Value) -> Term:
-    """The kernel has one for each column. Those beyond NumPy's are 0."""
-    return state.fold(kind, u.shape[1:], partial(entry_of, _of_matrix(state, "singular_values", u)))
-
-
 @rule("singular_values")
 def _singular_values(state: Elaboration, at: Node, u: Value) -> Value:
     if len(u.shape) != 2:
         state.misfit(at, "This needs a matrix, and has", u)
     state.spectral = True
     state.traverse("max", u.shape, at.span)
+    if at.value == "padded":
+        return Value(u.shape[1:], lambda i: entry_of(_of_matrix(state, at.op, u), i))
     rows, columns = map(state.lengths.resolved, u.shape)
     count = rows if not (rows - columns).names and (rows - columns).value < 0 else columns
 
     def entry(place: Term) -> Term:
         if place is ONE:
-            return _over_singular_values(state, "max", u)
+            return state.fold("max", u.shape[1:], partial(entry_of, _of_matrix(state, at.op, u)))
         spare = state.lengths.final(rows + columns - count * 2)
         if spare.names or spare.value < 0:
             advice = "Take their sum or the largest, or make the matrix square."

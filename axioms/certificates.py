@@ -11,10 +11,10 @@ from typing import Any
 from axioms import printing
 from axioms.errors import InputError, InvalidCertificate, either, stoppable
 from axioms.kernel import clock
-from axioms.kernel.certificates import FORMAT, STATUSES, Json, Offered, Result, offered, status_of
+from axioms.kernel.certificates import FORMAT, STATUSES, Json, Offered, offered
 from axioms.kernel.checker import Checked, check
 from axioms.kernel.encoding import Malformed
-from axioms.output.saving import MOST_BYTES
+from axioms.output.saving import MOST_BYTES, Result, status_of
 
 Source = Json | str | os.PathLike[str]
 

@@ -18,8 +18,9 @@ from numpy.typing import NDArray
 
 from axioms.atoms import FORMS
 from axioms.kernel.clock import tick
+from axioms.kernel.functions import FUNCTIONS
 from axioms.kernel.functions.record import everywhere
-from axioms.kernel.terms import BINDERS, FUNCTIONS, OF_A_MATRIX, Term, is_integer
+from axioms.kernel.terms import BINDERS, OF_A_MATRIX, Term, is_integer
 
 Floats = NDArray[np.float64]
 Lengths = tuple[int, ...]  # Those of the binders around a subterm, innermost first.

@@ -16,9 +16,9 @@ from axioms.coq.terms import Declined
 from axioms.coq.theorems import source
 from axioms.errors import InputError
 from axioms.kernel import clock
-from axioms.kernel.certificates import status_of
 from axioms.kernel.checker import Checked
 from axioms.output.files import replacing
+from axioms.output.saving import status_of
 
 LIBRARY = Path(__file__).with_name("library")
 FLAGS = ("-q", "-w", "none")

@@ -14,9 +14,10 @@ from typing import Any, NamedTuple
 from flint import fmpq, fmpq_mat, fmpq_mpoly_ctx
 
 from axioms.kernel.clock import TooLarge, tick
+from axioms.kernel.functions import FUNCTIONS
 from axioms.kernel.regions import Region
 from axioms.kernel.signs import NEGATIVE, NONNEGATIVE, NONPOSITIVE, POSITIVE
-from axioms.kernel.terms import FUNCTIONS, INDEXED, PI, Term, add, apply, mul, num, walk
+from axioms.kernel.terms import INDEXED, PI, Term, add, apply, mul, num, walk
 
 Polynomial = Any  # An fmpq_mpoly.
 ATOMS = 64

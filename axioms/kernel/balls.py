@@ -15,9 +15,10 @@ from flint import arb, fmpq
 
 from axioms.kernel.calculus import derivative
 from axioms.kernel.clock import tick
+from axioms.kernel.functions import FUNCTIONS
 from axioms.kernel.functions.record import NO_BALL
 from axioms.kernel.intervals import BITS, Interval, precision
-from axioms.kernel.terms import FUNCTIONS, Term, is_integer, walk
+from axioms.kernel.terms import Term, is_integer, walk
 
 Ball = Any  # An arb.
 

@@ -6,9 +6,10 @@ from itertools import combinations
 
 from axioms.errors import InvalidCertificate
 from axioms.kernel.clock import tick
+from axioms.kernel.functions import FUNCTIONS
 from axioms.kernel.regions import Region
 from axioms.kernel.signs import NEGATIVE, POSITIVE
-from axioms.kernel.terms import FUNCTIONS, NOUGHT, ONE, Term, add, apply, mul, node, walk
+from axioms.kernel.terms import NOUGHT, ONE, Term, add, apply, mul, node, walk
 
 Matrix = tuple[tuple[Term, ...], ...]
 

@@ -1,10 +1,10 @@
-"""Certificates: statements as terms, and the evidence for each verdict on them, as JSON."""
+"""Reading a certificate: statements as terms, and the evidence for each verdict on them."""
 
-from collections.abc import Iterable, Iterator, Mapping, Sequence
+from collections.abc import Iterator, Mapping, Sequence
 from typing import Any, NamedTuple
 
-from axioms.kernel.checker import Checked, Step
-from axioms.kernel.encoding import Malformed, Reader, Writer
+from axioms.kernel.checker import Step
+from axioms.kernel.encoding import Malformed, Reader
 from axioms.kernel.rules import RULES
 from axioms.kernel.statements import KINDS, Statement
 
@@ -12,7 +12,6 @@ FORMAT = 3
 STATUSES = {"proved": True, "refuted": False, "unknown": None}
 SIGNATURES = {name: rule.arguments for name, rule in RULES.items()}
 Json = Mapping[str, Any]
-Result = tuple[Statement, Checked | None]  # An unknown has no evidence.
 
 
 class Offered(NamedTuple):
@@ -21,24 +20,6 @@ class Offered(NamedTuple):
     statement: Statement
     status: str
     steps: Sequence[Step]
-
-
-def status_of(checked: Checked | None) -> str:
-    return "unknown" if checked is None else "proved" if checked.holds else "refuted"
-
-
-def certificate(results: Iterable[Result]) -> dict[str, Any]:
-    plain = Writer()
-    entries = {
-        statement.name: {
-            "status": status_of(checked),
-            "kind": type(statement).__name__,
-            "statement": plain(statement),
-            "steps": plain(checked.steps) if checked else [],
-        }
-        for statement, checked in results
-    }
-    return {"format": FORMAT, "terms": plain.rows, "results": entries}
 
 
 def offered(data: Json) -> Iterator[Offered]:

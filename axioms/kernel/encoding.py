@@ -1,4 +1,4 @@
-"""Statements and steps as JSON. Reading checks every type, so rules see only what they declare.
+"""Statements and steps from JSON. Every type is checked, so rules see only what they declare.
 
 A term is the number of a row in one table, whose rows refer to earlier ones.
 """
@@ -15,9 +15,10 @@ from flint import fmpq
 from axioms.kernel import arrays
 from axioms.kernel.checker import Step
 from axioms.kernel.clock import tick
+from axioms.kernel.functions import FUNCTIONS
 from axioms.kernel.intervals import INFINITY, MINUS_INFINITY, Interval
-from axioms.kernel.signs import RELATIONS, SYMBOLS, Signs
-from axioms.kernel.terms import BINDERS, FUNCTIONS, OF_A_MATRIX, Term, bound, node, num, var, walk
+from axioms.kernel.signs import RELATIONS, Signs
+from axioms.kernel.terms import BINDERS, OF_A_MATRIX, Term, bound, node, num, var
 
 _ARITIES = dict.fromkeys((*FUNCTIONS, *OF_A_MATRIX, "abs"), 1)
 _ARITIES |= {"pi": 0, "pow": 2, "max": 2, **dict.fromkeys(BINDERS, 2)}
@@ -28,31 +29,6 @@ Terms = tuple[Term, ...]
 
 class Malformed(Exception):
     """JSON that is no part of any certificate."""
-
-
-class Writer:
-    def __init__(self) -> None:
-        self.rows: list[list[Any]] = []
-        self._numbers: dict[Term, int] = {}
-
-    def __call__(self, value: Any) -> Any:
-        if isinstance(value, Term):
-            for sub in walk(value, lambda sub: sub not in self._numbers):
-                if sub not in self._numbers:
-                    label = [] if sub.value is None else [self(sub.value)]
-                    self.rows.append([sub.op, *label, *(self._numbers[arg] for arg in sub.args)])
-                    self._numbers[sub] = len(self.rows) - 1
-            return self._numbers[value]
-        if isinstance(value, fmpq | Interval):
-            return str(value)
-        if isinstance(value, tuple):
-            return [self(item) for item in value]
-        if isinstance(value, Mapping):
-            return {key: self(item) for key, item in value.items()}
-        if is_dataclass(value):
-            parts = ((f, getattr(value, f.name)) for f in fields(value) if f.compare)
-            return {f.name: self(part) for f, part in parts if part is not f.default}
-        return SYMBOLS[value] if isinstance(value, frozenset) else value
 
 
 class Reader:

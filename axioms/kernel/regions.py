@@ -10,18 +10,10 @@ from flint import fmpq
 from axioms.errors import InvalidCertificate
 from axioms.kernel import arrays, intervals
 from axioms.kernel.clock import tick
+from axioms.kernel.functions import FUNCTIONS
 from axioms.kernel.intervals import BITS, REALS, Interval, meet, point, precision, with_signs
 from axioms.kernel.signs import NONZERO, POSITIVE, Signs, flipped
-from axioms.kernel.terms import (
-    FUNCTIONS,
-    INDEXED,
-    NOUGHT,
-    Term,
-    primitive,
-    resolve,
-    substitute,
-    walk,
-)
+from axioms.kernel.terms import INDEXED, NOUGHT, Term, primitive, resolve, substitute, walk
 
 Fact = tuple[Term, Signs]
 Key = tuple[str, tuple[Fact, ...], frozenset[Term]]

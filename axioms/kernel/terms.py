@@ -9,7 +9,7 @@ from __future__ import annotations
 
 from collections.abc import Callable, Iterable, Mapping, Sequence
 from functools import lru_cache
-from typing import TYPE_CHECKING, Any
+from typing import Any
 from weakref import WeakValueDictionary
 from zlib import crc32
 
@@ -19,11 +19,8 @@ from axioms.errors import InvalidCertificate
 from axioms.kernel.clock import TooLarge, tick
 from axioms.kernel.signs import ANY, SYMBOLS, Signs
 
-if TYPE_CHECKING:
-    from axioms.kernel.functions.record import Primitive
-
-# The records are written in terms, so `kernel.functions` fills this in as the kernel is imported.
-FUNCTIONS: dict[str, Primitive] = {}
+# Each function's known values. They are terms, so `kernel.functions` enters them on import.
+EXACT: dict[str, Callable[[Term], Term | None]] = {}
 BRANCHES = ("abs", "max", "if")
 SYMBOL_KINDS = ("size", "index", "array", "map")
 BINDERS = ("sum", "prod", "sup", "table")
@@ -244,7 +241,7 @@ def power(base: Term, exponent: Term) -> Term:
 def apply(function: str, argument: Term) -> Term:
     if function == "abs":
         return num(abs(argument.value)) if argument.op == "num" else node("abs", (argument,))
-    return FUNCTIONS[function].exact(argument) or node(function, (argument,))
+    return EXACT[function](argument) or node(function, (argument,))
 
 
 def maximum(first: Term, second: Term) -> Term:

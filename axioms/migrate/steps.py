@@ -1,11 +1,11 @@
-"""The steps by which formats 1 and 2 chose a witness or a modulus, as today's `witness`.
+"""The steps of formats 1 and 2 in today's rules. Each choice of a value is now a `witness`.
 
 Nothing here is trusted: the kernel checks the steps that come out.
 """
 
 from __future__ import annotations
 
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from contextlib import suppress
 from typing import Any
 
@@ -29,14 +29,25 @@ RETIRED: dict[str, tuple[Any, ...]] = {
     "example": (tuple[Term, ...],),
     "modulus": (fmpq,),
 }
+# The rules that are now a use of another: the types of their arguments, and how that use begins.
+_RESTATED: dict[str, tuple[tuple[Any, ...], Step]] = {
+    "widen": ((), ("forget", ())),
+}
 _ON_THE_WAY = ("choose", "proposition_2", "no_modulus")
 _REFUTING = ("chord", "drop", "bend", "rise", "tilt", "curve", "pairs")
 
 
 def steps_of(statement: Statement, holds: bool, evidence: Json) -> list[Step]:
     typed, rows = Reader(evidence.get("terms")), Reader([])(evidence.get("steps"), list)
-    steps = [typed.step(row, SIGNATURES | RETIRED) for row in rows]
-    return with_witnesses(statement.goals(holds), steps)
+    return with_witnesses(statement.goals(holds), [read_step(typed, row) for row in rows])
+
+
+def read_step(typed: Reader, row: Any, signatures: Mapping[str, Any] = SIGNATURES) -> Step:
+    match row:
+        case [str(rule), *_] if rule in _RESTATED:
+            kinds, start = _RESTATED[rule]
+            return *start, *typed.step(row, {rule: kinds})[1:]
+    return typed.step(row, {**signatures, **RETIRED})
 
 
 def with_witnesses(goals: Sequence[Goal], steps: Sequence[Step]) -> list[Step]:

@@ -17,12 +17,12 @@ from axioms.kernel.goals import Goal, Not, Sequent
 from axioms.kernel.logic import Exists
 from axioms.kernel.statements import Holds, Shape
 from axioms.kernel.terms import NOUGHT, Term, node, num
-from axioms.migrate.steps import RETIRED
+from axioms.migrate.steps import read_step
 from axioms.prover.guesses.numeric import middle
 from axioms.prover.rounds import Rounds, new_search
 from axioms.prover.state import Stuck
 
-_SIGNATURES = SIGNATURES | RETIRED | {"written_out": (int,)}
+_SIGNATURES = SIGNATURES | {"written_out": (int,)}
 _WITNESSES = ("written_out", "choose", "instance", "no_modulus", "chord", "drop", "bend", "example")
 _MOST_TERMS = 200
 
@@ -35,7 +35,7 @@ def steps_for_sums(statement: Shape | Holds, holds: bool, evidence: Json) -> lis
     if holds:
         found = rounds.prove(*statement.claims())
     else:
-        old = [typed.step(row, _SIGNATURES) for row in rows if row and row[0] in _WITNESSES]
+        old = [read_step(typed, row, _SIGNATURES) for row in rows if row and row[0] in _WITNESSES]
         with suppress(Stuck, KeyError, ValueError):
             found = _refutation(rounds, statement, old)
         found = found or rounds.prove(statement.denial())

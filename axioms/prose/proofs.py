@@ -11,9 +11,10 @@ from typing import TypeVar
 from axioms.errors import stoppable
 from axioms.kernel import clock
 from axioms.kernel.checker import Checked
+from axioms.kernel.functions import FUNCTIONS
 from axioms.kernel.goals import Sign
 from axioms.kernel.statements import Statement
-from axioms.kernel.terms import FUNCTIONS, walk
+from axioms.kernel.terms import walk
 from axioms.prose import formats, layout, unknowns
 from axioms.prose.layout import Line, listed, sentences
 from axioms.prose.pen import DEEPEST, Pen

@@ -7,19 +7,11 @@ from dataclasses import dataclass, field
 from flint import fmpq
 
 from axioms.kernel.calculus import is_affine
+from axioms.kernel.functions import FUNCTIONS
 from axioms.kernel.intervals import Infinity, Interval
 from axioms.kernel.regions import Region
 from axioms.kernel.signs import ANY, NONNEGATIVE, NONPOSITIVE, POSITIVE, ZERO, Signs, flipped
-from axioms.kernel.terms import (
-    FUNCTIONS,
-    ONE,
-    Term,
-    add,
-    base_and_exponent,
-    coefficient,
-    tidy,
-    walk,
-)
+from axioms.kernel.terms import ONE, Term, add, base_and_exponent, coefficient, tidy, walk
 from axioms.printing import numbers
 from axioms.printing.parts import factors_of, length
 from axioms.printing.typeset import RELATION

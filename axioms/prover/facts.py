@@ -74,7 +74,7 @@ def without_idle_facts(search: Search, goal: Sign, spared: frozenset[str] = froz
             kept.remove(index)
     if len(kept) == len(goal.region.facts):
         raise Stuck(goal)
-    return search.by(goal, "forget", tuple(kept)) if kept else search.by(goal, "widen")
+    return search.by(goal, "forget", tuple(kept))
 
 
 def without_variable(search: Search, goal: Sign) -> Proof:

@@ -7,12 +7,12 @@ from collections.abc import Iterable, Iterator
 from axioms.kernel.algebra import GENERATORS, Algebra, Polynomial, Ratio, factors
 from axioms.kernel.calculus import derivative, is_affine
 from axioms.kernel.clock import TooLarge
+from axioms.kernel.functions import FUNCTIONS
 from axioms.kernel.goals import Defined
 from axioms.kernel.regions import Region
 from axioms.kernel.rules.regularity import conditions
 from axioms.kernel.spread import Spread
 from axioms.kernel.terms import (
-    FUNCTIONS,
     NOUGHT,
     ONE,
     Term,

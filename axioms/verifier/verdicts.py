@@ -9,10 +9,9 @@ from typing import Any, NoReturn
 
 from axioms import printing
 from axioms.errors import UnknownKey
-from axioms.kernel.certificates import certificate
 from axioms.kernel.statements import Function
 from axioms.output.phrases import listing
-from axioms.output.saving import save_certificate
+from axioms.output.saving import certificate, save_certificate
 from axioms.output.wrapping import wrapped
 from axioms.prose.explanations import Explanation, explain
 from axioms.prose.proofs import proof

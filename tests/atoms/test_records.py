@@ -20,10 +20,11 @@ from axioms.atoms.abbreviations import POLYGAMMAS
 from axioms.atoms.floats import evaluate
 from axioms.atoms.record import Forms
 from axioms.atoms.symbolic import to_sympy
+from axioms.kernel.functions import FUNCTIONS
 from axioms.kernel.functions.record import Primitive
 from axioms.kernel.goals import Defined
 from axioms.kernel.rules.regularity import conditions
-from axioms.kernel.terms import FUNCTIONS, node, var
+from axioms.kernel.terms import node, var
 from axioms.prover.guesses.numeric import at, value_at
 from axioms.syntax.problems import pose
 

@@ -13,13 +13,14 @@ from axioms.atoms import FORMS
 from axioms.kernel.calculus import derivative
 from axioms.kernel.checker import subgoals
 from axioms.kernel.clock import TooLarge
+from axioms.kernel.functions import FUNCTIONS
 from axioms.kernel.functions.gamma import LOG_GAMMAS
 from axioms.kernel.goals import Defined, Sign
 from axioms.kernel.intervals import INFINITY, MINUS_INFINITY, Interval, point, precision
 from axioms.kernel.regions import Region
 from axioms.kernel.rules.regularity import conditions
 from axioms.kernel.signs import POSITIVE
-from axioms.kernel.terms import FUNCTIONS, Term, apply, node, num, var
+from axioms.kernel.terms import Term, apply, node, num, var
 
 from .oracle import NOISE, NoValue, Undefined, contains, mp, real, sign, value
 from .strategies import examples

@@ -8,8 +8,8 @@ import pytest
 
 from axioms.atoms import RESERVED
 from axioms.certificates import confirm
-from axioms.kernel.certificates import status_of
 from axioms.kernel.rules import RULES
+from axioms.output.saving import status_of
 
 DATA = Path(__file__).parents[1] / "data"
 GOLDEN = {path.stem: json.loads(path.read_text()) for path in DATA.glob("certificates/*.json")}

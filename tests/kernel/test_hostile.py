@@ -9,11 +9,11 @@ import pytest
 from axioms.certificates import check_certificate
 from axioms.errors import FormulaError, InputError, InvalidCertificate
 from axioms.kernel.checker import check, close
-from axioms.kernel.encoding import Writer
 from axioms.kernel.goals import Continuous
 from axioms.kernel.intervals import REALS
 from axioms.kernel.regions import Region
 from axioms.kernel.statements import Satisfies
+from axioms.output.saving import Writer
 from axioms.syntax.ranges import parse_interval
 from axioms.syntax.scalars import parse
 from axioms.syntax.statements import read_entailment, read_function

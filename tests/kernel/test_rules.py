@@ -66,7 +66,7 @@ def test_only_a_forged_step_is_refused_or_leaves_a_false_subgoal(topic, name, ro
 
 def test_a_term_must_be_defined_on_the_box_that_it_is_widened_to():
     goal = sign("sqrt(x)", ">=", where=("x**3", ">"))
-    assert any(map(oracle.is_false, subgoals(goal, ("widen",))))
+    assert any(map(oracle.is_false, subgoals(goal, ("forget", ()))))
 
 
 def test_a_rule_is_refused_on_another_kind_of_goal():

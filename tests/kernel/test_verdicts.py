@@ -12,10 +12,10 @@ from axioms.certificates import check_certificate
 from axioms.errors import InputError, InvalidCertificate
 from axioms.kernel.certificates import offered
 from axioms.kernel.checker import check, subgoals
-from axioms.kernel.encoding import Writer
 from axioms.kernel.goals import Not, Sequent
 from axioms.kernel.rules import RULES
 from axioms.kernel.statements import Satisfies
+from axioms.output.saving import Writer
 from axioms.syntax.statements import read_function
 
 from .oracle import is_false

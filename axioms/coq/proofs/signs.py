@@ -80,8 +80,8 @@ def empty(task: Task, guides: Guides) -> None:
     task.sign(NOUGHT, POSITIVE, guides[0])
 
 
-@follows("widen", "forget")
-def widen(task: Task, guides: Guides, *_: object) -> None:
+@follows("forget")
+def forget(task: Task, guides: Guides, *_: object) -> None:
     """Facts that the guide does without do no harm."""
     task.prove(guides[-1])
 

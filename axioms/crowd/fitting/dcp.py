@@ -16,10 +16,11 @@ from flint import fmpq
 from axioms.atoms import FORMS
 from axioms.atoms.symbolic import symbol, to_sympy
 from axioms.errors import InputError
+from axioms.kernel.functions import FUNCTIONS
 from axioms.kernel.intervals import Interval
 from axioms.kernel.regions import Region
 from axioms.kernel.signs import POSITIVE, flipped
-from axioms.kernel.terms import FUNCTIONS, NOUGHT, Term, add, apply, is_integer, primitive, walk
+from axioms.kernel.terms import NOUGHT, Term, add, apply, is_integer, primitive, walk
 
 _EXACT_EXPONENTS = 1024  # CVXPY keeps p/q as it is while |p| + q is at most this.
 

@@ -4,6 +4,7 @@ from collections.abc import Iterable
 
 from axioms.kernel.arrays import is_whole, shape
 from axioms.kernel.clock import tick
+from axioms.kernel.functions import FUNCTIONS
 from axioms.kernel.goals import Along, Continuous, Defined, Goal, Sign
 from axioms.kernel.regions import Region
 from axioms.kernel.rules.registry import ARB, defined, opened, require, rule
@@ -11,7 +12,6 @@ from axioms.kernel.signs import ANY, NEGATIVE, NONNEGATIVE, NONZERO, POSITIVE, Z
 from axioms.kernel.terms import (
     BINDERS,
     BRANCHES,
-    FUNCTIONS,
     INDEXED,
     OF_A_MATRIX,
     Term,

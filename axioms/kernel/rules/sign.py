@@ -130,12 +130,6 @@ def empty(goal: Valued | Not | Sequent) -> list[Goal]:
     return [Sign(NOUGHT, goal.region, POSITIVE)]
 
 
-@rule("widen")
-def widen(goal: Sign) -> list[Goal]:
-    """What holds on the whole box holds on the part where the facts do."""
-    return [defined(goal.term, goal.region.whole), goal.on(goal.region.whole)]
-
-
 @rule("face")
 def face(goal: Sign, name: str, upper: bool, strictly: bool) -> list[Goal]:
     """A term that moves away from 0 as a variable leaves one end has the sign it has at that end.

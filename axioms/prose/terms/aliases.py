@@ -4,8 +4,8 @@ from __future__ import annotations
 
 from collections.abc import Container
 
+from axioms.kernel.functions import FUNCTIONS
 from axioms.kernel.terms import (
-    FUNCTIONS,
     NOUGHT,
     ONE,
     Term,

@@ -126,11 +126,11 @@ def empty(pen: Pen, step: Step, name: Name) -> str:
     return pen.prove(step.children[0])
 
 
-@wording("widen", "whole_box")
-def widen(pen: Pen, step: Step, name: Name) -> str:
+@wording("forget", "whole_box")
+def forget(pen: Pen, step: Step, name: Name) -> str:
     """An argument by a derivative may leave the region, so then the reader is told."""
     defined, whole = step.children
     opening = "the sign below holds even without the conditions." * (
-        isinstance(step.goal, Sign) and not is_routine(whole)
+        step.arguments == ((),) and not step.goal.region.symbols and not is_routine(whole)
     )
     return sentences(opening, pen.aside(defined), pen.prove(whole, name, stated=True))

@@ -29,12 +29,6 @@ def _hence(pen: Pen, step: Step, name: Name) -> str:
     return f"hence ${name} {pen.relation(name, step.goal.signs)}$."
 
 
-@wording("forget")
-def forget(pen: Pen, step: Step, name: Name) -> str:
-    *conditions, wider = step.children
-    return sentences(pen.aside(*conditions), pen.prove(wider, name))
-
-
 @wording("anchor", gist="monotonicity")
 def anchor(pen: Pen, step: Step, name: Name) -> str:
     variable, at, upper, *_ = step.arguments

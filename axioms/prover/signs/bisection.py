@@ -196,7 +196,7 @@ def _to_faces(search: Search, box: _Box, samples: Samples | None, roomy: bool) -
         return
     if region.facts:
         if samples and Samples(region.whole, term).signs(term) <= goal.signs | {0}:
-            yield partial(search.by, goal, "widen")
+            yield partial(search.by, goal, "forget", ())
         return
     side = 1 if 1 in goal.signs else -1
     for name in sorted(term.names):

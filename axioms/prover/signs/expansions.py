@@ -17,13 +17,14 @@ from flint import fmpq
 
 from axioms.kernel.calculus import derivative
 from axioms.kernel.checker import Step
+from axioms.kernel.functions import FUNCTIONS
 from axioms.kernel.goals import Sign
 from axioms.kernel.intervals import Interval, hull, point, with_signs
 from axioms.kernel.regions import Region
 from axioms.kernel.rules.registry import inside
 from axioms.kernel.rules.tight import expansion
 from axioms.kernel.signs import NEGATIVE, POSITIVE, ZERO, Signs
-from axioms.kernel.terms import FUNCTIONS, NOUGHT, ONE, PI, Term, add, apply, replace, var, walk
+from axioms.kernel.terms import NOUGHT, ONE, PI, Term, add, apply, replace, var, walk
 from axioms.prover import forms
 from axioms.prover.guesses.numeric import ball_at, centre, middle
 from axioms.prover.signs.bisection import cover, with_lemmas

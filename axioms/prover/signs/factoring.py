@@ -7,6 +7,7 @@ from functools import partial
 from flint import fmpq
 
 from axioms.kernel.algebra import Algebra
+from axioms.kernel.functions import FUNCTIONS
 from axioms.kernel.goals import Sign
 from axioms.kernel.intervals import (
     REALS,
@@ -28,7 +29,6 @@ from axioms.kernel.signs import (
     flipped,
 )
 from axioms.kernel.terms import (
-    FUNCTIONS,
     NOUGHT,
     ONE,
     Term,

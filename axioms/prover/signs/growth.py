@@ -16,11 +16,11 @@ from flint import fmpq
 
 from axioms.kernel.algebra import Algebra, Polynomial
 from axioms.kernel.clock import TooLarge, tick
+from axioms.kernel.functions import FUNCTIONS
 from axioms.kernel.intervals import REALS, Infinity, Interval
 from axioms.kernel.regions import Region
 from axioms.kernel.spread import Spread
 from axioms.kernel.terms import (
-    FUNCTIONS,
     NOUGHT,
     ONE,
     Term,

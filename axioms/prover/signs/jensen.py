@@ -6,13 +6,13 @@ from collections.abc import Iterator
 from functools import partial, reduce
 
 from axioms.kernel.calculus import derivative
+from axioms.kernel.functions import FUNCTIONS
 from axioms.kernel.goals import Sign
 from axioms.kernel.intervals import hull
 from axioms.kernel.regions import Region
 from axioms.kernel.rules.polynomials import side
 from axioms.kernel.signs import ZERO
 from axioms.kernel.terms import (
-    FUNCTIONS,
     NOUGHT,
     ONE,
     Term,

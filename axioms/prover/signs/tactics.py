@@ -240,7 +240,7 @@ def _by_contradiction(search: Search, goal: Sign) -> Iterator[Attempt]:
 
             def attempt(fact: Term = fact, signs: Signs = ANY - signs) -> Proof:
                 opposite = Sign(fact, goal.region, signs)
-                search.remember(opposite, search.by(opposite, "widen"))
+                search.remember(opposite, search.by(opposite, "forget", ()))
                 return with_lemmas(search, goal, (fact,), (signs,))
 
             yield attempt

@@ -107,10 +107,6 @@ USES = {
         (sign("x", ">", where=("x**2", "<")),),
         (sign("x", ">", where=("x**2", "<=")),),
     ],
-    "widen": [
-        (sign("x**2", ">=", where=("x**3", ">")),),
-        (sign("x", "<", where=("x**3", ">")),),
-    ],
     "face": [
         (sign("exp(x) - 1", ">", x="(0, 1]"), "x", False, True),
         (sign("x", ">", x=UNIT), "x", False, True),

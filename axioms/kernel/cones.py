@@ -29,15 +29,33 @@ def _bits(p: Polynomial) -> int:
     return max(map(fmpq.height_bits, p.coeffs()), default=0)
 
 
+def _may_be_long(p: Polynomial, images: Sequence[Polynomial]) -> bool:
+    """Count the monomials that may come. Each group of variables that the images mix keeps its
+    degree."""
+    degree = int(p.total_degree())
+    if math.comb(degree + len(images) - 1, degree) <= _MOST_TERMS:
+        return False
+    supports = [set(image.monoms()) for image in images]
+    groups: list[set[tuple[int, ...]]] = []
+    for support in supports:
+        mixed = support.union(*(group for group in groups if group & support))
+        groups = [*(group for group in groups if not group & support), mixed]
+    members = [[i for i, support in enumerate(supports) if support <= group] for group in groups]
+    kinds = {tuple(int(sum(m[i] for i in own)) for own in members) for m in p.monoms()}
+    counts = (
+        map(math.comb, (k + len(own) - 1 for k, own in zip(kind, members, strict=True)), kind)
+        for kind in kinds
+    )
+    return sum(map(math.prod, counts)) > _MOST_TERMS
+
+
 def _composed(p: Polynomial, images: Sequence[Polynomial]) -> Polynomial:
     """A form with linear forms in place of its variables."""
     tick()
     if p.is_constant():
         return p
-    used = [image for image, degree in zip(images, p.degrees(), strict=True) if degree]
-    count, degree = len({m for image in used for m in image.monoms()}), int(p.total_degree())
-    bits = _bits(p) + degree * max(map(_bits, used))
-    if math.comb(degree + count - 1, degree) > _MOST_TERMS or bits > _MOST_BITS:
+    bits = _bits(p) + int(p.total_degree()) * max(map(_bits, images))
+    if bits > _MOST_BITS or _may_be_long(p, images):
         raise TooLarge
     return p.compose(*images)
 

@@ -6,6 +6,7 @@ from itertools import pairwise
 from flint import fmpq
 
 from axioms.errors import InvalidCertificate
+from axioms.kernel.calculus import derivative
 from axioms.kernel.cones import Cone
 from axioms.kernel.goals import Convex, Goal, Sign
 from axioms.kernel.intervals import Interval
@@ -188,3 +189,15 @@ def weighted_jensen(
         Sign(goal.term * side(goal) - gap - rest, region, ZERO),
         _upward(goal, rest),
     ]
+
+
+@rule("tangent_plane")
+def tangent_plane(goal: Sign, at: tuple[fmpq, ...]) -> list[Goal]:
+    """A smooth convex function on a box lies above its tangent plane at any point of the box."""
+    term, box, names = goal.term * side(goal), goal.region.whole, goal.term.names
+    require(len(at) == len(names), "The point has other coordinates.")
+    place = dict(zip(sorted(names), at, strict=True))
+    smooth = defined(term, box, names)
+    require(all(n in box.box and box.box[n].has(place[n]) for n in names), "The point is outside.")
+    slopes = (substitute(derivative(term, n), place) * (var(n) - place[n]) for n in place)
+    return [smooth, Convex(term, box, names), _upward(goal, add(substitute(term, place), *slopes))]

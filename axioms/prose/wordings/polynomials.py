@@ -76,9 +76,13 @@ def _why_nonnegative(pen: Pen, addends: Sequence[Term]) -> str:
     return f", since {listed([*bounds, *squares])}" * bool(bounds or squares)
 
 
-def _is_renamed(first: Term, second: Term) -> bool:
-    names = dict(zip(sorted(first.names), map(var, sorted(second.names)), strict=False))
-    return len(first.names) == 1 and substitute(first, names) is second
+def _rotated(steps: Sequence[Step], names: Sequence[str]) -> list[Step]:
+    """The steps for the first one's term with the variables rotated, if there is one for each."""
+    orders = ([*names[k:], *names[:k]] for k in range(1, len(names) if steps else 0))
+    turns = (dict(zip(names, map(var, order), strict=True)) for order in orders)
+    images = {substitute(steps[0].goal.term, turn) for turn in turns}
+    found = [each for each in steps[1:] if each.goal.term in images]
+    return found if len(found) == len(names) - 1 else []
 
 
 @wording("decomposition", gist="a sum of terms that are never negative")
@@ -92,7 +96,7 @@ def decomposition(pen: Pen, step: Step, name: Name) -> str:
     if multiplier is not ONE:
         total = product([*factors_of(total), node("pow", (multiplier, num(-1)))])
     hard = [each for each in signs if not is_routine(each)]
-    alike = [each for each in hard[1:] if _is_renamed(hard[0].goal.term, each.goal.term)]
+    alike = _rotated(hard, sorted(goal.term.names))
     reasons = pen.aside(*defined, equal, positive)
     vanishing = _weighted(scale, idle)
     if multiplier is not ONE:
@@ -118,13 +122,12 @@ def decomposition(pen: Pen, step: Step, name: Name) -> str:
             f"${pen(vanishing)} = 0$, so ${left} {relation}${_why_nonnegative(pen, live)}."
         )
     elif alike:
-        (own,), others = hard[0].goal.term.names, [min(each.goal.term.names) for each in alike]
         rest = [t for t in live if all(t is not each.goal.term for each in (hard[0], *alike))]
         identity = (
             f"{'by the conditions ' * bool(idle)}${left}$ is "
             f"{f'${pen(scale)}$ times ' * (scale != 1)}"
-            f"the sum of ${pen(hard[0].goal.term)}$ and of the same with "
-            f"${', '.join(map(pen.variable, others))}$ for ${pen.variable(own)}$"
+            f"the cyclic sum of ${pen(hard[0].goal.term)}$ over "
+            f"${', '.join(map(pen.variable, sorted(goal.term.names)))}$"
             f"{f', plus ${pen(_sum(rest))}$' * bool(rest)}"
             f"{f', over ${pen(multiplier)}$' * (multiplier is not ONE)}."
         )
@@ -133,7 +136,7 @@ def decomposition(pen: Pen, step: Step, name: Name) -> str:
     else:
         identity = f"${left} = {pen(total)} {relation}${_why_nonnegative(pen, live)}."
     parts = [pen.prove(each) for each in hard if each not in alike]
-    likewise = f"the same goes for the other variables{_on_faith(*alike)}." * bool(alike)
+    likewise = f"the other terms of that sum are alike{_on_faith(*alike)}." * bool(alike)
     closing = f"so ${left} {relation}$." * bool(hard)
     return sentences(opening, reasons, identity, then("here", sentences(*parts)), likewise, closing)
 
@@ -278,3 +281,21 @@ def weighted_jensen(pen: Pen, step: Step, name: Name) -> str:
     like = replace(name, negated=name.negated != (side(goal) < 0))
     ending = "" if rest is NOUGHT else _as_new(pen, last, "that bound", like)
     return sentences(opening, function, curvature, pen.aside(*needs), jensen, ending)
+
+
+@wording("tangent_plane", gist="a tangent plane")
+def tangent_plane(pen: Pen, step: Step, name: Name) -> str:
+    goal, (smooth, shape, plane) = step.goal, step.children
+    opening, name = pen.named(name, goal.term)
+    upright = name.over(fmpq(side(goal)))
+    place = dict(zip(sorted(goal.term.names), map(num, step.arguments[0]), strict=True))
+    where = "above" if 1 in name.signs(goal.signs) else "below"
+    return sentences(
+        opening,
+        pen.aside(smooth),
+        pen.prove(shape, upright, stated=True),
+        f"so it lies {where} its tangent plane at the point with {pen.assignments(place)}, which "
+        f"is ${pen(upright.value(plane.goal.term))}$.",
+        pen.aside(plane),
+        f"hence ${name} {pen.relation(name, goal.signs)}$.",
+    )

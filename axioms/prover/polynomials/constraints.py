@@ -102,8 +102,13 @@ def homogenisations(search: Search, goal: Sign, then: Then) -> Iterator[Attempt]
         sides = system.term(high), system.term(-low)
         is_positive = min(*high.coeffs(), *(-low).coeffs()) > 0
         is_cone = all(region.box[name][:2] == (0, INFINITY) for name in fact.names)
-        if signs == ZERO or (is_positive and is_cone and goal.term.names <= fact.names):
-            degree = max(parts) - min(parts)
+        degree = max(parts) - min(parts)
+        is_signed = all(region.box[name].signs <= NONNEGATIVE for name in fact.names)
+        if (
+            (is_signed or degree == 1)
+            if signs == ZERO
+            else is_positive and is_cone and goal.term.names <= fact.names
+        ):
             is_product = len(high) == 1 and low.is_constant() and degree == len(fact.names) > 2
             for turn in (0, 1, -1) if is_product else (0,):
                 yield partial(_scaled, search, goal, fact, signs, *sides, degree, turn, then)

@@ -10,7 +10,15 @@ from axioms.kernel.clock import TooLarge
 from axioms.kernel.goals import Sign
 from axioms.kernel.signs import NEGATIVE, NONNEGATIVE, NONPOSITIVE, NONZERO, POSITIVE, ZERO
 from axioms.prover import forms
-from axioms.prover.polynomials import constraints, differences, gram, means, roots, squares
+from axioms.prover.polynomials import (
+    constraints,
+    differences,
+    gram,
+    means,
+    roots,
+    squares,
+    tangents,
+)
 from axioms.prover.polynomials.scatter import scatter, with_edges
 from axioms.prover.polynomials.system import System, is_homogeneous
 from axioms.prover.signs.bisection import with_lemmas
@@ -74,6 +82,8 @@ def _attempts(search: Search, system: System, changes: int, thorough: bool) -> T
         yield from ((0.6, each) for each in constraints.homogenisations(search, goal, then))
     if not system.roots and not (is_scaled and system.equations):
         yield 0.6, partial(differences.by_differences, search, system)
+    if not system.roots and not changes:
+        yield from ((0.5, each) for each in tangents.attempts(search, goal, then))
     if identity:
         yield 1, partial(squares.by_identity, search, system, identity)
     if system.equations and (is_scaled or not is_homogeneous(system.cleared[0])):
@@ -113,6 +123,7 @@ def _without_roots(search: Search, system: System, then: roots.Then) -> Iterator
     if plain := all(base.op in ("var", "num") for base in bases):
         yield partial(constraints.by_new_roots, search, system, then)
     if not few and forms.is_algebraic(goal.term):
+        yield from tangents.attempts(search, goal, then)
         is_hopeful = False
         for attempt in means.attempts(search, goal, then):
             is_hopeful = True

@@ -13,8 +13,8 @@ from axioms.kernel.balls import Ball, Expansion
 from axioms.kernel.calculus import derivative
 from axioms.kernel.goals import Sign
 from axioms.kernel.intervals import BITS
-from axioms.kernel.signs import ANY, NONNEGATIVE, NONPOSITIVE, ZERO, Signs
-from axioms.kernel.terms import Term, substitute, var, walk
+from axioms.kernel.signs import ANY, NONNEGATIVE, NONPOSITIVE, NONZERO, POSITIVE, ZERO, Signs
+from axioms.kernel.terms import ONE, Term, num, substitute, var, walk
 from axioms.prover import forms
 from axioms.prover.guesses.numeric import (
     PRECISIONS,
@@ -24,11 +24,13 @@ from axioms.prover.guesses.numeric import (
     landmarks,
     middle,
     signs_at,
+    simplest,
     to_float,
     width,
 )
 from axioms.prover.guesses.places import inner_point
-from axioms.prover.signs.faces import from_any_face
+from axioms.prover.signs.angles import by_special_values
+from axioms.prover.signs.faces import from_any_face, has_side
 from axioms.prover.state import Attempt, Point, Proof, Search, Stuck
 
 _MOST_CUTS, _FARTHEST = 70, 10**60
@@ -45,6 +47,7 @@ def refuse_at(goal: Sign, place: Point, precisions: Iterable[int] = PRECISIONS[:
 
 def constant(search: Search, goal: Sign) -> Proof:
     """A term with no variables: raise the precision, and try cancelling before it gets dear."""
+    special = partial(by_special_values, search, goal)
     for bits in PRECISIONS:
         signs = goal.region.signs(goal.term, bits)
         if signs <= goal.signs:
@@ -53,7 +56,7 @@ def constant(search: Search, goal: Sign) -> Proof:
             break
         if bits == PRECISIONS[1] and 0 in goal.signs:
             try:
-                return search.by(goal, "identity")
+                return search.first(goal, (partial(search.by, goal, "identity"), special), 1)
             except Stuck:
                 continue
     place = inner_point(goal.region) if goal.region.facts else centre(goal.region)
@@ -99,6 +102,36 @@ class _Box:
             if _has(self.form(fact, order), ANY - signs):
                 lemma = ("lemmas", (fact,), (ANY - signs,))
                 return [lemma, ("evident",), ("mean_value", order), ("enclose", BITS)]
+        return None
+
+    def by_multiplier(self, search: Search) -> Proof | None:
+        """Where a condition's edge crosses the box, take away the multiple of it that leaves the
+        term flat across that edge (Lagrange)."""
+        goal, names = self.goal, frozenset(self.widths)
+        expansion = self.expansion(names)
+        if not expansion or not has_side(goal) or any(term.branching for term in self.terms):
+            return None
+
+        def gradient(term: Term) -> np.ndarray:
+            slopes = (expansion.at_centre(derivative(term, name)) for name in self.widths)
+            return np.array([float(slope.mid()) for slope in slopes]) * list(self.widths.values())
+
+        term = goal.term * (1 if 1 in goal.signs else -1)
+        for fact, signs in goal.region.facts:
+            if signs == NONZERO or not fact.names or _has(self.form(fact, 1), NONZERO):
+                continue
+            normal = gradient(fact)
+            with np.errstate(all="ignore"):
+                ratio = gradient(term) @ normal / (normal @ normal)
+            if not math.isfinite(ratio) or not ratio or (-1 if ratio > 0 else 1) in signs:
+                continue
+            exact = fmpq(*float(ratio).as_integer_ratio())
+            weight = simplest(exact - abs(exact) / 10**6, exact + abs(exact) / 10**6)
+            addends = term - fact * weight, forms.product([(num(weight), 1), (fact, 1)])
+            rest = Sign(addends[0], goal.region, POSITIVE | (goal.signs & ZERO))
+            if rest.term.names and self.form(rest.term, 2) > 0:
+                search.remember(rest, [("mean_value", 2)])
+                return search.by(goal, "decomposition", ONE, addends)
         return None
 
     def margin(self) -> float:
@@ -151,6 +184,8 @@ def _cover(search: Search, box: _Box, cuts: int, roomy: bool) -> Proof:
     proof = box.by_mean_value(1)
     if not proof and cuts > 3 and size < 400 and len(box.widths) < 4:
         proof = box.by_mean_value(2)
+    if not proof and cuts > 3 and region.facts and size < 400 and len(box.widths) > 1:
+        proof = box.by_multiplier(search)
     # With room to spare, balls alone will close the box, and much sooner.
     plain = (
         roomy

@@ -5,13 +5,14 @@ from __future__ import annotations
 from collections.abc import Iterator
 from functools import partial, reduce
 
+from flint import fmpq
+
 from axioms.kernel.calculus import derivative
 from axioms.kernel.functions import FUNCTIONS
 from axioms.kernel.goals import Sign
 from axioms.kernel.intervals import hull
 from axioms.kernel.regions import Region
 from axioms.kernel.rules.polynomials import side
-from axioms.kernel.signs import ZERO
 from axioms.kernel.terms import (
     NOUGHT,
     ONE,
@@ -28,6 +29,7 @@ from axioms.kernel.terms import (
 from axioms.prover import forms
 from axioms.prover.guesses.numeric import Samples
 from axioms.prover.polynomials.scatter import scatter
+from axioms.prover.polynomials.tangents import on_diagonal
 from axioms.prover.signs.conditions import bounding_steps
 from axioms.prover.signs.substitution import range_of
 from axioms.prover.state import Attempt, Proof, Search, Stuck
@@ -72,9 +74,19 @@ def _by_jensen(search: Search, goal: Sign, outer: Term, name: str, values: Value
     # A rest that varies is a second problem, and seldom an easier one.
     if -1 in seen or (1 in seen and not _is_constant(goal, rest)):
         raise Stuck(goal)
-    interval, bend = reduce(hull, (range_of(at, region) for at in places)), outer
-    for _ in range(2):
-        bend = derivative(bend, name)
+    interval = reduce(hull, (range_of(at, region) for at in places))
+    first = min(places[0].names)
+    walls = [
+        at for fact, _ in region.facts if fact.names == {first} for at in forms.roots(fact, first)
+    ]
+    if walls and interval.low == 0 and all(at.op == "var" for at in places):
+        # The interval needs rational ends, so measure in units of an end such as π.
+        outer, interval = (
+            substitute(outer, {name: walls[0] * var(name)}),
+            interval._replace(high=fmpq(1), high_open=False),
+        )
+        places = tuple(at / walls[0] for at in places)
+    bend = derivative(derivative(outer, name), name)
     if -1 in Samples(Region({name: interval}), bend).signs(bend):
         raise Stuck(goal)
     return search.by(goal, "weighted_jensen", outer, name, interval, weights, places, rest)
@@ -90,7 +102,6 @@ def _constraints(goal: Sign, name: str, names: list[str]) -> Iterator[tuple[Term
     for fact, _ in goal.region.facts:
         if fact.names != set(names):
             continue
-        diagonal = substitute(fact, dict.fromkeys(names, var(name)))
         found, product = _separated(fact, name), mul(*map(var, names))
         if found and not (fact - add(*(substitute(found[0], {name: var(n)}) for n in names))).names:
             level = found[0]
@@ -98,12 +109,8 @@ def _constraints(goal: Sign, name: str, names: list[str]) -> Iterator[tuple[Term
             level = apply("log", var(name))
         else:
             continue
-        if roots := forms.roots(diagonal, name):
-            yield level, roots[0]
-            continue
-        samples = Samples(Region({name: goal.region.box[names[0]]}), diagonal)
-        for place in samples.simplest_with(diagonal, ZERO)[:1]:
-            yield level, num(place[name])
+        if at := on_diagonal(fact, goal.region, names):
+            yield level, at
 
 
 def _by_tangent(search: Search, goal: Sign, name: str, f: Term, g: Term, at: Term) -> Proof:

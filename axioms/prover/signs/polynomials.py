@@ -4,8 +4,10 @@ from __future__ import annotations
 
 from collections.abc import Callable
 from contextlib import suppress
+from typing import Any
 
 from axioms.kernel import smt
+from axioms.kernel.checker import Step
 from axioms.kernel.clock import TooLarge
 from axioms.kernel.goals import Sign
 from axioms.kernel.signs import (
@@ -15,10 +17,15 @@ from axioms.kernel.signs import (
 from axioms.kernel.terms import (
     ONE,
     Term,
+    apply,
+    coefficient,
+    mul,
+    replace,
     walk,
 )
 from axioms.prover import forms
 from axioms.prover.guesses.numeric import nearby
+from axioms.prover.polynomials.differences import by_coefficients
 from axioms.prover.polynomials.tactics import by_algebra
 from axioms.prover.signs.bisection import refuse_at
 from axioms.prover.state import Proof, Search, Stuck
@@ -76,3 +83,22 @@ def by_classical_bounds(search: Search, goal: Sign) -> Proof:
         return search.by(goal, *step, last=lambda _: proof)
     finally:
         search.depth -= 2
+
+
+def by_tangent_bounds(search: Search, goal: Sign) -> Proof:
+    """The coefficients may show the sign once exp(x) is written as 1 + x plus a term ≥ 0."""
+    products = {}
+    for atom in (sub for sub in walk(goal.term) if forms.is_atom(sub)):
+        parts = [coefficient(addend) for addend in forms.addends(atom.args[0])]
+        if atom.op != "exp" or any(t.op != "var" or k.q != 1 for k, t in parts):
+            raise Stuck(goal)
+        products[atom] = mul(*(apply("exp", t) ** k for k, t in parts))
+    new = replace(goal.term, products)
+    bounds = tuple(_BOUNDS["exp"](t.args[0], t)[0] for t in walk(new) if t.op == "exp")
+    steps: list[Step] = [("lemmas", bounds, (NONNEGATIVE,) * len(bounds))]
+    steps[:0] = [("rewrite", goal.term, new)] * (new is not goal.term)
+    informed: Any = goal
+    for step in steps:
+        informed = search.apply(informed, *step)[-1]
+    search.remember(informed, by_coefficients(search, informed))
+    return search.chain(goal, steps)

@@ -46,7 +46,8 @@ from axioms.prover.signs.factoring import (
     by_inverse,
     by_parts,
 )
-from axioms.prover.signs.polynomials import by_classical_bounds, by_z3
+from axioms.prover.signs.minima import from_minimum
+from axioms.prover.signs.polynomials import by_classical_bounds, by_tangent_bounds, by_z3
 from axioms.prover.signs.substitution import (
     by_new_variable,
     on_level_set,
@@ -148,11 +149,11 @@ def _for_identity(search: Search, goal: Sign, algebraic: bool) -> Tries:
 
 def _with_plainer_facts(search: Search, goal: Sign, samples: Samples) -> Tries:
     yield 0.9, partial(without_equation, search, goal)
+    if goal.region.facts and search.at_top:
+        yield 0.7, partial(by_bounds, search, goal)
     if any(fact.names - goal.term.names for fact, _ in goal.region.facts):
         yield 0.9, partial(without_variable, search, goal)
         yield 0.9, partial(without_idle_facts, search, goal, goal.term.names)
-    if goal.region.facts and search.at_top:
-        yield 0.7, partial(by_bounds, search, goal)
     for fact, signs in goal.region.facts:
         if signs == NONZERO and samples.signs(fact) == NONZERO:
             yield 0.9, partial(search.by, goal, "cases", fact, (NEGATIVE, POSITIVE))
@@ -170,6 +171,11 @@ def _for_inequality(search: Search, goal: Sign, samples: Samples, algebraic: boo
         roomy = not tight.is_singular(goal) and (algebraic or not tight.dips_to_0(goal, samples))
     if algebraic and search.at_top and len(term.names) > 1 and has_side(goal):
         yield 1, partial(as_a_claim, search, goal)
+    is_smooth = not algebraic and not search.depth and len(term.names) > 1 and has_side(goal)
+    if is_smooth and bounded and not roomy and 0 in goal.signs and len(term.names) < 4:
+        yield 0.7, partial(from_minimum, search, goal)
+    if is_smooth and not bounded and search.at_top:
+        yield 0.2, partial(by_tangent_bounds, search, goal)
     if not roomy and has_side(goal) and all(signs != ZERO for _, signs in region.facts):
         yield 0.95, partial(by_clearing, search, goal, samples)
     if factorable:

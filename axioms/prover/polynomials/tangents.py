@@ -22,7 +22,7 @@ _MOST_CHOICES = 30
 
 
 def on_diagonal(term: Term, region: Region, names: list[str]) -> Term | None:
-    """A value, 0 only if no other is found, that makes the term 0 if all these variables have it."""
+    """A value that makes the term 0 if all these variables have it. It is 0 only at need."""
     first = names[0]
     diagonal = substitute(term, dict.fromkeys(names, var(first)))
     samples = Samples(

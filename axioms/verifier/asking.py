@@ -10,10 +10,11 @@ from typing import Any
 from axioms import printing
 from axioms.errors import FormulaError, InputError, either
 from axioms.kernel import clock
-from axioms.kernel.signs import ANY, NONZERO, ZERO, Signs, flipped
+from axioms.kernel.signs import ANY, NONNEGATIVE, NONZERO, ZERO, Signs, flipped
 from axioms.kernel.statements import PROPERTIES, SHAPES, Function, Holds, Shape
 from axioms.kernel.statements.function import comparisons
 from axioms.kernel.terms import Term, primitive, tidy, under_binders, walk
+from axioms.prover.arrays.samples import seems
 from axioms.prover.domain import refuse_undefined
 from axioms.prover.natural_domain import natural
 from axioms.prover.regions import is_inhabited, refuse_nonconvex
@@ -111,6 +112,11 @@ def statement_in(problem: Problem, wanted: str) -> Shape | Holds:
         )
         if (number := tidy(modulus)).op == "num" and number.value <= 0:
             raise InputError(f"A modulus is above 0, not {number.value}.")
+        if not seems(number, function.region, NONNEGATIVE):
+            raise InputError(
+                f"A modulus is not negative, but {printing.formula(modulus):.60} can be. Give its "
+                'parameters ranges, such as "(0, oo)".'
+            )
         modulus = number if number.op == "num" and not modulus.names else modulus
     if reason := vacuity(function, wanted):
         raise InputError(reason)

@@ -64,11 +64,11 @@ def with_best_modulus(
     """
     if some.status != "proved" or shape.modulus is not None or not SHAPES[shape.wanted].has_modulus:
         return some
-    if shape.function.symbols:
-        return some
     assert some.checked is not None
     smooth, function = shape.wanted != "strongly-convex", sample.function
     *before, chosen = some.checked.derivations
+    if function.symbols or chosen.arguments[0][0].op != "num":
+        return some
     if chosen.arguments[0][0].op != "num":
         return some  # It is a formula in the parameters.
 

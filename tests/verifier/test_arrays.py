@@ -127,3 +127,27 @@ def test_the_search_hunts_over_arrays():
 def test_a_domain_that_is_of_no_use_is_refused(formula, box, where, error, cause):
     with pytest.raises(error, match=cause):
         axioms.convex(formula, {"x[i]": box}, where=where)
+
+
+@pytest.mark.parametrize(
+    ("formula", "wanted", "modulus"),
+    [
+        ("a*x**2", "strongly-convex", "2*a"),
+        ("a*softplus(x/a)", "smooth", "1/(4*a)"),
+        ("a*abs(x)", "lipschitz", "a"),
+    ],
+)
+def test_each_value_of_a_parameter_has_a_modulus_of_its_own(formula, wanted, modulus):
+    verdict = axioms.decide(formula, wanted, parameters={"a": "(0, oo)"})
+    assert (checked(verdict), str(verdict.witness["modulus"])) == ("proved", modulus)
+
+
+@pytest.mark.parametrize("formula", ["a*x**2", "a*sum(x**2)"])
+def test_one_value_of_a_parameter_without_a_modulus_refutes(formula):
+    verdict = axioms.decide(formula, "strongly-convex", parameters={"a": "[0, 1]"})
+    assert (checked(verdict), verdict.witness["parameters"]["a"]) == ("refuted", 0)
+
+
+def test_a_modulus_that_can_be_negative_is_refused():
+    with pytest.raises(axioms.InputError, match="not negative, but lam can be"):
+        axioms.decide("lam*x**2", "smooth", wrt="x", modulus="lam")

@@ -157,9 +157,20 @@ def prove_some_modulus(search: Search, goal: OfShape) -> Proof:
     return search.first(goal.goal, attempts())
 
 
+def _scales(goal: OfShape) -> list[Term]:
+    """The weights of the function's addends, and small powers of the parameters that are numbers."""
+    weights = [
+        mul(*(f for f in (part.args if part.op == "mul" else ()) if not f.names & goal.moving))
+        for part in scalar_forms.addends(goal.term)
+    ]
+    fixed = Domain.of(goal.region, goal.term.names - goal.moving).variables.values()
+    powers = [x**k for x in fixed if x.op == "var" for k in (1, 2, -1, -2)]
+    return [t for t in weights + powers if t.names and goal.region.signs(t) == POSITIVE]
+
+
 def _small(goal: OfShape) -> Iterator[Term]:
     """1, the weights of the squares in the function, and the least eigenvalue of its matrices."""
-    yield ONE
+    yield from (ONE, *_scales(goal))
     with suppress(TooLarge):
         plain = normal(goal.term)
         bowls = map(squared_norm, Domain.of(goal.region, goal.moving).variables.values())
@@ -178,4 +189,5 @@ def _large(goal: OfShape) -> Iterator[Term]:
     matrices = add(ONE, *(squared_norm(array) for array in data if array.axes > 1))
     numbers = mul(*(x**2 + 1 for x in fixed if x.op == "var"))
     everything = add(ONE, *map(squared_norm, data))
-    yield from (ONE, sizes, matrices, everything, matrices * numbers, everything * numbers * sizes)
+    yield from (ONE, *(scales := _scales(goal)), sizes, matrices, everything, matrices * numbers)
+    yield from (everything * numbers * sizes, everything * numbers * sizes * add(ONE, *scales))

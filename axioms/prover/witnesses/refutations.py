@@ -82,7 +82,8 @@ def _without_modulus(goal: OfShape, hints: Sequence[Point]) -> Iterator[Witness]
     """A chord that is not below the graph defeats every modulus of strong convexity at once."""
     if goal.name == "strongly-convex":
         yield from _shapes(replace(goal, name="strictly-convex"), hints)
-    places = islice(_instances(goal, hints), 2 if goal.term.names - goal.moving else 1)
+    places = list(islice(_instances(goal, hints), 2 if hints else None))
+    places = places[:2] + places[2:][-2:] if goal.term.names - goal.moving else places[:1]
     for (place, _), side in product(places, range(1 + (goal.name == "smooth"))):
         yield place, ("no_modulus", *forms.fresh(goal.region), side)
 

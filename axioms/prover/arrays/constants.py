@@ -158,7 +158,7 @@ def prove_some_modulus(search: Search, goal: OfShape) -> Proof:
 
 
 def _scales(goal: OfShape) -> list[Term]:
-    """The weights of the function's addends, and small powers of the parameters that are numbers."""
+    """The weights of the function's addends, and small powers of its scalar parameters."""
     weights = [
         mul(*(f for f in (part.args if part.op == "mul" else ()) if not f.names & goal.moving))
         for part in scalar_forms.addends(goal.term)

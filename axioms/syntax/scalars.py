@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import math
 from collections.abc import Collection, Mapping
 from typing import Any, NamedTuple
 
@@ -31,6 +32,7 @@ def formula_of(root: Node, names: Collection[str] | None = None, *, claim: bool 
     symbols = Symbols(dict.fromkeys(names_in(plain), 0), {}, (), 1)
     value = meanings.checked(symbols.state, plain, claim=claim)
     symbols.settle(0)
+    symbols.state.longest_written = math.inf
     if (written := value.at()).indexed:
         refuse("This needs a formula in numbers, and has an array.", root.span)
     return Formula(written, Source(root.span.text if root.span else "", symbols.state.spans))

@@ -20,7 +20,8 @@ from axioms.syntax.meanings.indices import ORIGIN
 from axioms.syntax.tree import Declared, Node
 
 MOST_VARIABLES = 12
-_MOST_DATA_WRITTEN, _MOST_SIDE_CHECKED = 400, 60  # Definiteness is checked in exact arithmetic.
+_MOST_DATA_WRITTEN = 24
+_MOST_SIDE_CHECKED = 60  # Definiteness is checked in exact arithmetic.
 
 
 def entry_keys(stem: str, names: Collection[str]) -> list[int]:

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+from dataclasses import replace
 from typing import cast
 
 from axioms.atoms.floats import evaluate
@@ -18,7 +19,10 @@ _ROUNDING = 1e-11  # Of the size of the terms. It allows for a condition number 
 
 def despite_rounding(outcome: Outcome) -> Outcome:
     """The outcome, or an unknown one if its witness fails by no more than rounding explains."""
-    if outcome.checked and not outcome.checked.holds and _share(outcome.checked) < _ROUNDING:
+    if not outcome.checked:
+        hint = "Some floats here were computed, so the claim may fail by their rounding alone."
+        return replace(outcome, reason=f"{outcome.reason} {hint}")
+    if not outcome.checked.holds and _share(outcome.checked) < _ROUNDING:
         reason = (
             "The claim fails of the floats as they stand, but only by an amount that their "
             "rounding explains. Give exact numbers, or write the computation into the formula, as "

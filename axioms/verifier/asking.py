@@ -112,7 +112,8 @@ def statement_in(problem: Problem, wanted: str) -> Shape | Holds:
         )
         if (number := tidy(modulus)).op == "num" and number.value <= 0:
             raise InputError(f"A modulus is above 0, not {number.value}.")
-        if not seems(number, function.region, NONNEGATIVE):
+        is_fixed = not modulus.names & function.moving  # `Shape` refuses one that moves.
+        if is_fixed and not seems(number, function.region, NONNEGATIVE):
             raise InputError(
                 f"A modulus is not negative, but {printing.formula(modulus):.60} can be. Give its "
                 'parameters ranges, such as "(0, oo)".'

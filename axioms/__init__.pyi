@@ -3,6 +3,7 @@ from .errors import DomainError as DomainError
 from .errors import FormulaError as FormulaError
 from .errors import InputError as InputError
 from .errors import InvalidCertificate as InvalidCertificate
+from .verifier.answers import Answer as Answer
 from .verifier.classification import Classification as Classification
 from .verifier.classification import classify as classify
 from .verifier.objective import Objective as Objective
@@ -11,6 +12,13 @@ from .verifier.questions import decide as decide
 from .verifier.questions import prove as prove
 from .verifier.regularisation import LeastWeight as LeastWeight
 from .verifier.regularisation import least_weight as least_weight
+from .verifier.solving import conjugate as conjugate
+from .verifier.solving import convex_set as convex_set
+from .verifier.solving import maximum as maximum
+from .verifier.solving import minimum as minimum
+from .verifier.solving import prox as prox
+from .verifier.solving import subdifferential as subdifferential
+from .verifier.solving import when as when
 from .verifier.verdicts import Report as Report
 from .verifier.verdicts import Verdict as Verdict
 from .verifier.verification import verify as verify

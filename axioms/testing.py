@@ -7,6 +7,7 @@ from collections.abc import Iterable
 from typing import TYPE_CHECKING, Any
 
 from axioms.errors import InputError
+from axioms.verifier import solving
 from axioms.verifier.deciding import TIMEOUT
 from axioms.verifier.objective import Objective, require_objective
 from axioms.verifier.questions import Ranges, decide, prove
@@ -16,14 +17,21 @@ if TYPE_CHECKING:
     from axioms.verifier.verdicts import Verdict
 
 __all__ = [
+    "assert_conjugate",
     "assert_convex",
+    "assert_convex_set",
     "assert_fails",
     "assert_holds",
     "assert_is",
     "assert_is_not",
+    "assert_maximum",
+    "assert_minimum",
     "assert_not_convex",
     "assert_proved",
+    "assert_prox",
     "assert_refuted",
+    "assert_subdifferential",
+    "assert_when",
 ]
 
 # pytest and unittest leave this module's frames out of a failure's traceback.
@@ -86,6 +94,49 @@ def assert_proved(inequality: Any, box: Ranges = None, **options: Any) -> None:
 def assert_refuted(inequality: Any, box: Ranges = None, **options: Any) -> None:
     """Raise `AssertionError` unless `prove`, given these arguments, refutes the inequality."""
     _expect("refuted", [prove(inequality, box, **options)])
+
+
+def assert_minimum(formula: Any, claim: Any, box: Ranges = None, **options: Any) -> None:
+    """Raise `AssertionError` unless `minimum`, given these arguments, proves the claim."""
+    _expect("proved", [solving.minimum(formula, box, claim=_given(claim), **options)])
+
+
+def assert_maximum(formula: Any, claim: Any, box: Ranges = None, **options: Any) -> None:
+    """Raise `AssertionError` unless `maximum`, given these arguments, proves the claim."""
+    _expect("proved", [solving.maximum(formula, box, claim=_given(claim), **options)])
+
+
+def assert_conjugate(formula: Any, claim: Any, box: Ranges = None, **options: Any) -> None:
+    """Raise `AssertionError` unless `conjugate`, given these arguments, proves the claim."""
+    _expect("proved", [solving.conjugate(formula, box, claim=_given(claim), **options)])
+
+
+def assert_prox(formula: Any, claim: Any, box: Ranges = None, **options: Any) -> None:
+    """Raise `AssertionError` unless `prox`, given these arguments, proves the claim."""
+    _expect("proved", [solving.prox(formula, box, claim=_given(claim), **options)])
+
+
+def assert_subdifferential(formula: Any, claim: Any, box: Ranges = None, **options: Any) -> None:
+    """Raise `AssertionError` unless `subdifferential`, given these arguments, proves the claim."""
+    _expect("proved", [solving.subdifferential(formula, box, claim=_given(claim), **options)])
+
+
+def assert_when(
+    formula: Any, property: str, claim: Any, box: Ranges = None, **options: Any
+) -> None:
+    """Raise `AssertionError` unless the property is proved to hold just where the claim does."""
+    _expect("proved", [solving.when(formula, property, box, claim=_given(claim), **options)])
+
+
+def assert_convex_set(conditions: Any, box: Ranges = None, **options: Any) -> None:
+    """Raise `AssertionError` unless `convex_set`, given these arguments, proves the set convex."""
+    _expect("proved", [solving.convex_set(conditions, box, **options)])
+
+
+def _given(claim: Any) -> Any:
+    if claim is None:
+        raise InputError("Give the formula that is claimed to be the answer.")
+    return claim
 
 
 def _verdicts(objective: Objective, properties: tuple[str, ...], timeout: float) -> list[Verdict]:

@@ -3,10 +3,12 @@
 from __future__ import annotations
 
 import json
+import math
+import os
 from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass
 from functools import wraps
-from typing import TYPE_CHECKING, Any
+from typing import TYPE_CHECKING, Any, NoReturn
 
 import click
 
@@ -15,9 +17,29 @@ from axioms.output.files import check_paths
 from axioms.output.wrapping import wrapped
 
 if TYPE_CHECKING:
+    from axioms.verifier.answers import Answer
     from axioms.verifier.verdicts import Report, Verdict
 
 Command = Callable[..., None]
+_OF_AN_ANSWER = (
+    *("subject", "status", "statement", "explanation", "variables"),
+    *("expr", "low", "high", "point", "trusted"),
+)
+
+
+def _plain(value: Any) -> Any:
+    """For JSON, which has no infinity."""
+    if isinstance(value := getattr(value, "tolist", lambda: value)(), list | tuple):
+        return list(map(_plain, value))
+    return {math.inf: "oo", -math.inf: "-oo"}.get(value, value)
+
+
+def no_evidence(*paths: str) -> NoReturn:
+    """Fail, so that an older file is not taken for this run's."""
+    for path in paths:
+        older = " The file that is there is an older one." * os.path.exists(path)
+        click.echo(f"There is no such evidence, so {path} was not written.{older}", err=True)
+    raise SystemExit(1)
 
 
 @dataclass(frozen=True)
@@ -32,6 +54,22 @@ class Output:
         self._save(verdict)
         text = f"{wrapped(verdict.statement)}\n{verdict}"
         self.show(verdict, text, verdict.statement, {name: verdict})
+
+    def answer(self, answer: Answer, at: Mapping[str, Any]) -> None:
+        """An answer and, if values are given, its value there."""
+        if self.certificate is not None and answer.status == "proved":
+            answer.save(self.certificate)
+        value = {"value": _plain(answer(**at))} if at and answer.status == "proved" else {}
+        proof = {"proof": answer.proof()} if self.proof else {}
+        if self.as_json:
+            parts = {name: getattr(answer, name) for name in _OF_AN_ANSWER}
+            click.echo(json.dumps({**parts, **value, **proof}, indent=2, default=str))
+        else:
+            there = [f"value    {value['value']}"] if value else []
+            text = "\n".join([wrapped(answer.subject), str(answer), *there])
+            click.echo("\n\n".join([text, *proof.values()]))
+        if self.certificate is not None and answer.status != "proved":
+            no_evidence(self.certificate)
 
     def report(self, report: Report, **more: object) -> None:
         self._save(report)

@@ -196,6 +196,11 @@ def total(table: Term) -> Term:
     return node("sum", table.args) if body.loose else length * body
 
 
+def mixed(first: Term, a: fmpq, second: Term, b: fmpq) -> Term:
+    """a·first + b·second, for numbers or arrays."""
+    return over("table", shape(first), lambda *at: entry(first, *at) * a + entry(second, *at) * b)
+
+
 def squared_norm(term: Term) -> Term:
     """The square of a number, or the sum of the squares of an array's entries."""
     return over("sum", shape(term), lambda *places: entry(term, *places) ** 2)

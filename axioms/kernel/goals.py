@@ -10,6 +10,7 @@ from collections.abc import Callable
 from dataclasses import dataclass, replace
 from typing import Self
 
+from axioms.errors import InvalidCertificate
 from axioms.kernel.logic import (
     And,
     Compare,
@@ -212,6 +213,8 @@ def goals_of(proposition: Proposition, context: Region) -> list[Goal]:
             return [goal for part in parts for goal in goals_of(part, context)]
         case ForAll(domain, body):
             return goals_of(body, domain.within(context))
+        case Shaped(_, name, _, True) if name not in BASIC_SHAPES:
+            raise InvalidCertificate(f"No goal says that a term is {name}.")
         case Shaped(term, name, domain, True):
             return BASIC_SHAPES[name](term, domain.within(context), frozenset(domain.variables))
         case Shaped(term, name, domain):

@@ -166,13 +166,17 @@ def roles(region: Region, moving: frozenset[str]) -> tuple[Domain, Domain]:
     return parameters, Domain.of(region, moving, region.facts[len(fixed) :])
 
 
-def somewhere(term: Term, signs: Signs, region: Region) -> Proposition:
-    """The term has one of these signs at some point of the region."""
-    return Exists(Domain.of(region, region.names, region.facts), Compare(term, signs))
+def somewhere(term: Term, signs: Signs, region: Region, given: Iterable[str] = ()) -> Proposition:
+    """The term has one of these signs at some point of the region. `given` names stay free."""
+    return Exists(
+        Domain.of(region, region.names.difference(given), region.facts), Compare(term, signs)
+    )
 
 
-def lacks(term: Term, name: str, region: Region, moving: frozenset[str]) -> Proposition:
-    """For some value of the parameters, the term lacks the property on the region."""
-    parameters = Domain.of(region, region.names - moving)
+def lacks(
+    term: Term, name: str, region: Region, moving: frozenset[str], given: Iterable[str] = ()
+) -> Proposition:
+    """For some value of the parameters but the `given`, the term lacks the property."""
+    parameters = Domain.of(region, region.names.difference(moving, given))
     failure = Shaped(term, name, Domain.of(region, moving, region.facts), holds=False)
     return Exists(parameters, failure) if parameters.variables else failure

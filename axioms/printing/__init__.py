@@ -9,6 +9,7 @@ from typing import Any
 from axioms.kernel.statements import Function, Statement
 from axioms.kernel.statements.function import comparisons
 from axioms.kernel.terms import Term
+from axioms.printing import answers as answers
 from axioms.printing import statements
 from axioms.printing.conditions import logic
 from axioms.printing.folding import folded

@@ -8,9 +8,10 @@ from typing import Any
 
 from axioms.kernel.goals import Has, Not, Sign
 from axioms.kernel.statements import SHAPES, Holds, NeverConvex, Satisfies, Shape
+from axioms.kernel.statements.answers import ANSWERS
 from axioms.kernel.terms import Term
 from axioms.prose import formats, layout, proofs
-from axioms.prose.accounts import proved, refuted
+from axioms.prose.accounts import answers, proved, refuted
 from axioms.prose.accounts.scene import Account, Scene
 from axioms.prose.layout import Line, listed, sentences
 from axioms.prose.pen import Pen
@@ -47,6 +48,8 @@ def explain(outcome: Outcome) -> Explanation:
 def _account(pen: Pen, outcome: Outcome) -> Account:
     statement, checked = outcome.statement, outcome.checked
     assert checked
+    if isinstance(statement, ANSWERS):
+        return answers.account(pen, checked)
     steps = checked.derivations[len(statement.premises()) :]
     if not isinstance(statement, Shape | Holds | Satisfies | NeverConvex):
         return Account(f"by {proved.gists(steps)}.")

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import base64
 from collections.abc import Mapping, Sequence
 
 from axioms.output import markup
@@ -27,6 +28,21 @@ def verdict(outcome: Outcome, explanation: Explanation) -> markup.Html:
         markup.table([_row(outcome, explanation)]),
         _unfolding(outcome, ""),
         markup.element("small", *trusted),
+    )
+
+
+def answer(outcome: Outcome, picture: str) -> markup.Html:
+    """`picture` is an SVG file's text."""
+    if not outcome.checked:
+        return markup.element("div", markup.badge("unknown"), " ", outcome.reason)
+    source = f"data:image/svg+xml;base64,{base64.b64encode(picture.encode()).decode()}"
+    return markup.element(
+        "div",
+        markup.badge("proved"),
+        formats.html(proofs.passage(outcome).claim),
+        markup.Html(f'<img alt="A picture of the answer" src="{source}">'),
+        _unfolding(outcome, ""),
+        markup.element("small", f"Checked with {', '.join(outcome.checked.trusted)}."),
     )
 
 

@@ -2,7 +2,6 @@
 
 from __future__ import annotations
 
-import math
 from collections.abc import Iterator
 from dataclasses import dataclass, field
 from decimal import Decimal
@@ -14,14 +13,17 @@ from flint import fmpq
 from axioms.atoms.written import plus, times
 from axioms.errors import stoppable
 from axioms.kernel import clock
+from axioms.kernel.regions import Region
 from axioms.kernel.statements import NeverConvex, Satisfies
-from axioms.kernel.terms import Term, num, var
+from axioms.kernel.statements.answers import When, cases
+from axioms.kernel.terms import HALF, NOUGHT, ONE, Term, num, var
 from axioms.output import markup
 from axioms.output.wrapping import wrapped
-from axioms.prover.outcomes import Outcome, settle
+from axioms.prover.guesses.numeric import contains, value_at
+from axioms.prover.outcomes import Outcome
 from axioms.prover.rounds import new_search
-from axioms.prover.witnesses.weights import threshold_guess
-from axioms.verifier.brackets import LARGEST, Bracket
+from axioms.solve.ranges import find_ranges
+from axioms.verifier.answers import Answer
 from axioms.verifier.deciding import TIMEOUT, decide_statement
 from axioms.verifier.objective import Objective, model_of, require_objective, statement_of, varied
 from axioms.verifier.verdicts import Report, Verdict
@@ -31,6 +33,7 @@ if TYPE_CHECKING:
     from axioms.atoms.symbolic import Expression
 
 _WIDTH, _GRID = Fraction(1, 1000), 10_000
+_GAPS = (fmpq(1, 10_000), fmpq(1, 100))
 _AXIOMS = ("axiom1", "axiom2", "p1", "p2")
 
 
@@ -38,7 +41,7 @@ _AXIOMS = ("axiom1", "axiom2", "p1", "p2")
 class LeastWeight:
     """Convexity is refuted at the weight `low` and proved at `high`. It unpacks as `low, high`.
 
-    The weights that work form an interval, so none below `low` does. `status` is "found" when the
+    The certificate of `answer` says that no weight up to `low` works. `status` is "found" when the
     two are at most 1/1000 apart, or when `high` is 0; "none" when it is proved that no weight
     works; and otherwise "unknown". An end that was not established is None.
     """
@@ -50,6 +53,7 @@ class LeastWeight:
     report: Report | None  # The regularised loss at `high`.
     breaks: tuple[str, ...]  # What the loss is proved to have, and refuted to have at `high`.
     explanation: str
+    answer: Answer | None = field(default=None, compare=False)  # For which weights it is convex.
     _given: tuple[tuple[str, Objective], ...] = field(default=(), compare=False)  # L and R.
 
     def __iter__(self) -> Iterator[Fraction | None]:
@@ -92,7 +96,7 @@ def least_weight(
 ) -> LeastWeight:
     """Bracket the least λ ≥ 0 for which objective + λ·regulariser is convex.
 
-    Each verdict on the way has `timeout` seconds, and the search for the bracket six times that.
+    Each verdict on the way has `timeout` seconds, and the search over all weights six times that.
     """
     objective = require_objective(objective)
     penalty, parameters = varied(objective, regulariser), objective.parameters
@@ -102,41 +106,41 @@ def least_weight(
         factor = var(weight) if isinstance(weight, str) else num(fmpq(*weight.as_integer_ratio()))
         return plus(model_of(objective), times(factor, model_of(penalty)))
 
-    def at(weight: Fraction) -> Outcome:
-        return settle(_convexity(varied(objective, weighted(weight))), seconds, new_search())
+    def at(weight: Fraction) -> Verdict:
+        return decide_statement(_convexity(varied(objective, weighted(weight))), timeout=seconds)
 
-    bracket, seconds = Bracket(at, lambda _: _WIDTH), clock.seconds(timeout)
-    with clock.limit(6 * seconds):
-        if bracket.status(Fraction(0)) != "proved":
-            for guess in _guesses(objective, penalty):
-                bracket.status(guess)
-        if bracket.high is None:
-            name = next(
-                n
-                for n in ("lam", "weight", "mu", *(f"lam{i}" for i in range(9)))
-                if n not in (*parameters, *objective.slice, *_convexity(objective).function.box)
-            )
-            family = _convexity(
-                varied(objective, weighted(name), parameters={**parameters, name: "[0, oo)"})
-            )
-            never = decide_statement(NeverConvex(family.function, family.roles), timeout=timeout)
-            if never.status == "proved":
-                text = f"No weight {name} ≥ 0 works. {never.explanation}"
-                return LeastWeight("none", None, None, never, None, (), text, given)
-        bracket.narrow()
-
-    low, high = bracket.low, bracket.high
-    if high is None and verify(penalty, "convex", timeout=timeout)["convex"].status != "proved":
-        low = None  # Unless more weight never hurts, one that fails says nothing of smaller ones.
-    refutation = None if low is None else Verdict(bracket.outcomes[low])
-    lines = [f"Refuted at the weight {_decimal(low)}."] if low is not None else []
+    seconds, function = clock.seconds(timeout), _convexity(objective).function
+    taken = (*parameters, *objective.slice, *function.box)
+    name = next(
+        n for n in ("lam", "weight", "mu", *(f"lam{i}" for i in range(9))) if n not in taken
+    )
+    family = _convexity(
+        varied(objective, weighted(name), parameters={**parameters, name: "[0, oo)"})
+    )
+    ranges = " and ".join(f"{n} in {function.box[n]}" for n in function.variables)
+    lines = [f"The domain is {ranges}."]
+    answer = refutation = low = None
+    high: Fraction | None = Fraction(0)
+    if at(Fraction(0)).status != "proved":
+        question = When(family.function, "convex", (name,), HALF)
+        outcome = find_ranges(question, 6 * seconds, new_search(), _GAPS)
+        answer, (low, high) = Answer(outcome), _ends(outcome, name)
     if high is None:
-        lines.append(f"No weight up to {LARGEST:.0e} was proved to work, nor that none does.")
-        return LeastWeight("unknown", low, None, refutation, None, (), " ".join(lines), given)
+        never = decide_statement(NeverConvex(family.function, family.roles), timeout=timeout)
+        if never.status == "proved":
+            text = f"{lines[0]} No weight {name} ≥ 0 works. {never.explanation}"
+            return LeastWeight("none", None, None, never, None, (), text, answer, given)
+    if low is not None:
+        refutation = at(low)
+        lines.append(f"Refuted at the weight {_decimal(low)}{', and at each below' * bool(low)}.")
+    if high is None:
+        lines.append("No weight was proved to work, nor that none does.")
+        text = " ".join(lines)
+        return LeastWeight("unknown", low, None, refutation, None, (), text, answer, given)
     report = verify(varied(objective, weighted(high)), timeout=timeout)
     before = verify(objective, _AXIOMS, timeout=timeout)
     lines.append(f"Proved convex at the weight {_decimal(high)}.")
-    found = high == 0 or bracket.is_tight
+    found = high == 0 or (low is not None and high - low <= _WIDTH)
     if not found:
         lines.append("The weights in between stayed unknown.")
     changes = {name: (before[name].status, report[name].status) for name in _AXIOMS}
@@ -153,6 +157,7 @@ def least_weight(
         report,
         breaks,
         " ".join(lines),
+        answer,
         given,
     )
 
@@ -165,14 +170,21 @@ def _decimal(weight: Fraction) -> str:
     return f"{Decimal(weight.numerator) / weight.denominator:.4f}".rstrip("0").rstrip(".")
 
 
-def _guesses(objective: Objective, penalty: Objective) -> list[Fraction]:
-    """A bracket around the threshold that floats suggest. Proofs are easiest far from it."""
-    loss, regulariser = _convexity(objective).loss, _convexity(penalty).loss
-    try:
-        guess = threshold_guess(loss.formula.term, regulariser.formula.term, loss.region)
-    except clock.OutOfTime:
-        return []
-    if guess is None or guess > LARGEST:
-        return []
-    low = Fraction(max(0, math.floor(guess * _GRID) - 1), _GRID)
-    return [low, low + _WIDTH]
+def _ends(outcome: Outcome, name: str) -> tuple[Fraction | None, Fraction | None]:
+    """Decimals: one up to which every weight fails, and the first that is proved to work."""
+    statement, low, high = outcome.statement, None, None
+    assert isinstance(statement, When)
+    weights = Region({name: statement.function.parameters[name]})
+    for number, (facts, (verdict,)) in enumerate(
+        cases(statement.verdict) if outcome.checked else ()
+    ):
+        region = weights.assuming(facts)
+        ends = (*region.box[name][:2], *(value_at(var(name) - t, {}) for t, _ in region.facts))
+        marks = [(end * _GRID).floor() for end in ends if isinstance(end, fmpq)]
+        near = sorted({fmpq(mark + k, _GRID) for mark in marks for k in (-1, 0, 1)})
+        inside = [Fraction(int(w.p), int(w.q)) for w in near if contains(region, {name: w})]
+        if verdict is NOUGHT and not number:
+            low = max(inside, default=None)
+        elif verdict is ONE and high is None:
+            high = min(inside, default=None)
+    return low, high

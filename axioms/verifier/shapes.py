@@ -6,22 +6,25 @@ import math
 from collections.abc import Iterable
 from contextlib import suppress
 from dataclasses import replace
-from fractions import Fraction
 
 from flint import fmpq
 
 from axioms.kernel import clock
-from axioms.kernel.checker import Step, check
+from axioms.kernel.checker import Checked, Step, check
+from axioms.kernel.intervals import with_signs
+from axioms.kernel.signs import POSITIVE
 from axioms.kernel.statements import SHAPES, Function, Shape
-from axioms.kernel.terms import num
+from axioms.kernel.statements.answers import When
+from axioms.kernel.terms import HALF, num, var
 from axioms.prover.arrays.samples import seems_convex
 from axioms.prover.outcomes import Outcome, settle
-from axioms.prover.shapes.moduli import modulus_guess
 from axioms.prover.state import Search
 from axioms.prover.witnesses.chords import looks_convex
-from axioms.verifier.brackets import Bracket, on_grid
+from axioms.solve.ranges import seen_turn
+from axioms.solve.solving import FAILURES
 
-_SHARE = Fraction(19, 10_000)  # Of the upper end, so that the lower is within 0.2% either way.
+_MODULUS = "modulus_"
+_GAPS = (fmpq(1, 1500), fmpq(1, 50), fmpq(1, 4))  # Relative to the best modulus.
 
 
 def settle_shape(
@@ -34,7 +37,7 @@ def settle_shape(
     outcome = settle(shape, seconds, search, witnesses, most_rounds)
     if outcome.status == "refuted" and shape.wanted == "convex":
         return with_concavity(outcome, shape.function, seconds, search, shape.block)
-    return with_best_modulus(shape, shape, outcome, seconds, search)
+    return with_best_modulus(shape, outcome, seconds, search)
 
 
 def with_concavity(
@@ -55,56 +58,47 @@ def with_concavity(
     return refuted
 
 
-def with_best_modulus(
-    shape: Shape, sample: Shape, some: Outcome, seconds: float, search: Search
-) -> Outcome:
-    """Once some modulus is proved: the proof at the best one, beside the refutation of a better.
-
-    The guess comes from `sample`, which is the statement itself or a sum written out.
-    """
+def with_best_modulus(shape: Shape, some: Outcome, seconds: float, search: Search) -> Outcome:
+    """Once some modulus is proved: the proof at the best one, beside the refutation of a better."""
+    function = shape.function
     if some.status != "proved" or shape.modulus is not None or not SHAPES[shape.wanted].has_modulus:
         return some
-    assert some.checked is not None
-    smooth, function = shape.wanted != "strongly-convex", sample.function
-    *before, chosen = some.checked.derivations
-    if function.symbols or chosen.arguments[0][0].op != "num":
+    if function.symbols or shape.block or _MODULUS in function.region.names:
         return some
+    assert some.checked is not None
+    *before, chosen = some.checked.derivations
     if chosen.arguments[0][0].op != "num":
         return some  # It is a formula in the parameters.
+    parameters = {**function.parameters, _MODULUS: with_signs(POSITIVE)}
+    question = When(
+        replace(function, parameters=parameters), shape.wanted, (_MODULUS,), HALF, var(_MODULUS)
+    )
 
-    def at(modulus: Fraction) -> Outcome:
-        given = replace(shape, modulus=num(fmpq(modulus.numerator, modulus.denominator)))
-        return settle(given, seconds / 2, search, most_rounds=3 if sample is shape else 1)
+    def first(status: str, moduli: Iterable[fmpq]) -> Checked | None:
+        given = (replace(shape, modulus=num(modulus)) for modulus in moduli)
+        outcomes = (settle(each, seconds / 2, search, most_rounds=3) for each in given)
+        return next((outcome.checked for outcome in outcomes if outcome.status == status), None)
 
-    bracket = Bracket(at, lambda high: high * _SHARE, "proved" if smooth else "refuted")
-    with suppress(clock.OutOfTime), clock.limit(3 * seconds):
-        guess = modulus_guess(shape.wanted, function.formula.term, function.region, sample.moving)
-        if guess == 0:
-            return some  # Every modulus of an affine function's smoothness works.
-        bracket.status(_fraction(chosen.arguments[0][0].value))
-        for modulus in _around(_fraction(guess), smooth) if guess else ():
-            if not bracket.is_tight:
-                bracket.status(modulus)
-        bracket.narrow()
-    best, beyond = (bracket.high, bracket.low) if smooth else (bracket.low, bracket.high)
-    if best is None or not (proof := bracket.outcomes[best].checked):
+    safe, proof, refutation = -1 if shape.wanted == "strongly-convex" else 1, None, None
+    with suppress(*FAILURES), clock.limit(3 * seconds):
+        if (turn := seen_turn(question, search)) and (best := fmpq(*turn[0].as_integer_ratio())):
+            exact = [turn[1].value] if turn[1] and turn[1].op == "num" and turn[1].value else []
+            proof = first("proved", [*exact, *(_beside(best, gap * safe) for gap in _GAPS)])
+            refutation = first("refuted", (_beside(best, -gap * safe) for gap in _GAPS))
+    if proof is None:
         return some
     # The given modulus leaves the same goals as the step that chooses it.
+    assert isinstance(proof.statement, Shape)
     premises = sum(1 for tree in proof.derivations[: len(before)] for _ in tree)
-    choice = (chosen.rule, (num(fmpq(best.numerator, best.denominator)),))
-    checked = check(shape, True, (*proof.steps[:premises], choice, *proof.steps[premises:]))
-    refutation = None if beyond is None else bracket.outcomes[beyond].checked
-    return Outcome(shape, checked, beside=(refutation,) if refutation else ())
+    steps = (
+        *proof.steps[:premises],
+        (chosen.rule, (proof.statement.modulus,)),
+        *proof.steps[premises:],
+    )
+    return Outcome(shape, check(shape, True, steps), beside=(refutation,) if refutation else ())
 
 
-def _around(guess: Fraction, smooth: bool) -> list[Fraction]:
-    """Moduli just either side of the guess. A simple guess is likely exact, so it is tried too."""
-    width = guess * _SHARE
-    below = on_grid(guess - width / 3, width, math.floor)
-    above = on_grid(guess + width / 3, width, math.ceil)
-    exact = [guess] if guess.numerator * guess.denominator <= 2000 or guess.denominator == 1 else []
-    return [below, *exact, above] if smooth else [above, *exact, below]
-
-
-def _fraction(number: fmpq) -> Fraction:
-    return Fraction(int(number.p), int(number.q))
+def _beside(modulus: fmpq, gap: fmpq) -> fmpq:
+    """A short decimal, which is about this share more."""
+    grid = fmpq(10) ** (math.floor(math.log10(abs(modulus * gap))) - 1)
+    return (modulus * (1 + gap) / grid).round() * grid

@@ -9,6 +9,7 @@ from proofs.shah_zhou import (
     example_5,
     footnote_1,
     full_models,
+    global_minimum,
     hunt,
     lagrangian,
     minimisers,
@@ -37,5 +38,6 @@ CLAIMS = (
     *blocks.CLAIMS,
     *theorem_3.CLAIMS,
     *minimisers.CLAIMS,
+    *global_minimum.CLAIMS,
     *regularisers.CLAIMS,
 )

@@ -7,7 +7,7 @@ from typing import TYPE_CHECKING
 import click
 
 from axioms.cli import options
-from axioms.cli.answers import Output, deciding
+from axioms.cli.answers import Output, deciding, no_evidence
 from axioms.cli.roles import on_an_objective
 
 if TYPE_CHECKING:
@@ -30,7 +30,7 @@ def command(
 
     Convexity of the loss plus a multiple of REGULARISER is refuted at one weight and proved at
     another, at most 0.001 above it. The certificate has the evidence at the proved weight, or that
-    no weight works.
+    no weight works. Exits 1 if evidence that was asked for is not there to save.
 
     \b
     Example:
@@ -40,11 +40,12 @@ def command(
 
     result = least_weight(objective, regulariser, timeout=timeout)
     upper = result.refutation if result.status == "none" else result.report
-    for path, evidence in ((output.certificate, upper), (refutation, result.refutation)):
+    wanted = [
+        pair for pair in ((output.certificate, upper), (refutation, result.refutation)) if pair[0]
+    ]
+    for path, evidence in wanted:
         if path and evidence is not None:
             evidence.save(path)
-        elif path:
-            click.echo(f"There is no such evidence, so {path} was not written.", err=True)
     low, high = (None if end is None else float(end) for end in result)
     summary = {"status": result.status, "low": low, "high": high, "breaks": result.breaks}
     text = str(result) if result.report is None else f"{result}\n\n{result.report}"
@@ -52,3 +53,5 @@ def command(
     output.show(
         result, text, objective.formula, verdicts, **summary, explanation=result.explanation
     )
+    if missing := [path for path, evidence in wanted if path and evidence is None]:
+        no_evidence(*missing)

@@ -97,13 +97,6 @@ def _as_declared(term: Term, symbol: Term, lengths: list[Term], context: Region)
     return goals
 
 
-def _mixed(first: Term, a: fmpq, second: Term, b: fmpq) -> Term:
-    """a·first + b·second, for numbers or arrays."""
-    return arrays.over(
-        "table", arrays.shape(first), lambda *at: entry(first, *at) * a + entry(second, *at) * b
-    )
-
-
 @rule("chord", arrays=True)
 def chord(goal: Not, first: tuple[Term, ...], second: tuple[Term, ...], weight: fmpq) -> list[Goal]:
     """A point of the graph above a chord refutes convexity, and one on a chord between different
@@ -114,11 +107,11 @@ def chord(goal: Not, first: tuple[Term, ...], second: tuple[Term, ...], weight: 
     about(goal, "convex", "strictly-convex", "quasiconvex")
     require(0 < weight < 1, "The weight is not between 0 and 1.")
     (needs, start), (more, end) = (located(goal.domain, goal.region, p) for p in (first, second))
-    between = {x: _mixed(start[x], 1 - weight, end[x], weight) for x in start}
+    between = {x: arrays.mixed(start[x], 1 - weight, end[x], weight) for x in start}
     left, middle, right = (replace(goal.term, place) for place in (start, between, end))
     gap = middle - left * (1 - weight) - right * weight
     distance = add(
-        *(arrays.squared_norm(_mixed(end[x], fmpq(1), start[x], fmpq(-1))) for x in start)
+        *(arrays.squared_norm(arrays.mixed(end[x], fmpq(1), start[x], fmpq(-1))) for x in start)
     )
     wanted = {
         "convex": [(gap, POSITIVE)],
@@ -139,7 +132,7 @@ def drop(goal: Not, first: tuple[Term, ...], name: str, step: Term) -> list[Goal
     require(arrays.shape(step) == arrays.shape(variable), "The step has another shape.")
     require(step.names.isdisjoint(goal.moving), "The step moves.")
     needs, start = located(goal.domain, region, first)
-    second = {**start, variable: _mixed(start[variable], fmpq(1), step, fmpq(1))}
+    second = {**start, variable: arrays.mixed(start[variable], fmpq(1), step, fmpq(1))}
     more, end = located(goal.domain, region, tuple(second.values()))
     least = -arrays.over("sup", arrays.shape(step), lambda *at: -entry(step, *at))
     fall = replace(goal.term, start) - replace(goal.term, end)

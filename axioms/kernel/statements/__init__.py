@@ -1,5 +1,6 @@
 """What can be proved or refuted: one record for each kind, with its goals."""
 
+from axioms.kernel.statements.answers import ANSWERS
 from axioms.kernel.statements.entailments import Assumption, Entails
 from axioms.kernel.statements.function import Formula, Function
 from axioms.kernel.statements.inequalities import Holds
@@ -24,4 +25,4 @@ __all__ = [
     "Statement",
 ]
 
-KINDS: tuple[type[Statement], ...] = (Satisfies, NeverConvex, Holds, Entails, Shape)
+KINDS: tuple[type[Statement], ...] = (Satisfies, NeverConvex, Holds, Entails, Shape, *ANSWERS)

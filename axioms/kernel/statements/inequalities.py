@@ -5,7 +5,7 @@ from __future__ import annotations
 from dataclasses import dataclass
 
 from axioms.kernel.goals import Goal, Sign, closed
-from axioms.kernel.logic import any_of, somewhere
+from axioms.kernel.logic import Proposition, any_of, somewhere
 from axioms.kernel.regions import Fact
 from axioms.kernel.rules.registry import defined
 from axioms.kernel.signs import ANY
@@ -36,7 +36,9 @@ class Holds(Statement):
     def claims(self) -> list[Goal]:
         return [Sign(tidy(written), self.function.region, signs) for written, signs in self.parts]
 
-    def denial(self) -> Goal:
+    def failure(self, given: tuple[str, ...] = ()) -> Proposition:
         region = self.function.region
-        failures = (somewhere(tidy(t), ANY - signs, region) for t, signs in self.parts)
-        return closed(any_of(failures), region)
+        return any_of(somewhere(tidy(t), ANY - signs, region, given) for t, signs in self.parts)
+
+    def denial(self) -> Goal:
+        return closed(self.failure(), self.function.region)

@@ -106,8 +106,10 @@ class Shape(Statement):
             return "convex", with_modulus(shape.basic, term, variables, tidy(self.modulus))
         return shape.basic, [(apply("log", term) if shape.logarithmic else term) * shape.sign]
 
-    def _lipschitz(self) -> Proposition:
+    def _lipschitz(self, given: tuple[str, ...] = ()) -> Proposition:
         parameters, domain = roles(self.function.region, self.moving)
+        ranges = tuple(pair for pair in parameters.ranges if pair[0] not in given)
+        parameters = Domain(ranges, parameters.conditions, parameters.symbols)
         about = "lipschitz", self.function.formula.term, domain
         claim = has_modulus(*about, tidy(self.modulus)) if self.modulus else some_modulus(*about)
         return for_all(parameters, claim)
@@ -124,12 +126,15 @@ class Shape(Statement):
             goals.insert(0, Sign(self.function.formula.term, region, POSITIVE))
         return goals
 
-    def denial(self) -> Goal:
+    def failure(self, given: tuple[str, ...] = ()) -> Proposition:
         """log f may be taken to be defined: if it is not, the claim fails in any case."""
         if self.wanted == "lipschitz":
-            return closed(negation(self._lipschitz()), self.function.region)
+            return negation(self._lipschitz(given))
         (basic, terms), region = self._reduced(), self.function.region
-        failures = [lacks(term, basic, region, self.moving) for term in terms]
+        failures = [lacks(term, basic, region, self.moving, given) for term in terms]
         if SHAPES[self.wanted].logarithmic:
-            failures.insert(0, somewhere(self.function.formula.term, NONPOSITIVE, region))
-        return closed(any_of(failures), region)
+            failures.insert(0, somewhere(self.function.formula.term, NONPOSITIVE, region, given))
+        return any_of(failures)
+
+    def denial(self) -> Goal:
+        return closed(self.failure(), self.function.region)

@@ -3,7 +3,7 @@
 from collections.abc import Sequence
 from dataclasses import replace
 
-from axioms.kernel.goals import Continuous, Sign
+from axioms.kernel.goals import Continuous, Goal, Sequent, Sign
 from axioms.kernel.signs import NEGATIVE, POSITIVE, ZERO
 from axioms.kernel.terms import ONE, coefficient, tidy, walk
 from axioms.printing.parts import factors_of, product
@@ -88,11 +88,17 @@ def rewrite(pen: Pen, step: Step, name: Name) -> str:
 def _inner_cases(step: Step) -> Sequence[Step]:
     """Cases within cases make one list."""
     if step.rule != "cases" or not (
-        step.goal.term.branching or any(fact.branching for fact, _ in step.goal.region.facts)
+        getattr(step.goal, "term", ONE).branching
+        or any(fact.branching for fact, _ in step.goal.region.facts)
     ):
         return ()
     count = len(step.arguments[1])
     return step.children[-count:] if all(map(is_routine, step.children[:-count])) else ()
+
+
+def _is_resolved(goal: Goal, part: Goal) -> bool:
+    term = getattr(goal, "term", ONE)
+    return term.branching and getattr(part, "term", ONE) is not term
 
 
 @wording("cases", routine=True)
@@ -111,13 +117,15 @@ def cases(pen: Pen, step: Step, name: Name) -> str:
     texts = [
         pen.prove(
             each,
-            replace(name, piece=goal.term.branching and each.goal.term is not goal.term),
+            replace(name, piece=_is_resolved(goal, each.goal)),
             stated=len(live) == 1,
         )
         for each in live
     ]
     # Without a name, each case speaks only of its own piece.
-    closing = "" if name or isinstance(goal, Continuous) else f"so {pen.claim(goal, name)}."
+    closing = (
+        "" if name or isinstance(goal, Continuous | Sequent) else f"so {pen.claim(goal, name)}."
+    )
     return sentences(opening, before, items(texts), closing)
 
 

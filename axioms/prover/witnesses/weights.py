@@ -1,4 +1,4 @@
-"""Convexity as the weight of a regulariser grows: where it sets in, or why it never does."""
+"""Why a term is not convex for any value of its parameters."""
 
 from __future__ import annotations
 
@@ -6,66 +6,25 @@ from collections.abc import Iterator
 from functools import partial
 from itertools import combinations, islice, product
 
-import numpy as np
 from flint import fmpq
 
 from axioms.kernel.calculus import determinant, second_derivatives
 from axioms.kernel.checker import Step
 from axioms.kernel.goals import Not
 from axioms.kernel.intervals import Infinity, Interval
-from axioms.kernel.regions import Region
-from axioms.kernel.terms import ONE, Term, add, node, num, substitute, var
+from axioms.kernel.terms import ONE, Term, add, num, substitute, var
 from axioms.prover.guesses.numeric import (
     PRECISIONS,
-    Floats,
     axis,
-    estimate,
     landmarks,
     middle,
     signs_at,
     width,
 )
-from axioms.prover.guesses.places import Columns, cloud, highest, inner_point
+from axioms.prover.guesses.places import inner_point
 from axioms.prover.state import Proof, Search
 from axioms.prover.witnesses import chords
 from axioms.prover.witnesses.quantified import OfShape, as_failure
-
-
-def threshold_guess(loss: Term, regulariser: Term, region: Region) -> float | None:
-    """In floats, the least weight that makes the Hessian semidefinite on a grid that zooms in."""
-    if loss.branching or regulariser.branching:
-        return None
-    names = ["w", "x"]
-
-    def needed(columns: Columns) -> Floats:
-        return _needed(*(_hessians(term, names, columns) for term in (loss, regulariser)))
-
-    best = highest(needed, region, cloud(region, node("add", (loss, regulariser))))[0]
-    return best if np.isfinite(best) else None
-
-
-def _hessians(term: Term, names: list[str], columns: dict[str, Floats]) -> list[Floats]:
-    (a, b), (_, c) = second_derivatives(term, names)
-    return [estimate(entry, columns)[0] for entry in (a, b, c)]
-
-
-def _needed(first: list[Floats], second: list[Floats]) -> Floats:
-    """The least λ ≥ 0 that makes first + λ·second semidefinite at each point.
-
-    It is 0, or a root of a diagonal entry or of the determinant.
-    """
-    (a, b, c), (p, q, r) = first, second
-    with np.errstate(all="ignore"):
-        square, linear, constant = p * r - q * q, a * r + c * p - 2 * b * q, a * c - b * b
-        root = np.sqrt(np.maximum(linear**2 - 4 * square * constant, 0))
-        both = [(sign * root - linear) / (2 * square) for sign in (1, -1)]
-        weights = np.array([0 * a, -a / p, -c / r, -constant / linear, *both])
-        u, v, z = (one + weights * other for one, other in zip(first, second, strict=True))
-        slack = 1e-9 * (abs(a) + abs(b) + abs(c))
-        works = (weights >= 0) & (u + z - np.hypot(u - z, 2 * v) >= -slack)
-        return np.where(
-            np.isfinite(constant + square), np.where(works, weights, np.inf).min(axis=0), np.nan
-        )
 
 
 def prove_never_convex(search: Search, goal: Not) -> Proof:

@@ -1,0 +1,67 @@
+"""Limits, small steps and tangents."""
+
+from axioms.kernel.goals import Convex
+from axioms.kernel.terms import ONE
+from axioms.prose.layout import sentences, then
+from axioms.prose.names import Name
+from axioms.prose.pen import Pen
+from axioms.prose.registry import wording
+from axioms.prose.steps import Step, of_kind
+from axioms.prover.witnesses.quantified import chosen
+
+
+def _positive(pen: Pen, step: Step) -> str:
+    """The term that is to be positive at some point."""
+    body = step.goal.proposition.body
+    return pen(body.term if 1 in body.signs else -body.term)
+
+
+@wording("approach", gist="a limit")
+def approach(pen: Pen, step: Step, name: Name) -> str:
+    (variable, path, scale, form), (*conditions, limit) = step.arguments, step.children
+    s, term = pen.variable(variable), _positive(pen, step)
+    pen.region = conditions[-2].goal.region
+    times = f"the positive ${pen(scale)}$ times " * (scale is not ONE)
+    return sentences(
+        f"take {pen.assignments(chosen(step.goal, path))} for ${s} > 1$.",
+        f"there ${term}$ is at least {times}${pen(form)}$.",
+        pen.aside(*conditions),
+        f"as ${s} → ∞$ the latter tends to ${pen(limit.goal.term)}$, which is positive.",
+        pen.aside(limit),
+        f"so ${term} > 0$ for all large ${s}$.",
+    )
+
+
+@wording("nearby", gist="Taylor's theorem")
+def nearby(pen: Pen, step: Step, name: Name) -> str:
+    (variable, path, form, order), last = step.arguments, step.children[-1]
+    s, term = pen.variable(variable), _positive(pen, step)
+    lower = ("", "is $0$, and ", f"vanishes with its derivatives of order below {order}, and ")[
+        min(order, 2)
+    ]
+    own = ("is", "has the slope", f"has, at order {order}, the derivative")[min(order, 2)]
+    pen.region = step.children[-order - 2].goal.region
+    return sentences(
+        f"take {pen.assignments(chosen(step.goal, path))} for $0 < {s} ≤ 1$.",
+        f"there ${term} = {pen(form)}$.",
+        f"at ${s} = 0$ the right side {lower}{own} ${pen(last.goal.term)}$, which is positive.",
+        pen.aside(*step.children),
+        f"so ${term} > 0$ for all small ${s}$.",
+    )
+
+
+@wording("tangent", gist="the tangent of a convex function")
+def tangent(pen: Pen, step: Step, name: Name) -> str:
+    (bowl, names, at, piece, _), last = step.arguments, step.children[-1]
+    (convex,), others = of_kind(step, Convex)
+    near = f", near which it equals ${pen(piece)}$" * (piece is not bowl)
+    place = pen.assignments(dict(zip(sorted(names), at, strict=True)))
+    lower = "$0$" if last.rule == "identity" else f"${pen(last.goal.term)}$"
+    return sentences(
+        pen.prove(convex),
+        pen.aside(*others[:-1]),
+        f"so ${pen(bowl)}$ lies above its tangent at {place}{near}.",
+        f"with the tangent in its place, ${pen(step.goal.term)}$ becomes {lower}.",
+        "" if last.rule == "identity" else then("and", pen.prove(last)),
+        f"hence {pen.claim(step.goal, name)}.",
+    )

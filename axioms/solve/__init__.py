@@ -1,0 +1,1 @@
+"""Guessing answers, and the steps that prove them. Nothing here is trusted."""

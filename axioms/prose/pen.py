@@ -20,7 +20,7 @@ from axioms.printing.typeset import RELATION
 from axioms.prose.layout import given, listed, sentences
 from axioms.prose.names import NAMELESS, Name
 from axioms.prose.registry import GOALS, WORDINGS, discover, for_kind
-from axioms.prose.steps import Step, implies, is_routine, tools
+from axioms.prose.steps import Step, implies, is_routine, theorems, tools
 from axioms.prose.terms.forms import oriented
 from axioms.prose.vocabulary import Vocabulary, fits
 
@@ -31,7 +31,7 @@ FUNCTION_LETTERS, VARIABLE_LETTERS = "hkφχηθξ", "uvtsrqz"
 
 def likewise(steps: Sequence[Step]) -> str:
     """For the rest of a list that is too long to print."""
-    used = listed(["algebra", *tools(*steps)])
+    used = listed(["algebra", *tools(*steps), *theorems(*steps)])
     return f"the certificate treats the other {len(steps)} likewise, by {used}."
 
 
@@ -141,7 +141,8 @@ class Pen(Vocabulary):
         if step.rule in WORDINGS and (self._levels >= 0 or not step.children):
             text = WORDINGS[step.rule].write(self, step, name)
         else:
-            size, used = counted(sum(1 for _ in step), "step"), listed(["algebra", *tools(step)])
+            size = counted(sum(1 for _ in step), "step")
+            used = listed(["algebra", *tools(step), *theorems(step)])
             text = (
                 f"{self.claim(step.goal, name)}: the certificate shows this in {size}, by {used}."
             )

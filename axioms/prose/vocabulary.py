@@ -103,7 +103,7 @@ class Vocabulary:
 
     def dummies(self, count: int) -> list[str]:
         """Letters for indices that mean nothing outside one sentence."""
-        letters = [self.fresh("ijlmn") for _ in range(count)]
+        letters = [self.fresh("ijpqab") for _ in range(count)]
         self._taken -= set(letters)
         return letters
 

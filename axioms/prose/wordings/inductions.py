@@ -50,8 +50,8 @@ def sign_induction(pen: Pen, step: Step, name: Name) -> str:
         before, after = _side_conditions(pen, step, base, following), own.labelled(pen.fresh("GK"))
         formula, after = pen.shown(after, following.goal.term)
         later = sentences(
-            f"suppose that ${own} {pen.relation(own, step.goal.signs)}$, and add a term, of any index.",
-            f"that turns ${own}$ into {formula or f'${after}$.'}",
+            f"suppose that ${own} {pen.relation(own, step.goal.signs)}$.",
+            f"one more term, of any index, turns ${own}$ into {formula or f'${after}$.'}",
             then("then", pen.prove(following, after, stated=True)),
         )
     closing = f"with all the terms, this says that {pen.claim(step.goal, name)}."
@@ -72,8 +72,8 @@ def convex_induction(pen: Pen, step: Step, name: Name) -> str:
         with pen.knowing({variable: interval}):
             before = _side_conditions(pen, step, base, rising, convex)
         later = sentences(
-            f"one more term, of any index, turns ${own.signed}$ into ${function} = {pen(outer)}$, with",
-            f"${letter} = {own.signed}$ and {pen.range(variable, interval)}.",
+            f"one more term, of any index, turns ${own.signed}$ into ${function} = {pen(outer)}$,",
+            f"with ${letter} = {own.signed}$ and {pen.range(variable, interval)}.",
             items(pen.prove(each, function, stated=True) for each in (rising, convex)),
             f"so if ${own.signed}$ is convex, it stays so.",
         )

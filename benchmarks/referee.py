@@ -15,6 +15,7 @@ from dataclasses import dataclass, field
 from fractions import Fraction
 from functools import reduce
 from itertools import pairwise
+from unicodedata import normalize
 
 from flint import fmpq
 
@@ -33,6 +34,7 @@ from axioms.kernel.terms import NOUGHT, UNDEFINED, Term, num, substitute, tidy, 
 from axioms.prose.layout import Line, Maths
 
 RAISED = "⁰¹²³⁴⁵⁶⁷⁸⁹⁻"
+LOWERED = "₀₁₂₃₄₅₆₇₈₉"
 PLAIN = str.maketrans(f"{RAISED}−·", "0123456789--*") | {0x2080 + k: f"_{k}" for k in range(10)}
 NAME = rf"[^\W\d{RAISED}ᵀ][^\W{RAISED}ᵀ]*"
 SIGNS = {ast.Lt: "<", ast.LtE: "<=", ast.Gt: ">", ast.GtE: ">=", ast.Eq: "==", ast.NotEq: "!="}
@@ -45,7 +47,7 @@ SUPPOSED = (
 SCOPE = r"\b(for|let|all) $"
 RANGING = r"\b(for|for every|at|take|where|let|domain|with|putting) $"
 DECLARING = (
-    r"\b(let|hessian|complement|matrix|by|some|every|such|side|all|just one,|nondecreasing) $"
+    r"\b(let|hessian|complement|matrix|by|some|every|such|side|all|just one,|nondecreasing|each|index|choose|direction|any) $"
 )
 
 
@@ -359,11 +361,28 @@ class Referee:
                 self.scope = [c for c in self.scope if not c.pinned]
             self.check(text, tree)
 
+    def spaced(self, text: str) -> str:
+        """Matrix notation with its symbols apart, and without the indices that it binds itself."""
+        if not self.domain.symbols:
+            return text
+        bound = re.findall(r"(?:Σ|Π|max|min)(?:([ᵢⱼₖₗ])|\[(\w+))|for every (\w+)", text)
+        bound = {normalize("NFKC", "".join(each)) for each in bound}
+        text = re.sub(r"Σ|Π|‖(_F|_\w)?|𝟏|ℝ|\b(for every|tr|diag|times|λm(ax|in)|[λσ](?=\W|[ᵢⱼₖₗ₁ₙ]))|ˣ", " ", text)
+        text = re.sub("[ᵢⱼₖₗₘₙₚⁿᵐᵈᵏᵖ]", lambda c: f" {normalize('NFKC', c[0])} ", text)
+        known = self.declared | bound | {"I"}
+
+        def apart(name: re.Match[str]) -> str:
+            whole = name[0].translate(PLAIN) in self.declared
+            letters = [name[0]] if whole or not set(name[0].rstrip(LOWERED)) <= known else []
+            return " ".join(letters) * (name[0] not in bound)
+
+        return re.sub(NAME, apart, text)
+
     def require_declared(self, texts: Sequence[str]) -> None:
         """But for the arguments of a definition, and for indices."""
         heads = (re.match(rf"{NAME}\(([^()]*)\) = |((?:{NAME}, )+{NAME}) ≠", t) for t in texts)
         local = {name for head in heads if head for name in re.findall(NAME, head[1] or head[2])}
-        for text in texts:
+        for text in map(self.spaced, texts):
             for name in set(re.findall(NAME, text)) - KNOWN - local:
                 if name.translate(PLAIN) not in self.declared and name.lower() not in atoms.TEXT:
                     self.found.faults.append(f"{name} is not defined in {text}")

@@ -2,7 +2,7 @@
 
 from axioms.kernel import arrays
 from axioms.kernel.regions import Region
-from axioms.kernel.signs import NONNEGATIVE, flipped
+from axioms.kernel.signs import NONNEGATIVE, ZERO, flipped
 from axioms.kernel.terms import MINUS_ONE, NOUGHT, ONE, Term, node, replace, tidy, walk
 from axioms.printing.conditions import comparison
 from axioms.printing.parts import addends_of, split_sign
@@ -57,7 +57,7 @@ def guarded(op: str, index: Term, body: Term, *, keep: bool) -> tuple[Term, Term
             low = first
         elif at_least and index not in last.symbols and _is_nonnegative(high - last):
             high = last
-        elif keep:
+        elif keep or body.value == ZERO:  # Under the sum, "i = 2" would look like a limit.
             break
         elif index in last.symbols:
             guards.append(comparison((balanced(guard), body.value)))

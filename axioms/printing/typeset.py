@@ -270,7 +270,7 @@ class Printer:
         text = f"{letter}[{_listed(run).text}]" if run else _lowered(literal(letter), [index]).text
         below, above = f"{index.latex}={low.latex}", f"^{{{high.latex}}}"
         if kind in ("max", "min"):
-            below, above = index.latex if spans else rf"{index.latex} \le {high.latex}", ""
+            below, above = index.latex if spans else rf"1 \le {index.latex} \le {high.latex}", ""
         if guards:
             rows_ = r" \\ ".join([below, *(guard.latex for guard in guards)])
             below = rf"\substack{{{rows_}}}"

@@ -1,6 +1,7 @@
 """Matrix notation means exactly the indexed term: both are evaluated, on random terms."""
 
 import random
+import re
 
 import numpy as np
 import pytest
@@ -23,6 +24,7 @@ from axioms.kernel import arrays
 from axioms.kernel.signs import RELATIONS
 from axioms.kernel.terms import NOUGHT, ONE, node, num, tidy, var
 from axioms.printing.matrices import Notation
+from axioms.syntax.problems import pose
 
 m, n = arrays.size("m"), arrays.size("n")
 A, B, C = arrays.array("A", [m, n]), arrays.array("B", [n, m]), arrays.array("C", [n, n])
@@ -257,3 +259,27 @@ def test_a_condition_on_a_maximum_is_one_on_every_entry():
         "b > 0",
     ]
     assert printing.Printer()(printing.logic(strict)).text == "(Ax)ᵢ < bᵢ for every i"
+
+
+@pytest.mark.parametrize(
+    "typed",
+    [
+        "sum((A@x - b)**2)/2 + norm(x, 1)",
+        "logsumexp(A@x + b) - min(b)",
+        "x@inv(P)@x - logdet(P) + trace(P@C)",
+        "max(eigvalsh(P))*(x@y) - norm(A, 2)*norm(A, 'nuc')",
+        "sum(norm(A, axis=1)) + mean(maximum(0, 1 - b*(A@x)))",
+        "Sum(Sum(Piecewise((C[i, j]*x[i]*x[j], j != i), (0, True)), (j, 1, n)), (i, 1, n))",
+    ],
+)
+def test_plain_text_and_latex_read_back_through_the_readers(typed):
+    def read(text):
+        keys = {"A[i,j]", "C[i,j]", "x[i]", "y[i]", "b[i]"}
+        box = {key: "(-oo, oo)" for key in keys if re.search(rf"\b{key[0]}\b", typed)}
+        return pose(
+            text, box | ({"P[i,j]": "pd"} if "P@" in typed or "(P" in typed else {})
+        ).written
+
+    term, values = read(typed), {name: v for name, v in VALUES.items() if np.ndim(v)}
+    for text in (printing.formula(term), printing.mathematics(term).latex):
+        assert evaluate(read(text), values) == pytest.approx(evaluate(term, values)), text

@@ -74,3 +74,8 @@ def test_a_failed_comparison_gives_both_its_sides():
 def test_concavity_is_not_explained_by_convexity(formula, reason):
     box = {name: "(0, oo)" for name in "xy" if name in formula}
     assert axioms.decide(formula, "concave", box).explanation.splitlines()[0] == reason
+
+
+def test_the_hessian_of_a_block_says_which_variables_it_is_in():
+    report = axioms.classify("a*b*c", {"c": "[1, 2]"}, blocks=["a, b"], timeout=2)
+    assert "The Hessian in (a, b) is [[0, " in report["convex in a, b"].explanation

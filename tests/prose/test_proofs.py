@@ -130,7 +130,7 @@ def test_a_reason_that_fails_on_the_boundary_is_given_inside_the_domain():
 def test_a_claim_about_sums_says_what_is_fixed():
     loss = "Sum(log(1 + exp(-a[i]*w)), (i, 1, n))"
     proof = flat(axioms.convex(loss, parameters={"a": "[-1, 1]"}))
-    assert "for w ∈ ℝ, with any fixed −1 ≤ aᵢ ≤ 1." in proof
+    assert "for w ∈ ℝ, with any fixed a ∈ [−1, 1]ⁿ." in proof
     assert proof.count("Σ") == 1
     proof = flat(axioms.convex("Sum(a[i]*x[i]**2, (i, 1, n))", parameters={"a": "[-1, 1]"}))
     assert "not convex, for some value of the parameters." in proof
@@ -138,7 +138,7 @@ def test_a_claim_about_sums_says_what_is_fixed():
 
 def test_a_refuted_modulus_for_sums_says_which_function_is_not_convex():
     proof = flat(axioms.decide("Sum(x[i]**2, (i, 1, n))", "strongly-convex", modulus=4))
-    assert "The property means that f − 2x₁² is convex." in proof
+    assert "The property means that f − 2·‖x‖₂² is convex." in proof
 
 
 def test_a_loss_that_jumps_is_not_called_continuous_nor_given_one_formula_at_the_jump():

@@ -5,6 +5,7 @@ from dataclasses import dataclass, fields, replace
 from typing import Any
 
 import numpy as np
+from threadpoolctl import threadpool_limits
 
 from axioms import printing
 from axioms.crowd.checks import check_count
@@ -129,7 +130,9 @@ def _descended(
     total: Total, x: Floats, w: Floats, rounds: int, rng: np.random.Generator, *, keep: bool
 ) -> Solution:
     """Where a start ends. With `keep` that is never above the start, which a nudge might leave."""
-    end = descend(total, x, w, rounds, rng)
+    # L-BFGS-B makes many small calls to BLAS, whose threads would only wait for each other.
+    with threadpool_limits(1, "blas"):
+        end = descend(total, x, w, rounds, rng)
     if not (keep and total.value(x, w) < end.value):
         x, w = end.x, end.w
     return total.solution(

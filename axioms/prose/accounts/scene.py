@@ -97,7 +97,8 @@ class Scene:
         """The term or its factored form, whichever is shorter, as it is inside the domain."""
         if length(term) > _MOST_KEPT:
             return None
-        inside = (region or self.function.region).interior(self.function.box)
+        region = region or self.function.region
+        inside = region.interior(self.function.box.keys() & region.box.keys())
         return _unguarded(min(alternatives(term, inside), key=length))
 
     def equals(self, term: Term | None) -> str:
@@ -123,6 +124,8 @@ class Scene:
             return Account("")
         hessian = node("list", tuple(node("list", row) for row in rows))
         where = "" if is_smooth(term, region, moving) else " inside the domain"
+        if len(names) > 1 and moving != self.function.moving:
+            where = f" in $({', '.join(map(self.pen.variable, names))})${where}"
         if len(names) == 1:
             determinant: Term | None = rows[0][0]
             second = self.name.derived(*map(self.pen.variable, names * 2))

@@ -8,8 +8,6 @@ import sympy
 
 import axioms
 from axioms.errors import DomainError, FormulaError, InputError, InvalidCertificate
-from axioms.kernel.checker import check
-from axioms.kernel.statements import ForEvery, Vectors
 
 from . import fuzzed_sums
 
@@ -100,15 +98,10 @@ def test_the_range_of_n_is_part_of_the_claim():
 
 
 def test_a_proof_for_few_terms_does_not_cover_more():
-    def statement(counts):
-        vectors = Vectors(f"{SQUARES} - {TOTAL}**2/3", {"x[i]": "(-oo, oo)"}, {"n": counts})
-        return ForEvery(vectors, "convex")
-
-    verdict = axioms.convex(f"{SQUARES} - {TOTAL}**2/3", parameters={"n": "[1, 3]"})
-    steps = verdict._outcome.checked.steps
-    assert check(statement("[1, 3]"), True, steps).holds
+    saved = axioms.convex(f"{SQUARES} - {TOTAL}**2/3", parameters={"n": "[1, 3]"}).certificate
+    assert axioms.check_certificate(saved).statuses == {"convex": "proved"}
     with pytest.raises(InvalidCertificate):
-        check(statement("[1, 4]"), True, steps)
+        axioms.check_certificate(json.loads(json.dumps(saved).replace("[1, 3]\"", "[1, 4]\"")))
 
 
 def test_no_random_claim_is_proved_that_written_out_sums_break():

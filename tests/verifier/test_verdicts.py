@@ -104,7 +104,8 @@ def test_an_unknown_says_which_inequality_stayed_open_and_where():
     assert verdict.status == "unknown"
     near = re.search(r"whether .*cos\(w\).* 0 for .*near w = (\d+([./]\d+)?)", verdict.explanation)
     assert Fraction(near[1]) == pytest.approx(3.14, abs=0.1)
-    assert verdict.certificate["results"] == {"p2": {"status": "unknown", "evidence": None}}
+    saved = verdict.certificate["results"]["p2"]
+    assert (saved["status"], saved["steps"]) == ("unknown", [])
 
 
 def test_the_time_limit_ends_a_search():

@@ -36,7 +36,10 @@ def _integer(given: Any) -> Any:
     if node.op == "negative":
         return -_integer(node.args[0])
     if node.op != "number" or node.value.q != 1:
-        raise FormulaError("This argument is an axis, a length or an order: give a whole number.")
+        raise FormulaError(
+            "This argument is an axis, a length or an order: give a whole number. An index comes "
+            "with its ends, as in Sum(x[i], (i, 1, n))."
+        )
     return int(node.value)
 
 

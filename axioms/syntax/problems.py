@@ -96,7 +96,9 @@ def pose(
         scopes.refuse_unknown(question.roots, [*question.declared, *known])
     _refuse_misspelt(question, general, keys)
     _refuse_unconnected(question)
-    question = _with_count(question, general, any(key.letters for key in keys.values()))
+    places = (node.args[1] for node in nodes(*question.conditions) if node.op == "index")
+    indexed = any(key.letters for key in keys.values()) or any(at.op == "bound" for at in places)
+    question = _with_count(question, general, indexed)
     return replace(elaborate(question, general), narrower=tuple(narrower))
 
 
@@ -136,7 +138,7 @@ def _refuse_unconnected(question: Question) -> None:
 
 
 def _with_count(question: Question, axes: Mapping[str, int], has_indices: bool) -> Question:
-    """Beside a key such as x[i], n counts the entries, unless its range says that it cannot."""
+    """Beside x[i] in a key or a condition, n counts the entries, if its range allows."""
     said, typed = question.declared.get("n"), (n for n in nodes(*question.roots) if n.span)
     at = next((node for node in typed if (node.op, node.value) == ("name", "n")), None)
     if said:

@@ -106,18 +106,20 @@ def test_checking_prints_the_statement_and_loads_no_prover(certificate):
     assert lines.endswith("[]\n")
 
 
+def functions(data):
+    return [entry["statement"]["function"] for entry in data["results"].values()]
+
+
 @pytest.mark.parametrize(
     "move",
     [
-        lambda c: c.update(formula="-2*log((1 + w*(2*x - 1))/2)"),
-        lambda c: c["box"].update(w="[0, 9/10]"),
-        lambda c: c["box"].update(x="[0, 2]"),
-        lambda c: c.update(parameters={"n": "[0, 1]"}),
-        lambda c: c["results"].update(convex=c["results"]["p1"]),
+        lambda c: [f["formula"].update(written=2) for f in functions(c)],
+        lambda c: [f["box"].update(w="[0, 1]") for f in functions(c)],
+        lambda c: c["results"]["convex"].update(steps=c["results"]["p1"]["steps"]),
         lambda c: c["results"]["convex"].update(status="proved"),
         lambda c: c["results"]["convex"].update(status="unknown"),
-        lambda c: c["results"]["p1"].update(evidence=None),
-        lambda c: c["results"]["p2"]["evidence"]["steps"].pop(),
+        lambda c: c["results"]["p1"].update(steps=[]),
+        lambda c: c["results"]["p2"]["steps"].pop(),
     ],
 )
 def test_moved_or_missing_evidence_exits_1(certificate, move):
@@ -136,7 +138,7 @@ def test_moved_or_missing_evidence_exits_1(certificate, move):
         (lambda text: "[]", "damaged"),
         (lambda text: text.replace('"evident"', '"admit"'), "damaged"),
         (lambda text: text.replace('"p3"', '"p1"'), "repeated"),
-        (lambda text: text.replace('"format":1', '"format":3'), "Upgrade"),
+        (lambda text: text.replace('"format":3', '"format":4'), "Upgrade"),
         (lambda text: text + " " * MOST_BYTES, "limit"),
     ],
 )

@@ -15,6 +15,7 @@ BROKEN = {
     "strictly-concave": "-Abs(x)",
     "strongly-convex": "x**4",
     "smooth": "x**4",
+    "lipschitz": "x**2",
     "increasing": "x**2",
     "decreasing": "x**2",
     "quasiconvex": "-x**2",

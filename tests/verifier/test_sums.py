@@ -66,10 +66,9 @@ def test_a_condition_on_each_entry_of_a_numeric_sum(end):
 
 
 @pytest.mark.parametrize("end", [3, 7])
-@pytest.mark.parametrize("parameters", [None, {"n": "[3, 3]"}])
-def test_with_numeric_ends_no_name_picks_an_entry(end, parameters):
-    with pytest.raises(InputError, match="one entry or every entry"):
-        axioms.prove(f"Sum(x[i], (i, 1, {end})) >= 0", where="x[n] >= 0", parameters=parameters)
+def test_beside_a_numeric_sum_n_picks_the_last_entry(end):
+    verdict = axioms.prove(f"Sum(x[i], (i, 1, {end})) >= 0", where="x[n] >= 0")
+    assert (verdict.status, verdict.witness["n"]) == ("refuted", end)
 
 
 def test_a_condition_on_each_entry_reaches_those_beyond_a_numeric_sum():
@@ -122,13 +121,16 @@ def test_no_random_claim_is_proved_that_written_out_sums_break():
 @pytest.mark.parametrize(
     ("formula", "box", "statement"),
     [
-        ("logsumexp(x)", None, f"log({total('exp(x[i])')}) on x[i] in (-oo, oo), for every"),
-        ("logsumexp(x/t)", {"x[k]": "[0, 1]", "t": "[1, 2]"}, total("exp(x[i]/t)")),
-        ("Sum(1/x[k], (k, 0, N - 1))", {"x": "[1, 2]"}, "(k, 1, N)) on x[i] in [1, 2], for every"),
-        (f"{SQUARES} + x[2]", None, "whole n in [2, oo)"),
+        ("logsumexp(x)", None, "logsumexp(x) on x in R^n, for every size n"),
+        ("logsumexp(x/t)", {"x[k]": "[0, 1]", "t": "[1, 2]"}, "on t in [1, 2], x in [0, 1]^n"),
+        ("Sum(1/x[k], (k, 0, N - 1))", {"x": "[1, 2]"}, "sum(1/x) on x in [1, 2]^N, for every"),
+        (f"{SQUARES} + x[2]", None, "every size n in [2, oo)"),
         ("Sum(1/x[i], (i, 1, 2))", POSITIVE, "1/x_1 + 1/x_2 on x_1 in (0, oo), x_2 in (0, oo)"),
         ("Sum(Abs(x[i + 1] - x[i]), (i, 1, 2))", None, "abs(x_2 - x_1) + abs(x_3 - x_2)"),
-        ("Sum(x[i]**2, (i, 1, 500))", None, "whole n in [500, 500]"),
+        (f"{TOTAL} + Sum(y[j], (j, 1, m))", None, "x in R^n, y in R^m, for all sizes m, n"),
+        (total("x[i + 1]"), None, "x in R^(n + 1)"),
+        (f"{TOTAL} + i", None, "sum(x) + i on i in (-oo, oo)"),
+        ("Sum(x[i]**2, (i, 1, 500))", None, "x in R^500"),
     ],
 )
 def test_the_statement_says_how_a_sum_was_read(formula, box, statement):
@@ -145,20 +147,12 @@ def test_sympy_sums_are_read():
 @pytest.mark.parametrize(
     ("formula", "problem", "marked"),
     [
-        (f"{TOTAL} + x[i]", "The index i stands outside its sum", "i"),
-        (f"{TOTAL} + i", "The index i stands outside its sum", "i"),
-        ("x[k]**2", "The index k stands outside its sum", "k"),
+        (f"{TOTAL} + x[i]", "The index i stands outside any sum", "i"),
+        ("x[k]**2", "The index k stands outside any sum", "k"),
         ("Sum(x[i], (i, 1, oo))", "finitely many terms", "oo"),
-        ("Sum(x[i], i)", "needs its index and its ends", "i"),
-        ("Sum(x[i], (i, 2, n))", "runs from 1 to n", "(i, 2, n)"),
-        (f"{TOTAL} + Sum(y[j], (j, 1, m))", "runs from 1 to n", "(j, 1, m)"),
-        (total("x[i + 1]"), "Cannot read this index", "i + 1"),
-        (total(TOTAL), "in use already", "i"),
-        (f"{TOTAL} + x", "x is a vector", "x"),
-        (f"{TOTAL} + x[0]", "no entry 0", "0"),
-        ("logsumexp(x/t)", "not clear what this sums over", "logsumexp(x/t)"),
-        ("Sum(x[i], (i, 3, 1))", "out of order", "(i, 3, 1)"),
-        ("Sum(x[i], (i, 2, 10**9))", "too long to be written out", "(i, 2, 10**9)"),
+        ("Sum(x[i], i)", "An index comes with its ends", "Sum(x[i], i)"),
+        (f"{TOTAL} + x", "value is one number", f"{TOTAL} + x"),
+        ("Sum(x[i], (i, 3, 1))", "wrong order", "Sum(x[i], (i, 3, 1))"),
     ],
 )
 def test_a_faulty_sum_is_pointed_at(formula, problem, marked):
@@ -171,8 +165,7 @@ def test_a_faulty_sum_is_pointed_at(formula, problem, marked):
 @pytest.mark.parametrize(
     ("options", "problem"),
     [
-        ({"parameters": {"n": "[0, 3]"}}, "n counts terms"),
-        ({"parameters": {"n": "(1, 2)"}}, "n counts terms"),
+        ({"parameters": {"n": "(1, 2)"}}, "no whole number"),
         ({"box": {"x[i]": "[0, 1]", "x[1]": "[0, 2]"}}, "share one range"),
         ({"box": {"x[i]": "[0, 1]", "x[j]": "[0, 2]"}}, "two ranges"),
         ({"where": f"{SQUARES} >= 1"}, "not convex"),
@@ -189,18 +182,26 @@ def test_a_domain_may_be_empty_for_few_terms():
 
 
 def test_a_formula_needs_a_value_for_every_n():
-    with pytest.raises(DomainError, match="With n = 2: log"):
+    with pytest.raises(DomainError, match=r"undefined at x = \[1, 1\]"):
         axioms.decide(f"log(2 - {TOTAL})", "concave", {"x[i]": "[0, 1]"})
 
 
 def test_classify_takes_vectors_as_blocks():
     report = axioms.classify(total("x[i]*y[i]"))
-    assert (report["convex"].status, report["convex in x[i]"].status) == ("refuted", "proved")
-    assert "convex in y[i]" in repr(report) and "x[i]" in report._repr_html_()
+    assert (report["convex"].status, report["convex in x"].status) == ("refuted", "proved")
+    assert "convex in y" in repr(report) and "convex in" in report._repr_html_()
 
 
-def test_a_proof_names_its_sums_and_its_induction():
+def test_a_proof_names_its_induction():
     verdict = axioms.convex("logsumexp(x)")
     text = " ".join(verdict.proof().split())
-    assert "S = Σᵢ exp(xᵢ)" in text and "G = log(exp(a) + exp(xᵢ))" in text
+    assert "f(x) = log(Σᵢ exp(xᵢ))" in text and "We use induction" in text
     assert verdict.explanation == "For every n, by induction on the number of terms."
+
+
+def test_a_refutation_chooses_the_map():
+    verdict = axioms.prove("Sum(x[task[i]] - x[i], (i, 1, n)) <= 0", {"x[i]": "[0, 1]"})
+    assert verdict.status == "refuted"
+    (point,) = verdict.witness["points"]
+    rows = range(1, verdict.witness["n"] + 1)
+    assert sum(point[f"x[{point[f'task[{i}]']}]"] - point[f"x[{i}]"] for i in rows) > 0

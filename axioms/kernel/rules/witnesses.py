@@ -69,6 +69,8 @@ def _conditions_at(domain: Domain, context: Region, place: Place) -> list[Goal]:
 
 
 def _is_whole(term: Term) -> bool:
+    if term.op == "entry" and term.args[0].op == "list":
+        return all(map(_is_whole, term.args[0].args))
     return all(map(_is_whole, term.args[1:])) if term.op == "if" else arrays.is_whole(term)
 
 

@@ -14,7 +14,7 @@ from axioms.kernel.terms import NOUGHT, ONE, Term, add, mul, num, substitute, va
 from axioms.syntax.elaboration import NEUTRAL, Elaboration, Value, chosen, rule
 from axioms.syntax.lengths import Reach, slope
 from axioms.syntax.meanings.entrywise import test_of
-from axioms.syntax.tree import NOTHING, Node, refuse
+from axioms.syntax.tree import NOTHING, Node, infinity, refuse
 
 ORIGIN = "#origin of "
 
@@ -25,6 +25,8 @@ def _no_value(_: Elaboration, at: Node, *__: Value) -> Value:
 
 
 def whole(at: Node, value: Value) -> Term:
+    if infinity(at):
+        refuse("A sum has finitely many terms.", at.span, "Write n, which stands for every size.")
     if value.whole is None:
         advice = "Write whole numbers, indices and sizes, joined by +, - and *."
         refuse("This must be a whole number.", at.span, advice)
@@ -169,6 +171,8 @@ def _place(
     if source.op == "binder" and state.value(source.args[0]).whole:  # As in np.arange(n).
         value = replace(value, whole=state.value(source.args[0]).whole)
         origin = NOUGHT
+    if infinity(at):
+        refuse("A sum has finitely many terms.", at.span, "Write n, which stands for every size.")
     if value.whole is None:
         first, last = (num(end) for end in _labels(source, part))
         origin = NOUGHT if source.op == "data" and at.value is None else origin

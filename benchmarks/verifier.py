@@ -78,8 +78,9 @@ def forget_terms() -> None:
     """Keep the terms that a search built from speeding up the check that is timed after it."""
     from axioms.kernel import calculus, terms
 
-    for cached in (terms.add, terms.mul, terms.power, terms.coefficient, calculus.derivative):
-        cached.cache_clear()
+    for member in (*vars(terms).values(), *vars(calculus).values()):
+        if hasattr(member, "cache_clear"):
+            member.cache_clear()
 
 
 def ask_peer(peer: Callable[[Row], bool], row: Row) -> tuple[float, bool | None]:

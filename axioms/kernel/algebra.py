@@ -57,7 +57,11 @@ def factors(p: Polynomial) -> tuple[fmpq, list[tuple[Polynomial, int]]]:
         rest, scale = p / monomial, p.leading_coefficient()
         single = [(GENERATORS[i], int(k)) for i, k in enumerate(monomial.degrees()) if k]
         return scale, single + ([] if rest.is_constant() else [(rest / scale, 1)])
-    scale, found = p.factor()
+    # FLINT takes time for each variable of the ring, whether or not it occurs.
+    used = [i for i, degree in enumerate(p.degrees()) if degree > 0]
+    ring = fmpq_mpoly_ctx.get(("a", len(used)), "lex")
+    scale, found = p.project_to_context(ring, {i: k for k, i in enumerate(used)}).factor()
+    found = [(factor.project_to_context(_RING, dict(enumerate(used))), k) for factor, k in found]
     for factor, k in found:
         scale *= factor.leading_coefficient() ** k
     return scale, [(factor / factor.leading_coefficient(), int(k)) for factor, k in found]
@@ -176,6 +180,8 @@ class Algebra:
             top, bottom = top % relation, bottom % relation
         if bottom.is_zero() or len(top) + len(bottom) > _MOST_TERMS:
             raise TooLarge  # A zero denominator: the term is defined nowhere.
+        if bottom.is_one():
+            return Ratio(top)
         common = bottom if bottom.is_constant() else top.gcd(bottom) * bottom.leading_coefficient()
         return Ratio(top / common, bottom / common)
 
@@ -193,7 +199,7 @@ class Algebra:
     def product(self, ratios: Iterable[Ratio]) -> Ratio:
         top = bottom = _1
         for p, q in ratios:
-            top, bottom = _product(top, p), _product(bottom, q)
+            top, bottom = _product(top, p), bottom if q is _1 else _product(bottom, q)
         return self._lowest(top, bottom)
 
     def _scale(self, r: Ratio, c: int | fmpq) -> Ratio:

@@ -72,7 +72,7 @@ def is_affine(term: Term, moving: frozenset[str]) -> bool:
         sub.op in ("var", "add", "array", "entry", "sum", "table", "list")
         or (sub.op == "mul" and sum(bool(arg.names & moving) for arg in sub.args) == 1)
         or (sub.op == "if" and sub.args[0].indexed and not sub.args[0].names & moving)
-        for sub in walk(term)
+        for sub in reversed(walk(term))
         if sub.names & moving
     )
 

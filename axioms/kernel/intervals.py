@@ -85,7 +85,9 @@ class Interval(NamedTuple):
     high_open: bool = False
 
     def __hash__(self) -> int:
-        return hash(str(self))  # Far quicker than the hash of a rational.
+        """Integers are far quicker to hash than rationals."""
+        ends = [end for end in self[:2] if not isinstance(end, Infinity)]
+        return hash(tuple([(int(end.numerator), int(end.denominator)) for end in ends]))
 
     def __str__(self) -> str:
         return f"{'[('[self.low_open]}{self.low}, {self.high}{'])'[self.high_open]}"

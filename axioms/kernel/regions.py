@@ -16,7 +16,7 @@ from axioms.kernel.signs import NONZERO, POSITIVE, Signs, flipped
 from axioms.kernel.terms import INDEXED, NOUGHT, Term, primitive, resolve, substitute, walk
 
 Fact = tuple[Term, Signs]
-Key = tuple[str, tuple[Fact, ...], frozenset[Term]]
+Key = tuple[tuple[tuple[str, Interval], ...], tuple[Fact, ...], frozenset[Term]]
 _FALSE: Fact = (NOUGHT, POSITIVE)
 
 
@@ -27,7 +27,7 @@ class Region:
     each of the `symbols` (sizes, indices and arrays) a value that its declaration allows.
     """
 
-    __slots__ = ("_enclosures", "_key", "_points", "box", "facts", "symbols")
+    __slots__ = ("_enclosures", "_hash", "_key", "_points", "box", "facts", "symbols")
 
     def __init__(
         self, box: Mapping[str, Interval], facts: Iterable[Fact] = (), symbols: Iterable[Term] = ()
@@ -38,6 +38,7 @@ class Region:
         for term, _ in self.facts:
             self.require_declared(term)
         self._key: Key | None = None
+        self._hash = 0
         self._points: dict[str, fmpq] | None = None
         self._enclosures: dict[int, dict[Term, Interval] | None] = {}
 
@@ -56,14 +57,13 @@ class Region:
 
     @property
     def key(self) -> Key:
-        """Rationals are slow to hash, and their text is not."""
         if self._key is None:
-            box = repr([(name, str(range_)) for name, range_ in self.box.items()])
-            self._key = box, self.facts, self.symbols
+            self._key = tuple(self.box.items()), self.facts, self.symbols
         return self._key
 
     def __hash__(self) -> int:
-        return hash(self.key)
+        self._hash = self._hash or hash(self.key)
+        return self._hash
 
     def __eq__(self, other: object) -> bool:
         return isinstance(other, Region) and self.key == other.key
@@ -72,7 +72,7 @@ class Region:
         return Region, (self.box, self.facts, self.symbols)
 
     def __repr__(self) -> str:
-        return f"Region{self.key}"
+        return f"Region({ {name: str(range_) for name, range_ in self.box.items()} }, {self.facts})"
 
     def with_facts(self, facts: Iterable[Fact]) -> Region:
         """The same box and symbols, with just these facts."""
@@ -138,6 +138,8 @@ class Region:
 
         None means that the enclosures contradict a fact, so that the region is empty.
         """
+        if (known := self._enclosures.get(bits)) and term in known:
+            return known[term]
         with precision(bits):
             if bits not in self._enclosures:
                 self._enclosures[bits] = self._from_facts()
@@ -149,7 +151,7 @@ class Region:
         enclosure = self.enclose(term, bits)
         if enclosure is None:
             return frozenset()
-        return enclosure.signs.intersection(*(signs for t, signs in self.facts if t is term))
+        return enclosure.signs.intersection(*[signs for t, signs in self.facts if t is term])
 
     def _from_facts(self) -> dict[Term, Interval] | None:
         known: dict[Term, Interval] = {}

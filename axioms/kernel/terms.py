@@ -9,6 +9,7 @@ from __future__ import annotations
 
 from collections.abc import Callable, Iterable, Mapping, Sequence
 from functools import lru_cache
+from operator import attrgetter
 from typing import Any
 from weakref import WeakValueDictionary
 from zlib import crc32
@@ -17,7 +18,7 @@ from flint import fmpq
 
 from axioms.errors import InvalidCertificate
 from axioms.kernel.clock import TooLarge, tick
-from axioms.kernel.signs import ANY, SYMBOLS, Signs
+from axioms.kernel.signs import ANY, SYMBOLS, Signs, flipped
 
 # Each function's known values. They are terms, so `kernel.functions` enters them on import.
 EXACT: dict[str, Callable[[Term], Term | None]] = {}
@@ -29,6 +30,7 @@ OF_A_MATRIX = {"det": 0, "inverse": 2, "eigenvalues": 1, "singular_values": 1}
 INDEXED = frozenset([*SYMBOL_KINDS, *BINDERS, *OF_A_MATRIX, "bound", "entry", "list"])
 _FOLDING_BITS = 20_000  # A power of a number that would be longer stays a power.
 _REMEMBERED = 4096  # A search, and then its check, builds the same terms again and again.
+_RANK = attrgetter("rank")
 _NO_SYMBOLS: frozenset[Term] = frozenset()
 
 
@@ -52,16 +54,21 @@ class Term:
 
     def __init__(self, op: str, args: tuple[Term, ...], value: Any, label: str) -> None:
         self.op, self.args, self.value = op, args, value
-        own = {"var": {value}, "call": {f"{value}()"}}[op] if op in ("var", "call") else ()
-        self.names: frozenset[str] = frozenset(own).union(*[a.names for a in args])
-        self.branching: bool = op in BRANCHES or True in [a.branching for a in args]
-        self.indexed: bool = op in INDEXED or True in [a.indexed for a in args]
+        own = [value] if op == "var" else [f"{value}()"] if op == "call" else []
+        names, branching, indexed, ranks = frozenset(own), op in BRANCHES, op in INDEXED, []
+        for arg in args:
+            names = names if arg.names <= names else names | arg.names if names else arg.names
+            branching, indexed = branching or arg.branching, indexed or arg.indexed
+            ranks.append(arg.rank)
+        self.names: frozenset[str] = names
+        self.branching: bool = branching
+        self.indexed: bool = indexed
         self.symbols: frozenset[Term] = _NO_SYMBOLS
         self.axes = self.loose = 0
         if self.indexed:
             self._sort()
         # Orders the arguments of sums and products alike in every process.
-        self.rank: int = crc32(f"{op}{label}{[a.rank for a in args]}".encode())
+        self.rank: int = crc32(f"{op}{label}{ranks}".encode())
         self.order: list[Term] | None = None
 
     def _sort(self) -> None:
@@ -92,13 +99,13 @@ class Term:
         return add(self, _term(other))
 
     def __sub__(self, other: Term | int | fmpq) -> Term:
-        return add(self, -_term(other))
+        return add(self, -other if isinstance(other, Term) else num(-other))
 
     def __mul__(self, other: Term | int | fmpq) -> Term:
         return mul(self, _term(other))
 
     def __truediv__(self, other: Term | int | fmpq) -> Term:
-        return mul(self, _term(other) ** -1)
+        return mul(self, power(_term(other), MINUS_ONE))
 
     def __pow__(self, other: Term | int | fmpq) -> Term:
         return power(self, _term(other))
@@ -128,9 +135,18 @@ def node(op: str, args: tuple[Term, ...] = (), value: Any = None) -> Term:
 
 
 def num(value: int | fmpq) -> Term:
-    return _shared.get(("num", (), str(value))) or node("num", (), fmpq(value))
+    if type(value) is int:
+        return _fraction(value, 1)
+    value = fmpq(value)
+    return _fraction(int(value.p), int(value.q))
 
 
+@lru_cache(maxsize=_REMEMBERED)
+def _fraction(numerator: int, denominator: int) -> Term:
+    return node("num", (), fmpq(numerator, denominator))
+
+
+@lru_cache(maxsize=_REMEMBERED)
 def var(name: str) -> Term:
     return node("var", (), name)
 
@@ -169,7 +185,8 @@ def _flat(op: str, terms: Iterable[Term]) -> list[Term]:
 def _scaled(scale: fmpq, term: Term) -> Term:
     if term is ONE:
         return num(scale)
-    return term if scale == 1 else node("mul", (num(scale), *_flat("mul", [term])))
+    factors = term.args if term.op == "mul" else (term,)
+    return term if scale == ONE.value else node("mul", (num(scale), *factors))
 
 
 def _bounded(number: fmpq) -> fmpq:
@@ -184,27 +201,32 @@ def add(*terms: Term) -> Term:
     scales: dict[Term, fmpq] = {}
     for scale, rest in map(coefficient, _flat("add", terms)):
         scales[rest] = _bounded(scales[rest] + scale) if rest in scales else scale
-    ordered = sorted(scales, key=lambda rest: (rest is ONE, rest.rank))
-    return _joined("add", [_scaled(scales[t], t) for t in ordered if scales[t]], NOUGHT)
+    constant = scales.pop(ONE, None)
+    ordered = [_scaled(scales[t], t) for t in sorted(scales, key=_RANK) if scales[t]]
+    return _joined("add", [*ordered, num(constant)] if constant else ordered, NOUGHT)
 
 
 @lru_cache(maxsize=_REMEMBERED)
 def mul(*terms: Term) -> Term:
     scale = ONE.value
     powers: dict[Term, list[Term]] = {}
+    factors = []
     for term in _flat("mul", terms):
         if term.op == "num":
             scale = _bounded(scale * term.value)
         else:
             powers.setdefault(base_and_exponent(term)[0], []).append(term)
+            factors.append(term)
     if not scale:
         return NOUGHT
-    if any(len(same) > 1 for same in powers.values()):
+    if len(powers) < len(factors):
         merged = (b ** sum(base_and_exponent(t)[1] for t in same) for b, same in powers.items())
         return mul(num(scale), *merged)
-    factors = sorted((same[0] for same in powers.values()), key=lambda factor: factor.rank)
+    factors.sort(key=_RANK)
     if len(factors) == 1 and factors[0].op == "add" and scale != 1:
         return add(*(_scaled(scale * c, rest) for c, rest in map(coefficient, factors[0].args)))
+    if len(factors) > 1 and scale != ONE.value:
+        return node("mul", (num(scale), *factors))
     return _scaled(scale, _joined("mul", factors, ONE))
 
 
@@ -341,20 +363,22 @@ def instantiate(body: Term, place: Term, *, simplify: bool = True) -> Term:
 
 def walk(term: Term, descend: Callable[[Term], bool] | None = None) -> list[Term]:
     """The distinct subterms, arguments first. It looks inside only those that `descend` accepts."""
+    if not term.args or (descend is not None and not descend(term)):
+        return [term]
     tick()
     if descend is None and term.order is not None:
         return [*term.order, term]
     order: dict[Term, None] = {}
-    stack = [(term, False)]
+    stack = [(term, iter(term.args))]
     while stack:
-        top, expanded = stack.pop()
-        if top in order:
-            continue
-        if expanded or not top.args or (descend is not None and not descend(top)):
-            order[top] = None
+        for arg in stack[-1][1]:
+            if arg not in order:
+                if arg.args and (descend is None or descend(arg)):
+                    stack.append((arg, iter(arg.args)))
+                    break
+                order[arg] = None
         else:
-            stack.append((top, True))
-            stack += [(arg, False) for arg in top.args[::-1] if arg not in order]
+            order[stack.pop()[0]] = None
     result = list(order)
     if descend is None:
         term.order = result[:-1]
@@ -367,13 +391,16 @@ def replace(term: Term, replacements: Mapping[Term, Term], *, simplify: bool = F
     for sub in walk(term):
         if sub in replacements:
             new[sub] = replacements[sub]
+        elif not sub.args:
+            new[sub] = sub
         else:
             tick()
-            args = tuple(new[arg] for arg in sub.args)
+            args = tuple(map(new.__getitem__, sub.args))
             new[sub] = rebuilt(sub, args) if simplify or args != sub.args else sub
     return new[term]
 
 
+@lru_cache(maxsize=_REMEMBERED)
 def tidy(term: Term) -> Term:
     return replace(term, {}, simplify=True)
 
@@ -390,7 +417,8 @@ def primitive(term: Term) -> tuple[fmpq, Term]:
     return (scale, term / scale) if scale else (ONE.value, term)
 
 
-def sides(term: Term) -> tuple[Term, list[tuple[Signs, Term]]]:
+@lru_cache(maxsize=1024)
+def sides(term: Term) -> tuple[Term, Sequence[tuple[Signs, Term]]]:
     """The seam of an "abs", "max" or "if", and which term it equals for which signs of the seam."""
     if term.op == "if":
         seam, then, otherwise = term.args
@@ -401,9 +429,10 @@ def sides(term: Term) -> tuple[Term, list[tuple[Signs, Term]]]:
         seam = first - second
         options = [(frozenset({0, 1}), first), (frozenset({0, -1}), second)]
     scale, seam = primitive(seam)
-    return seam, [(frozenset(s if scale > 0 else -s for s in when), t) for when, t in options]
+    return seam, tuple((when if scale > 0 else flipped(when), t) for when, t in options)
 
 
+@lru_cache(maxsize=1024)
 def resolve(term: Term, seam: Term, signs: Signs) -> Term:
     """What `term` equals where the sign of `seam` is in `signs`, with those branches taken."""
     if not term.branching:

@@ -41,6 +41,9 @@ def refuse_undefined(
     search, fuel = search or new_search(), _FUEL
     with suppress(clock.OutOfTime, RecursionError, TooLarge):
         for goal in function.defined():
+            with suppress(Stuck):
+                search.remember(goal, search.by(goal, "evident"))
+                continue
             for operation, need in conditions(goal):
                 failure = partial(_Failure, function, operation, need, ability)
                 search.begin(0)

@@ -227,6 +227,8 @@ def entry_of(array: Term, *places: Term) -> Term:
 
 
 def _refuse_large(term: Term, span: Span | None) -> None:
+    if term.op not in ("num", "pow") or (term.op == "num" and term.value.height_bits() < 64):
+        return
     base, exponent = base_and_exponent(term)
     if abs(exponent) > MOST_EXPONENT:
         refuse("The exponent is too large.", span, f"The limit is {MOST_EXPONENT:,}.")

@@ -165,11 +165,15 @@ def _from_text(text: str) -> Key:
 def _end(text: str) -> Node:
     if found := re.fullmatch(r"([-−–+]?)\s*(oo|inf|infinity|∞)", text.strip(), re.IGNORECASE):
         return tree.INF if found[1] in ("", "+") else -tree.INF
+    if re.fullmatch(r"\s*-?(0|[1-9][0-9]{0,30})(/[1-9][0-9]{0,30})?\s*", text):
+        return tree.number(fmpq(text.strip()))
     return read(text, Context()).tree
 
 
 def _constant(end: Node) -> End | Term:
     """A rational, an infinity, or any other constant as written."""
+    if end.op == "number" and end.value.height_bits() < 128:
+        return end.value
     if tree.infinity(end):
         return INFINITY * tree.infinity(end)
     if names := names_in(resolved(end)):

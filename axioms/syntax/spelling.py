@@ -73,6 +73,8 @@ class Token(NamedTuple):
 
 def plain_name(name: str) -> str:
     """The italic 𝑥 of a typeset page as x, and x₁ as x_1."""
+    if name.isascii():
+        return name
     lowered = re.sub(f"[{_LOWERED}]+", lambda run: "_" + normalize("NFKC", run[0]), name)
     return re.sub("[\U0001d400-\U0001d7cb]", lambda letter: normalize("NFKC", letter[0]), lowered)
 

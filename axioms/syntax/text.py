@@ -256,6 +256,8 @@ class _Reader:
 
     def _number(self, at: ast.expr) -> Node:
         text = self.source.python(at)
+        if text.isdecimal():
+            return tree.number(int(text))
         scale = text.lower().partition("e")[2]
         if scale and abs(int(scale)) > 2 * MOST_DIGITS:
             self.fail(at, "The number is too long.", f"The limit is {MOST_DIGITS:,} digits.")

@@ -43,6 +43,8 @@ def shape_name(given: Any) -> str:
     """A property as people type it: "Quasi-convexity" and "log concave" are understood."""
     if not isinstance(given, str):
         raise InputError(f'A property is text, such as "concave", not {given!r:.60}.')
+    if given in SHAPES:
+        return given
     typed = _letters(given).replace("convexity", "convex").replace("concavity", "concave")
     typed = typed.replace("strictcon", "strictlycon").replace("strongcon", "stronglycon")
     names = {_letters(name): name for name in SHAPES} | _SYNONYMS

@@ -19,7 +19,7 @@ from axioms.syntax.problems import Problem
 from axioms.verifier.asking import ask, doubt_about, shape_name, statement_in
 from axioms.verifier.deciding import TIMEOUT
 from axioms.verifier.readings import under_every_reading
-from axioms.verifier.shapes import settle_shape
+from axioms.verifier.shapes import with_best_modulus
 from axioms.verifier.verdicts import Verdict
 
 Ranges = Mapping[Any, Any] | None
@@ -85,8 +85,9 @@ def _answer(problem: Problem, wanted: str, seconds: float) -> Verdict:
         moving = getattr(statement, "moving", ())
         if doubt := doubt_about(statement.function, seconds, search, moving):
             return Outcome(statement, None, reason=doubt)
+        outcome = settle(statement, seconds, search)
         if isinstance(statement, Shape):
-            return settle_shape(statement, seconds, search)
-        return settle(statement, seconds, search)
+            return with_best_modulus(statement, outcome, seconds, search)
+        return outcome
 
     return Verdict(under_every_reading(problem, outcome_of))

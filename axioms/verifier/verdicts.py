@@ -5,18 +5,20 @@ from __future__ import annotations
 import os
 from collections.abc import Iterable, Iterator, Mapping
 from functools import cached_property
-from typing import Any, NoReturn
+from typing import TYPE_CHECKING, Any, NoReturn
 
 from axioms import printing
 from axioms.errors import UnknownKey
-from axioms.kernel.statements import Function
+from axioms.kernel.statements import Function, Shape
 from axioms.output.phrases import listing
 from axioms.output.saving import certificate, save_certificate
 from axioms.output.wrapping import wrapped
-from axioms.prose.explanations import Explanation, explain
-from axioms.prose.proofs import proof
 from axioms.prover.outcomes import Outcome, Status
-from axioms.verifier import display
+from axioms.prover.rounds import new_search
+from axioms.verifier.shapes import with_concavity
+
+if TYPE_CHECKING:  # What words a verdict is loaded only when one is read.
+    from axioms.prose.explanations import Explanation
 
 
 class Verdict:
@@ -55,11 +57,25 @@ class Verdict:
 
         An unknown verdict gives how far the search got.
         """
-        return proof([self._outcome], format)
+        from axioms.prose.proofs import proof
+
+        return proof([self._shown], format)
+
+    @cached_property
+    def _shown(self) -> Outcome:
+        """Whether a function that is not convex is concave matters only to one who reads why."""
+        outcome, shape = self._outcome, self._outcome.statement
+        if not isinstance(shape, Shape) or (shape.wanted, self.status) != ("convex", "refuted"):
+            return outcome
+        if outcome.beside:
+            return outcome
+        return with_concavity(outcome, shape.function, outcome.seconds, new_search(), shape.block)
 
     @cached_property
     def _account(self) -> Explanation:
-        return explain(self._outcome)
+        from axioms.prose.explanations import explain
+
+        return explain(self._shown)
 
     @property
     def certificate(self) -> dict[str, Any]:
@@ -80,7 +96,9 @@ class Verdict:
         return wrapped(self.explanation, f"{self.status:9}")
 
     def _repr_html_(self) -> str:
-        return display.verdict(self._outcome, self._account)
+        from axioms.verifier import display
+
+        return display.verdict(self._shown, self._account)
 
 
 class Report(Mapping[str, Verdict]):
@@ -127,6 +145,8 @@ class Report(Mapping[str, Verdict]):
 
     def proof(self, format: str = "text") -> str:
         """Each claim and its proof, as `Verdict.proof` gives them, and then the notes."""
+        from axioms.prose.proofs import proof
+
         return proof(self._outcomes.values(), format, self.notes)
 
     def __repr__(self) -> str:
@@ -137,4 +157,6 @@ class Report(Mapping[str, Verdict]):
         )
 
     def _repr_html_(self) -> str:
+        from axioms.verifier import display
+
         return display.report({n: (v._outcome, v._account) for n, v in self.items()}, self.notes)

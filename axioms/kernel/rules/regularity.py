@@ -31,16 +31,16 @@ _NOT_SMOOTH = (*BRANCHES, "call", "sup", "eigenvalues", "singular_values")
 def conditions(goal: Defined) -> list[tuple[Term, Sign]]:
     """Each operation that is not defined everywhere, with what it needs where it is evaluated."""
     found: list[tuple[Term, Sign]] = []
-    seen: set[tuple[Term, Region]] = set()
+    met: dict[Region, set[Term]] = {}
     pending = [(goal.term, goal.region)]
     while pending:
         top, region = pending.pop()
-        guarded = top.branching or top.indexed
+        seen, guarded = met.setdefault(region, set()), top.branching or top.indexed
         for term in walk(top, lambda sub: sub.op not in _SCOPES) if guarded else walk(top):
-            if term.op in ("num", "var", "add", "mul") or (term, region) in seen:
+            if term.op in ("num", "var", "add", "mul") or term in seen:
                 continue
             tick()
-            seen.add((term, region))
+            seen.add(term)
             smooth = bool(term.names & goal.smooth)
             require(not smooth or term.op not in _NOT_SMOOTH, "A branch is not smooth.")
             if term.op == "if":

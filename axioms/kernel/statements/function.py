@@ -77,7 +77,7 @@ class Function:
         terms = (*self._terms, *self.arrays, *self.declared)
         return frozenset().union(*(term.symbols for term in terms))
 
-    @property
+    @cached_property
     def moving(self) -> frozenset[str]:
         return frozenset(self.box).union(array.value.name for array in self.arrays)
 

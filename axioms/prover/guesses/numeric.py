@@ -19,7 +19,7 @@ from axioms.kernel.clock import tick
 from axioms.kernel.intervals import INFINITY, MINUS_INFINITY, End, Interval, point
 from axioms.kernel.regions import Region
 from axioms.kernel.signs import ANY, Signs
-from axioms.kernel.terms import Term, primitive, substitute, var, walk
+from axioms.kernel.terms import Term, num, primitive, substitute, var, walk
 from axioms.prover.state import Point
 
 Floats = NDArray[np.float64]
@@ -93,9 +93,8 @@ def landmarks(term: Term, name: str) -> tuple[fmpq, ...]:
     """Where a part a·v + b of the term is 0, in increasing order. Narrow features sit there."""
     parts = (primitive(sub)[1] for sub in walk(term) if sub.op == "add" and len(sub.args) == 2)
     shifts = (part.args for part in parts if part.op == "add" and part.args[0] is var(name))
-    return tuple(
-        sorted({-args[1].value for args in shifts if [t.op for t in args] == ["var", "num"]})
-    )
+    offsets = {args[1] for args in shifts if [t.op for t in args] == ["var", "num"]}
+    return tuple(sorted(-offset.value for offset in offsets))
 
 
 def _beside_walls(region: Region, name: str) -> Iterator[fmpq]:
@@ -112,18 +111,22 @@ def width(interval: Interval) -> End:
     return interval.high + -interval.low  # An infinite end can be added, but not subtracted.
 
 
-@lru_cache(maxsize=256)
 def axis(interval: Interval, marks: tuple[fmpq, ...] = ()) -> tuple[list[fmpq], Floats]:
     """Simple rationals across an interval, closer together at its ends, in increasing order."""
+    return _axis(interval, *map(num, marks[:12]))  # Terms are quick to hash, and rationals slow.
+
+
+@lru_cache(maxsize=256)
+def _axis(interval: Interval, *marks: Term) -> tuple[list[fmpq], Floats]:
     low, high = interval.low, interval.high
-    values = list(marks[:12])
+    values = [mark.value for mark in marks]
     if interval.is_bounded:
         values += [low + (high - low) * f for f in _FRACTIONS]
     if not interval.is_bounded or high - low > 16:
         values += [d * sign for d in _DISTANCES for sign in (1, -1)]
         values += [low + d for d in _DISTANCES if low is not MINUS_INFINITY]
         values += [high - d for d in _DISTANCES if high is not INFINITY]
-    values = sorted(value for value in [*values, fmpq(0)] if interval.has(value))
+    values = sorted(filter(interval.has, [*values, fmpq(0)]))
     values = [value for i, value in enumerate(values) if not i or value != values[i - 1]]
     return values, np.array([to_float(value) for value in values]).clip(-1e300, 1e300)
 
@@ -135,19 +138,26 @@ class Samples:
         tick()
         self.region = region
         self.names = sorted(term.names.union(*(fact.names for fact, _ in region.facts)))
-        marks = {
-            name: (*_beside_walls(region, name), *landmarks(term, name)) for name in self.names
-        }
-        axes = [axis(region.box[name], marks[name]) for name in self.names]
+        axes = [
+            axis(region.box[name], (*_beside_walls(region, name), *landmarks(term, name)))
+            for name in self.names
+        ]
         self.axes = [exact for exact, _ in axes]
         self.floats = [floats for _, floats in axes]
-        self.indices = grid_indices(tuple(len(exact) for exact in self.axes))
-        grids = zip(self.names, self.floats, self.indices, strict=True)
-        self.columns = {name: floats[index] for name, floats, index in grids}
-        self.inside = np.ones(self.indices.shape[1], dtype=bool)
-        for fact, signs in region.facts:
-            self.inside &= has_signs(denoised(estimate(fact, self.columns)), signs)
+        self.indices = grid_indices(tuple(map(len, self.axes)))
         self._values: dict[Term, Floats] = {}
+
+    @cached_property
+    def columns(self) -> dict[str, Floats]:
+        grids = zip(self.names, self.floats, self.indices, strict=True)
+        return {name: floats[index] for name, floats, index in grids}
+
+    @cached_property
+    def inside(self) -> NDArray[np.bool_]:
+        inside = np.ones(self.indices.shape[1], dtype=bool)
+        for fact, signs in self.region.facts:
+            inside &= has_signs(denoised(estimate(fact, self.columns)), signs)
+        return inside
 
     def values(self, term: Term) -> Floats:
         if term not in self._values:

@@ -37,33 +37,38 @@ Indices = NDArray[np.intp]
 
 
 @lru_cache(maxsize=64)
-def _pairs(shape: tuple[int, ...]) -> tuple[Indices, Indices]:
+def _pairs(shape: tuple[int, ...], moves: tuple[bool, ...]) -> tuple[Indices, Indices]:
     generator, indices = np.random.default_rng(0), grid_indices(shape)
     first = np.tile(indices, 2 if indices.shape[1] > 100 else 8)
     reach = generator.choice([1, 2, 4, 12], first.shape[1])
-    return first, first + generator.integers(-reach, reach + 1, first.shape)
+    second = first + generator.integers(-reach, reach + 1, first.shape)
+    for row, length in enumerate(shape):
+        second[row] = second[row].clip(0, length - 1) if moves[row] else first[row]
+    return first, second
 
 
+@lru_cache(maxsize=16)  # The search for a witness and that for a proof both look at a term.
 def sampled_gaps(
-    term: Term, region: Region, moving: frozenset[str], part: float = 1.0, *, quasi: bool = False
+    term: Term, region: Region, moving: frozenset[str], part: float, quasi: bool
 ) -> tuple[Samples, Indices, Indices, Floats]:
     """Pairs of grid points, near and far, and how far the graph is above the middle of the chord
     that goes from the first a `part` of the way to the second. With `quasi`, how far it is above
     the higher end."""
     samples = Samples(region, term)
-    first, second = (ends.copy() for ends in _pairs(tuple(map(len, samples.axes))))
+    moves = tuple(name in moving for name in samples.names)
+    first, second = _pairs(tuple(map(len, samples.axes)), moves)
     columns = {}
     for row, name in enumerate(samples.names):
         grid = samples.floats[row]
-        second[row] = second[row].clip(0, len(grid) - 1) if name in moving else first[row]
         start, end = grid[first[row]], grid[second[row]]
         end = (1 - part) * start + part * end if part < 1 else end
         columns[name] = np.concatenate([start, end, start / 2 + end / 2])
     if not columns:
         return samples, first, second, np.zeros(0)
-    start, end, between = estimate(term, columns).reshape(2, 3, -1).swapaxes(0, 1)
+    values = estimate(term, columns).reshape(2, 3, -1)
+    start, end, between = values.swapaxes(0, 1)
     with np.errstate(all="ignore"):
-        noise = sum(abs(v[0]) + 1e15 * abs(v[0] - v[1]) for v in (start, end, between))
+        noise = (abs(values[0]) + 1e15 * abs(values[0] - values[1])).sum(axis=0)
         gaps = denoised(between - (np.maximum(start, end) if quasi else (start + end) / 2), noise)
     if region.facts:
         gaps[~within(region, columns).reshape(3, -1).all(axis=0)] = np.nan
@@ -73,15 +78,17 @@ def sampled_gaps(
 def looks_convex(term: Term, region: Region, moving: frozenset[str], quasi: bool = False) -> bool:
     if is_affine(term, moving):
         return True
-    gaps = (sampled_gaps(term, region, moving, part, quasi=quasi)[-1] for part in (1, 1 / 32))
+    gaps = (sampled_gaps(term, region, frozenset(moving), part, quasi)[-1] for part in (1, 1 / 32))
     return not any((gap > 0).any() for gap in gaps)
 
 
 def on_grid(
     term: Term, region: Region, moving: frozenset[str], quasi: bool = False
 ) -> Iterator[Chord]:
-    samples, first, second, gaps = sampled_gaps(term, region, moving, quasi=quasi)
+    samples, first, second, gaps = sampled_gaps(term, region, frozenset(moving), 1, quasi)
     broken = np.flatnonzero(gaps > 0)
+    if not broken.size:
+        return
     cost = samples.complexity(first[:, broken]) + samples.complexity(second[:, broken])
     for index in broken[np.argsort(cost, kind="stable")][:4]:
         yield samples.place(first[:, index]), samples.place(second[:, index])

@@ -24,6 +24,8 @@ _WHOLE: dict[str, Entries] = {"add": add, "mul": mul, "negative": lambda u: -u}
 
 
 def mapped(state: Elaboration, at: Node, args: Sequence[Value], build: Entries) -> Value:
+    if not any(arg.shape for arg in args):
+        return Value((), lambda: build(*[arg.at() for arg in args]))
     shape, own = state.broadcast(at, args)
     row = any(arg.row for arg in args)
     return Value(shape, lambda *places: build(*[a.at(*own(a, places)) for a in args]), row)

@@ -42,7 +42,7 @@ class Writer:
             return {key: self(item) for key, item in value.items()}
         if is_dataclass(value):
             parts = ((f, getattr(value, f.name)) for f in fields(value) if f.compare)
-            return {f.name: self(part) for f, part in parts if part is not f.default}
+            return {f.name: self(part) for f, part in parts if part != f.default}
         return SYMBOLS[value] if isinstance(value, frozenset) else value
 
 

@@ -40,7 +40,7 @@ def termwise(pen: Pen, step: Step, name: Name) -> str:
     return sentences(pen.prove(inner, name.nameless), closing)
 
 
-def _learnt(pen: Pen, step: Step, name: Name, fact: str, told: Sequence[Step] = ()) -> str:
+def learnt(pen: Pen, step: Step, name: Name, fact: str, told: Sequence[Step] = ()) -> str:
     """The side conditions that are not `told`, a fact, and the goal given that."""
     *conditions, rest = step.children
     before = pen.aside(*(each for each in conditions if each not in told))
@@ -52,14 +52,14 @@ def one_term(pen: Pen, step: Step, name: Name) -> str:
     whole, place = step.arguments
     what = "a maximum" if whole.op == "sup" else "a sum of terms $≥ 0$"
     why = f"{what} is at least each of its terms, so" if pen.once(what) else "likewise"
-    return _learnt(pen, step, name, f"{why} {pen.compared(whole, '>=', at(whole, place))}.")
+    return learnt(pen, step, name, f"{why} {pen.compared(whole, '>=', at(whole, place))}.")
 
 
 @wording("attained", gist="the term at which a maximum is attained")
 def attained(pen: Pen, step: Step, name: Name) -> str:
     (largest,), (place,) = step.arguments, new_indices(step, step.children[-1])
     equal = pen.compared(largest, "==", pen.term_at(largest, [place]))
-    return _learnt(pen, step, name, f"choose ${pen(place)}$ so that {equal}.")
+    return learnt(pen, step, name, f"choose ${pen(place)}$ so that {equal}.")
 
 
 @wording("product", gist="the logarithm of a product")
@@ -79,7 +79,7 @@ def cauchy_schwarz(pen: Pen, step: Step, name: Name) -> str:
     first, second, mixed = map(total, step.arguments)
     bound = pen.compared(mixed**2, "<=", first * second)
     text = f"by the Cauchy–Schwarz inequality{_given(pen, step)}, {bound}."
-    return _learnt(pen, step, name, text)
+    return learnt(pen, step, name, text)
 
 
 def _given(pen: Pen, step: Step) -> str:
@@ -96,7 +96,7 @@ def hoelder(pen: Pen, step: Step, name: Name) -> str:
     *tables, share = step.arguments
     first, second, mixed = map(total, tables)
     bound = pen.compared(apply("abs", mixed), "<=", first**share * second ** (ONE - share))
-    return _learnt(pen, step, name, f"by Hölder's inequality{_given(pen, step)}, {bound}.")
+    return learnt(pen, step, name, f"by Hölder's inequality{_given(pen, step)}, {bound}.")
 
 
 @wording("minkowski", gist="Minkowski's inequality")

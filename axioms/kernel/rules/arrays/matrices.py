@@ -31,6 +31,7 @@ from axioms.kernel.terms import (
     apply,
     entry,
     is_integer,
+    mul,
     node,
     replace,
     substitute,
@@ -39,6 +40,8 @@ from axioms.kernel.terms import (
 )
 
 Shaped = Convex | Curved | Quasiconvex
+Terms = tuple[Term, ...]
+Pairs = tuple[tuple[int, ...], ...]
 _SPECTRAL, _FAN = "the spectral theorem", "the majorisation theorems of Schur and Ky Fan"
 
 
@@ -97,9 +100,7 @@ def _shape(goal: Shaped, term: Term, region: Region, moving: frozenset[str]) -> 
 
 
 @rule("of_arrays", arrays=True)
-def of_arrays(
-    goal: Sign | Shaped, outer: Term, symbols: tuple[Term, ...], values: tuple[Term, ...]
-) -> list[Goal]:
+def of_arrays(goal: Sign | Shaped, outer: Term, symbols: Terms, values: Terms) -> list[Goal]:
     """What holds of h(Y, …) for all arrays Y of their kinds holds of h(M, …). If those values are
     affine, a segment of the region gives a segment of arrays."""
     names = [symbol.value.name for symbol in symbols if symbol.op == "array"]
@@ -153,25 +154,29 @@ def rayleigh(goal: Sign, matrix: Term, weights: Term, side: int) -> list[Goal]:
     return [*goals, goal.on(region.assuming([(mass, NONNEGATIVE), (gap, NONNEGATIVE)]))]
 
 
+def quotient(spectrum: Term, part: Term, z: Term) -> Term:
+    """The part, with the Rayleigh quotient at z in place of the spectrum's entry."""
+    image, k = product(spectrum.args[0], z), index(new_name(part.names | z.names), *z.args)
+    is_singular = spectrum.op == "singular_values"
+    top = square(image) ** HALF if is_singular else inner(z, image)
+    value = top / square(z) ** (HALF if is_singular else 1)
+    if part.op == "entry" and part.args[0] is spectrum:
+        return value
+    require(part.op == "sup" and part.args[:1] == z.args, "This is no eigenvalue.")
+    value = replace(at(part, k), {entry(spectrum, k): value})
+    require(k not in value.symbols, "The maximum is of more than the spectrum.")
+    return value
+
+
 @rule("eigenvector", _SPECTRAL, arrays=True)
 def eigenvector(goal: Sign, spectrum: Term, part: Term) -> list[Goal]:
     """An eigenvalue is zᵀMz/‖z‖², and a singular value ‖Az‖/‖z‖, for some z ≠ 0. The `part` is one
     of them, or the largest value that a function takes on them."""
-    require(spectrum.op in SPECTRA and part.op in ("entry", "sup"), "This is no eigenvalue.")
-    region, z = _new(goal.region, "zvu", *shape(spectrum))
-    region, image = region.assume(square(z), POSITIVE), product(spectrum.args[0], z)
-    is_singular = spectrum.op == "singular_values"
-    value = (
-        square(image) ** HALF / square(z) ** HALF if is_singular else inner(z, image) / square(z)
-    )
-    if part.op == "sup":
-        _, k = opened(region, part.args[0])
-        require(k.args == z.args, "The lengths differ.")
-        value = replace(at(part, k), {entry(spectrum, k): value})
-        require(k not in value.symbols, "The maximum is of more than the spectrum.")
-    require(part.op == "sup" or part.args[0] is spectrum, "This is no eigenvalue.")
-    term = replace(goal.term, {part: value})
+    require(spectrum.op in SPECTRA, "This is no spectrum.")
     needs = [defined(each, goal.region) for each in (spectrum, part)]
+    region, z = _new(goal.region, "zvu", *shape(spectrum))
+    region = region.assume(square(z), POSITIVE)
+    term = replace(goal.term, {part: quotient(spectrum, part, z)})
     return [*needs, defined(term, region), goal.on(region, term)]
 
 
@@ -202,15 +207,42 @@ def applied(function: Term, name: str, matrix: Term) -> Term:
     return reduce(product, [base] * abs(int(power.value)))
 
 
+def diagonal_forms(
+    region: Region,
+    spectrum: Term,
+    name: str,
+    vectors: Terms,
+    parts: Terms,
+    functions: Terms,
+    pairs: Pairs,
+) -> tuple[dict[Term, Term], list[Term], Region]:
+    """What `diagonalise` puts for each part, the vectors' coordinates, and the region with those."""
+    power, coordinates, new = 1 if spectrum.op == "eigenvalues" else 2, [], {}
+    for vector in vectors:
+        require(shape(vector) == shape(spectrum), "A vector has another shape.")
+        region, symbol = _new(region, "abc", *shape(spectrum))
+        coordinates.append(symbol)
+    each, k = opened(region, *shape(spectrum))
+    fresh(each, name)
+    for part, function, pair in zip(parts, functions, pairs, strict=True):
+        require(len(pair) in (0, 2) and set(pair) <= set(range(len(vectors))), "A vector lacks.")
+        require(part.op == "sum" or (part.op in ("det", *SPECTRA) and not pair), "No such part.")
+        cell = substitute(function, {name: entry(spectrum, k) ** power})
+        cell = mul(cell, *(entry(coordinates[p], k) for p in pair))
+        cell = apply("abs", cell) if part.op == "singular_values" else cell
+        new[part] = bind({"det": "prod", "sum": "sum"}.get(part.op, "table"), k, cell)
+    return new, coordinates, region
+
+
 @rule("diagonalise", _SPECTRAL, arrays=True)
 def diagonalise(
     goal: Sign | Shaped,
     spectrum: Term,
     name: str,
-    vectors: tuple[Term, ...],
-    parts: tuple[Term, ...],
-    functions: tuple[Term, ...],
-    pairs: tuple[tuple[int, ...], ...],
+    vectors: Terms,
+    parts: Terms,
+    functions: Terms,
+    pairs: Pairs,
 ) -> list[Goal]:
     """Let M be the symmetric matrix, or AᵀA. In an orthonormal basis of its eigenvectors (2.5.6),
     a rational function g(M) is diagonal with entries g(λₖ). That gives each of the `parts`: the
@@ -218,32 +250,22 @@ def diagonalise(
     `vectors`, whose coordinates in that basis get new names."""
     require(spectrum.op in SPECTRA and len(parts) == len(functions) == len(pairs), "Parts lack.")
     require(isinstance(goal, Sign) or not vectors, "The coordinates move.")
-    old, region, (matrix,), axis = goal.region, goal.region, spectrum.args, shape(spectrum)
-    power = 1 if spectrum.op == "eigenvalues" else 2
-    matrix = matrix if power == 1 else product(transposed(matrix), matrix)
+    old, (matrix,) = goal.region, spectrum.args
+    matrix = matrix if spectrum.op == "eigenvalues" else product(transposed(matrix), matrix)
     goals: list[Goal] = [defined(each, old) for each in (spectrum, *vectors)]
-    coordinates, new = [], {}
-    for vector in vectors:
-        require(shape(vector) == axis, "A vector has another shape.")
-        region, symbol = _new(region, "abc", *axis)
-        coordinates.append(symbol)
-    fresh(region, name)
+    new, _, region = diagonal_forms(old, spectrum, name, vectors, parts, functions, pairs)
     for part, function, pair in zip(parts, functions, pairs, strict=True):
-        require(len(pair) in (0, 2) and set(pair) <= set(range(len(vectors))), "A vector lacks.")
-        require(part.op == "sum" or (part.op in ("det", *SPECTRA) and not pair), "No such part.")
-        whole, (_, k) = applied(function, name, matrix), opened(region, *axis)
-        cell = substitute(function, {name: entry(spectrum, k) ** power})
-        cell = reduce(Term.__mul__, (entry(coordinates[p], k) for p in pair), cell)
-        cell = apply("abs", cell) if part.op == "singular_values" else cell
-        new[part] = bind({"det": "prod", "sum": "sum"}.get(part.op, "table"), k, cell)
         require(not part.axes or is_symmetric(goal.term, part), "The order of a spectrum counts.")
         constants = (c for c in walk(function, lambda c: name in c.names) if name not in c.names)
+        whole = applied(function, name, matrix)
         goals += [defined(each, old) for each in (part, whole, *constants) if each.op != "num"]
-        if part.op == "sum":
-            value = inner(vectors[pair[0]], product(whole, vectors[pair[1]])) if pair else None
-            goals += _equal(part, value or trace(whole), old)
+        if pair:
+            goals += _equal(part, inner(vectors[pair[0]], product(whole, vectors[pair[1]])), old)
         else:
-            goals += _equal(part.args[0], whole, old)
+            is_trace = part.op == "sum"
+            goals += (
+                _equal(part, trace(whole), old) if is_trace else _equal(part.args[0], whole, old)
+            )
     term, numbers = replace(goal.term, new), {p: t for p, t in new.items() if not p.axes}
     if vectors:
         region = region.with_facts((replace(fact, numbers), signs) for fact, signs in region.facts)
@@ -283,10 +305,15 @@ def davis(goal: Shaped, spectrum: Term, symbol: Term) -> list[Goal]:
     return [*goals, _shape(goal, outer, wider, moving)]
 
 
+def stand_in(spectrum: Term, parts: Terms, weights: Terms) -> Term:
+    """The vector that `majorised` puts for the spectrum."""
+    if not parts:
+        return over("table", shape(spectrum), lambda i: entry(spectrum.args[0], i, i))
+    return mixture(*zip((node(spectrum.op, (part,)) for part in parts), weights, strict=True))
+
+
 @rule("majorised", _FAN, arrays=True)
-def majorised(
-    goal: Sign, spectrum: Term, symbol: Term, parts: tuple[Term, ...], weights: tuple[Term, ...]
-) -> list[Goal]:
+def majorised(goal: Sign, spectrum: Term, symbol: Term, parts: Terms, weights: Terms) -> list[Goal]:
     """The spectrum of ΣwA, with w ≥ 0, is majorised by the same sum of the spectra of the `parts` A
     (4.3.47), and with no parts the eigenvalues majorise the diagonal (4.3.45). A symmetric
     quasi-convex function respects that order, as in `davis`."""
@@ -294,13 +321,11 @@ def majorised(
     require(parts or spectrum.op == "eigenvalues", "These are no eigenvalues.")
     region, side = goal.region, max(goal.signs - ZERO) * (-1 if parts else 1)
     goals, outer, wider = _of_spectrum(goal.term * side, spectrum, symbol, region, region)
-    (matrix,), spectra = spectrum.args, [node(spectrum.op, (part,)) for part in parts]
-    other = over("table", shape(spectrum), lambda i: entry(matrix, i, i))
+    other, spectra = stand_in(spectrum, parts, weights), [node(spectrum.op, (p,)) for p in parts]
     if parts:
         goals += [defined(each, region) for each in (*spectra, *weights)]
         goals += [Sign(weight, region, NONNEGATIVE) for weight in weights]
-        goals += _equal(matrix, mixture(*zip(parts, weights, strict=True)), region)
-        other = mixture(*zip(spectra, weights, strict=True))
+        goals += _equal(spectrum.args[0], mixture(*zip(parts, weights, strict=True)), region)
     goals += _stands_for(symbol, other, region)
     goals.append(Quasiconvex(outer, wider, frozenset({symbol.value.name})))
     return [*goals, goal.on(region, replace(outer, {symbol: other}) * side)]
@@ -325,10 +350,10 @@ def von_neumann(goal: Sign, first: Term, second: Term) -> list[Goal]:
 
 
 @rule("det_product", "the product rule for determinants", arrays=True)
-def det_product(goal: Sign | Shaped, part: Term, factors: tuple[Term, ...]) -> list[Goal]:
+def det_product(goal: Sign | Shaped, part: Term, factors: Terms) -> list[Goal]:
     """det(AB…) = det A·det B·…"""
     require(part.op == "det" and factors, "This is no determinant.")
     new, region = [node("det", (factor,)) for factor in factors], goal.region
     goals: list[Goal] = [defined(each, region) for each in (part, *new)]
     goals += _equal(part.args[0], reduce(product, factors), region)
-    return [*goals, goal.on(region, replace(goal.term, {part: reduce(Term.__mul__, new)}))]
+    return [*goals, goal.on(region, replace(goal.term, {part: mul(*new)}))]

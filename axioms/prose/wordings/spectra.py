@@ -1,0 +1,203 @@
+"""The theory of matrices: definiteness, quadratic forms, eigenvalues and singular values."""
+
+from collections.abc import Sequence
+
+from axioms.kernel.arrays import squared_norm
+from axioms.kernel.goals import Convex, Curved, Quasiconvex, Rising, Sign
+from axioms.kernel.intervals import REALS
+from axioms.kernel.matrices import extreme, inner, mixture, product, trace, transposed
+from axioms.kernel.rules.arrays.matrices import diagonal_forms, quotient, stand_in
+from axioms.kernel.terms import HALF, Term, apply, mul, node
+from axioms.prose.layout import listed, sentences, then
+from axioms.prose.names import Name
+from axioms.prose.pen import Pen
+from axioms.prose.registry import wording
+from axioms.prose.steps import Step, of_kind
+from axioms.prose.wordings.binders import learnt
+from axioms.prose.wordings.goals import adjective
+
+_KINDS = {"symmetric": "symmetric", "psd": "positive semidefinite", "pd": "positive definite"}
+_VALUES = {"eigenvalues": "eigenvalues", "singular_values": "singular values"}
+
+
+def _new_arrays(step: Step, below: Step) -> list[Term]:
+    new = below.goal.region.symbols - step.goal.region.symbols
+    return sorted((s for s in new if s.op == "array"), key=lambda symbol: symbol.value.name)
+
+
+def _reasons(pen: Pen, step: Step, conditions: Sequence[Step]) -> str:
+    """The side conditions. A quadratic form comes with its vector, and what that must be."""
+    texts = []
+    for each in conditions:
+        if isinstance(each.goal, Sign) and (vectors := _new_arrays(step, each)):
+            nonzero = " ≠ 0" * (0 not in each.goal.signs)
+            opening = f"take any vector ${pen(vectors[0])}{nonzero}$."
+            texts.append(sentences(opening, then("then", pen.prove(each, stated=True))))
+        else:
+            texts.append(pen.aside(each))
+    return sentences(*texts)
+
+
+def _rewritten(pen: Pen, step: Step, name: Name, opening: str) -> str:
+    """The goal, once parts of its term have been given other forms."""
+    *conditions, rest = step.children
+    own = name.telling(None)
+    return sentences(
+        _reasons(pen, step, conditions), opening, then("then", pen.prove(rest, own, stated=True))
+    )
+
+
+@wording("of_arrays", gist="the structure of a matrix")
+def of_arrays(pen: Pen, step: Step, name: Name) -> str:
+    (_, symbols, values), (*conditions, rest) = step.arguments, step.children
+    definitions = listed(
+        f"${pen(symbol)} = {pen(value)}$"
+        + (f", which is {_KINDS[kind]}" if (kind := symbol.value.structure) else "")
+        for symbol, value in zip(symbols, values, strict=True)
+    )
+    opening = sentences(_reasons(pen, step, conditions), f"put {definitions}.")
+    if isinstance(step.goal, Sign):
+        return sentences(opening, then("then", pen.prove(rest, name.telling(None), stated=True)))
+    shaped = adjective(type(step.goal).__name__.lower(), name)
+    return sentences(
+        opening,
+        then("then", pen.prove(rest, name.nameless, stated=True)),
+        f"so {pen.claim(step.goal, name)}, as a {shaped} function of an affine map.",
+    )
+
+
+@wording("gram", gist="a factor of a semidefinite matrix")
+def gram(pen: Pen, step: Step, name: Name) -> str:
+    (matrix,), (root,) = step.arguments, _new_arrays(step, step.children[-1])
+    factored = f"${pen(matrix)} = {pen(product(transposed(root), root))}$"
+    opening = f"as ${pen(matrix)}$ is positive semidefinite, {factored} for some ${pen(root)}$."
+    return _rewritten(pen, step, name, opening)
+
+
+@wording("operator_norm", gist="the bound by the spectral norm")
+def operator_norm(pen: Pen, step: Step, name: Name) -> str:
+    matrix, operand, transpose = step.arguments
+    image = product(transposed(matrix) if transpose else matrix, operand)
+    bound = extreme(node("singular_values", (matrix,)), 1) * squared_norm(operand) ** HALF
+    fact = pen.compared(squared_norm(image) ** HALF, "<=", bound)
+    return learnt(pen, step, name, f"by the property of the spectral norm, {fact}.")
+
+
+@wording("rayleigh", gist="Rayleigh's bound by an extreme eigenvalue")
+def rayleigh(pen: Pen, step: Step, name: Name) -> str:
+    (matrix, weights, side), conditions = step.arguments, step.children[:-1]
+    end, relation = extreme(node("eigenvalues", (matrix,)), side), "<=" if side > 0 else ">="
+    if weights.axes == 1:
+        form = inner(weights, product(matrix, weights))
+        fact = pen.compared(form, relation, end * squared_norm(weights))
+        return learnt(pen, step, name, f"by Rayleigh's bound, {fact}.")
+    fact = pen.compared(inner(matrix, weights), relation, end * trace(weights))
+    text = sentences(
+        _reasons(pen, step, conditions),
+        f"adding this up over the eigenvectors of ${pen(matrix)}$ gives",
+        f"{pen.compared(trace(weights), '>=', trace(weights) * 0)} and, weighted by its",
+        f"eigenvalues, {fact}.",
+    )
+    return learnt(pen, step, name, text, conditions)
+
+
+@wording("eigenvector", gist="an eigenvector")
+def eigenvector(pen: Pen, step: Step, name: Name) -> str:
+    (spectrum, part), (z,) = step.arguments, _new_arrays(step, step.children[-1])
+    kind = "an eigenvector" if spectrum.op == "eigenvalues" else "a right singular vector"
+    equal = pen.compared(part, "==", quotient(spectrum, part, z))
+    opening = f"choose {kind} ${pen(z)} ≠ 0$ of ${pen(spectrum.args[0])}$ for which {equal}."
+    return _rewritten(pen, step, name, opening)
+
+
+@wording("diagonalise", gist="a basis of eigenvectors")
+def diagonalise(pen: Pen, step: Step, name: Name) -> str:
+    spectrum, variable, vectors, *items = step.arguments
+    new, coordinates, _ = diagonal_forms(step.goal.region, spectrum, variable, vectors, *items)
+    kind = "eigenvectors" if spectrum.op == "eigenvalues" else "right singular vectors"
+    basis = f"in an orthonormal basis of {kind} of ${pen(spectrum.args[0])}$"
+    named = listed(
+        f"${pen(v)}$ have the coordinates ${pen(c)}$"
+        for v, c in zip(vectors, coordinates, strict=True)
+    )
+    equations = listed(
+        f"the {_VALUES[part.op]} of ${pen(part.args[0])}$ are the entries of ${pen(value)}$"
+        if part.axes
+        else pen.compared(part, "==", value)
+        for part, value in new.items()
+    )
+    opening = f"{basis}, let {named}. so {equations}." if vectors else f"{basis}, {equations}."
+    return _rewritten(pen, step, name, opening)
+
+
+def _symmetric_function(
+    pen: Pen, step: Step, name: Name, shapes: Sequence[Step]
+) -> tuple[str, Name]:
+    """Bring in the function of a vector, and prove its shapes."""
+    spectrum, symbol = step.arguments[:2]
+    function, interval = pen.function(shapes[0].goal.term, name), symbol.value.range
+    within = f", for entries in ${pen.interval('', interval)}$" * (interval != REALS)
+    formula = pen(function.value(shapes[0].goal.term))
+    others = [each for each in step.children[:-1] if each not in shapes]
+    text = sentences(
+        _reasons(pen, step, others),
+        f"let ${function}({pen(symbol)}) = {formula}${within}.",
+        f"it is symmetric, and we take it at the {_VALUES[spectrum.op]} of ${pen(spectrum.args[0])}$.",
+        *(pen.prove(each, function, stated=True) for each in shapes),
+    )
+    return text, function
+
+
+@wording("davis", gist="a symmetric function of the spectrum")
+def davis(pen: Pen, step: Step, name: Name) -> str:
+    spectrum, goal = step.arguments[0], step.goal
+    text, _ = _symmetric_function(
+        pen, step, name, of_kind(step, Rising, Convex, Curved, Quasiconvex)[0]
+    )
+    author = "Davis" if spectrum.op == "eigenvalues" else "Lewis"
+    return sentences(text, f"by {author}'s theorem, {pen.claim(goal, name)}.")
+
+
+@wording("majorised", gist="majorisation")
+def majorised(pen: Pen, step: Step, name: Name) -> str:
+    (spectrum, _, parts, weights), rest = step.arguments, step.children[-1]
+    shapes = of_kind(step, Rising, Quasiconvex)[0]
+    text, function = _symmetric_function(pen, step, Name(""), shapes)
+    other = pen(stand_in(spectrum, parts, weights))
+    if parts:
+        weakly = "weakly " * (spectrum.op != "eigenvalues")
+        why = f"by Ky Fan's theorem ${other}$ {weakly}majorises those, so ${function}$ is no less there."
+    else:
+        why = f"by Schur's theorem those majorise the diagonal, so ${function}$ is no more there."
+    return sentences(
+        text,
+        why,
+        pen.prove(rest, stated=True),
+        f"hence {pen.claim(step.goal, name)}.",
+    )
+
+
+@wording("inverse_order", gist="the order of inverses")
+def inverse_order(pen: Pen, step: Step, name: Name) -> str:
+    (less, more, vector), conditions = step.arguments, step.children[:-1]
+    high, low = (inner(vector, product(node("inverse", (m,)), vector)) for m in (less, more))
+    text = sentences(
+        _reasons(pen, step, conditions),
+        f"as ${pen(less)}$ is positive definite and ${pen(mixture((more, 1), (less, -1)))}$ is",
+        f"positive semidefinite, and inversion reverses that order, {pen.compared(low, '<=', high)}.",
+    )
+    return learnt(pen, step, name, text, conditions)
+
+
+@wording("von_neumann", gist="von Neumann's trace inequality")
+def von_neumann(pen: Pen, step: Step, name: Name) -> str:
+    bound = inner(*(node("singular_values", (matrix,)) for matrix in step.arguments))
+    fact = pen.compared(apply("abs", inner(*step.arguments)), "<=", bound)
+    return learnt(pen, step, name, f"by von Neumann's trace inequality, {fact}.")
+
+
+@wording("det_product", gist="the product rule for determinants")
+def det_product(pen: Pen, step: Step, name: Name) -> str:
+    part, factors = step.arguments
+    equal = pen.compared(part, "==", mul(*(node("det", (factor,)) for factor in factors)))
+    return _rewritten(pen, step, name, f"determinants multiply, so {equal}.")

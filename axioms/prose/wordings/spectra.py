@@ -3,13 +3,16 @@
 from collections.abc import Sequence
 
 from axioms.kernel.arrays import squared_norm
+from axioms.kernel.calculus import is_affine
 from axioms.kernel.goals import Convex, Curved, Quasiconvex, Rising, Sign
 from axioms.kernel.intervals import REALS
 from axioms.kernel.matrices import extreme, inner, mixture, product, trace, transposed
 from axioms.kernel.rules.arrays.matrices import diagonal_forms, quotient, stand_in
-from axioms.kernel.terms import HALF, Term, apply, mul, node
+from axioms.kernel.signs import ZERO
+from axioms.kernel.terms import HALF, NOUGHT, Term, apply, mul, node
+from axioms.printing.typeset import RELATION
 from axioms.prose.layout import listed, sentences, then
-from axioms.prose.names import Name
+from axioms.prose.names import NAMELESS, Name
 from axioms.prose.pen import Pen
 from axioms.prose.registry import wording
 from axioms.prose.steps import Step, of_kind
@@ -83,22 +86,41 @@ def operator_norm(pen: Pen, step: Step, name: Name) -> str:
     return learnt(pen, step, name, f"by the property of the spectral norm, {fact}.")
 
 
-@wording("rayleigh", gist="Rayleigh's bound by an extreme eigenvalue")
+@wording("rayleigh", gist="a bound on a quadratic form")
 def rayleigh(pen: Pen, step: Step, name: Name) -> str:
     (matrix, weights, side), conditions = step.arguments, step.children[:-1]
-    end, relation = extreme(node("eigenvalues", (matrix,)), side), "<=" if side > 0 else ">="
-    if weights.axes == 1:
-        form = inner(weights, product(matrix, weights))
-        fact = pen.compared(form, relation, end * squared_norm(weights))
-        return learnt(pen, step, name, f"by Rayleigh's bound, {fact}.")
-    fact = pen.compared(inner(matrix, weights), relation, end * trace(weights))
-    text = sentences(
-        _reasons(pen, step, conditions),
-        f"adding this up over the eigenvectors of ${pen(matrix)}$ gives",
-        f"{pen.compared(trace(weights), '>=', trace(weights) * 0)} and, weighted by its",
-        f"eigenvalues, {fact}.",
+    is_vector, relation = weights.axes == 1, "<=" if side > 0 else ">="
+    paired = inner(weights, product(matrix, weights)) if is_vector else inner(matrix, weights)
+    mass = squared_norm(weights) if is_vector else trace(weights)
+    end = extreme(node("eigenvalues", (matrix,)), side) if side else NOUGHT
+    fact = pen.compared(paired, relation, node("mul", (end, mass)) if side else NOUGHT)
+    if is_vector:
+        why = "by Rayleigh's bound," if side else f"as ${pen(matrix)}$ is positive semidefinite,"
+    else:
+        why = f"take for that vector each unit eigenvector of ${pen(matrix)}$, multiply by its"
+        why += f" eigenvalue{', which is $≥ 0$,' * (not side)} and add. this gives"
+    text = sentences(_reasons(pen, step, conditions), f"{why} {fact}.")
+    return _bounded(pen, step, name, text)
+
+
+def _bounded(pen: Pen, step: Step, name: Name, text: str) -> str:
+    return sentences(text, then("so", pen.prove(step.children[-1], name, stated=True)))
+
+
+@wording("bounded_by")
+def bounded_by(pen: Pen, step: Step, name: Name) -> str:
+    (_, rest), (*conditions, last) = step.arguments, step.children
+    claim = pen.claim(step.goal, name)
+    if rest is NOUGHT and not pen.aside(*conditions):
+        return f"{claim}."
+    relation = RELATION[name.signs(step.goal.signs | ZERO)]
+    left = str(name) or pen(name.value(step.goal.term))
+    return sentences(
+        f"${left} {relation} {pen(name.value(rest))}$.",
+        pen.aside(*conditions),
+        then("now", pen.prove(last, name.nameless, stated=True)) if rest is not NOUGHT else "",
+        f"hence {claim}.",
     )
-    return learnt(pen, step, name, text, conditions)
 
 
 @wording("eigenvector", gist="an eigenvector")
@@ -130,50 +152,66 @@ def diagonalise(pen: Pen, step: Step, name: Name) -> str:
     return _rewritten(pen, step, name, opening)
 
 
-def _symmetric_function(
-    pen: Pen, step: Step, name: Name, shapes: Sequence[Step]
-) -> tuple[str, Name]:
+def _plainly_rises(step: Step) -> bool:
+    """Whether the function is made of sums and maxima of the entries."""
+    terms = (each.goal for each in step if isinstance(each.goal, Rising))
+    return isinstance(step.goal, Rising) and all(
+        is_affine(goal.term, goal.moving) or goal.term.op == "sup" for goal in terms
+    )
+
+
+def _symmetric_function(pen: Pen, step: Step, name: Name, *kinds: type) -> tuple[str, Name]:
     """Bring in the function of a vector, and prove its shapes."""
-    spectrum, symbol = step.arguments[:2]
+    (spectrum, symbol, *_), (shapes, _) = step.arguments, of_kind(step, Rising, *kinds)
     function, interval = pen.function(shapes[0].goal.term, name), symbol.value.range
     within = f", for entries in ${pen.interval('', interval)}$" * (interval != REALS)
     formula = pen(function.value(shapes[0].goal.term))
-    others = [each for each in step.children[:-1] if each not in shapes]
+    values = f"the {_VALUES[spectrum.op]} of ${pen(spectrum.args[0])}$"
     text = sentences(
-        _reasons(pen, step, others),
+        _reasons(pen, step, [each for each in step.children[:-1] if each not in shapes]),
         f"let ${function}({pen(symbol)}) = {formula}${within}.",
-        f"it is symmetric, and we take it at the {_VALUES[spectrum.op]} of ${pen(spectrum.args[0])}$.",
-        *(pen.prove(each, function, stated=True) for each in shapes),
+        f"this function is symmetric, and we need its value at {values}.",
+        *(
+            f"{pen.claim(each.goal, function)}."
+            if _plainly_rises(each)
+            else pen.prove(each, function, stated=True)
+            for each in shapes
+        ),
     )
     return text, function
 
 
 @wording("davis", gist="a symmetric function of the spectrum")
 def davis(pen: Pen, step: Step, name: Name) -> str:
-    spectrum, goal = step.arguments[0], step.goal
-    text, _ = _symmetric_function(
-        pen, step, name, of_kind(step, Rising, Convex, Curved, Quasiconvex)[0]
-    )
-    author = "Davis" if spectrum.op == "eigenvalues" else "Lewis"
-    return sentences(text, f"by {author}'s theorem, {pen.claim(goal, name)}.")
+    text, _ = _symmetric_function(pen, step, name, Convex, Curved, Quasiconvex)
+    author = "Davis" if step.arguments[0].op == "eigenvalues" else "Lewis"
+    return sentences(text, f"by {author}'s theorem, {pen.claim(step.goal, name)}.")
 
 
 @wording("majorised", gist="majorisation")
 def majorised(pen: Pen, step: Step, name: Name) -> str:
     (spectrum, _, parts, weights), rest = step.arguments, step.children[-1]
-    shapes = of_kind(step, Rising, Quasiconvex)[0]
-    text, function = _symmetric_function(pen, step, Name(""), shapes)
-    other = pen(stand_in(spectrum, parts, weights))
-    if parts:
-        weakly = "weakly " * (spectrum.op != "eigenvalues")
-        why = f"by Ky Fan's theorem ${other}$ {weakly}majorises those, so ${function}$ is no less there."
-    else:
-        why = f"by Schur's theorem those majorise the diagonal, so ${function}$ is no more there."
+    text, function = _symmetric_function(pen, step, NAMELESS, Quasiconvex)
+    own, other = pen(spectrum), pen(stand_in(spectrum, parts, weights))
+    less, more = (own, other) if parts else (other, own)
+    weakly, author = "weakly " * (spectrum.op != "eigenvalues"), "Ky Fan" if parts else "Schur"
     return sentences(
         text,
-        why,
-        pen.prove(rest, stated=True),
+        f"by {author}'s theorem ${more}$ {weakly}majorises ${less}$,",
+        f"so ${function}({less}) ≤ {function}({more})$.",
+        then("now", pen.prove(rest, stated=True)) if rest.goal.term.op != "num" else "",
         f"hence {pen.claim(step.goal, name)}.",
+    )
+
+
+@wording("ky_fan", gist="a sum of the outermost of a spectrum")
+def ky_fan(pen: Pen, step: Step, name: Name) -> str:
+    spectrum, count, side = step.arguments
+    end, shaped = ("largest", "convex") if side == 1 else ("least", "concave")
+    return sentences(
+        pen.aside(*step.children),
+        f"by Ky Fan's theorem the sum of the ${pen(count)}$ {end} {_VALUES[spectrum.op]} is",
+        f"{shaped} in the matrix, so {pen.claim(step.goal, name)}.",
     )
 
 
@@ -184,9 +222,10 @@ def inverse_order(pen: Pen, step: Step, name: Name) -> str:
     text = sentences(
         _reasons(pen, step, conditions),
         f"as ${pen(less)}$ is positive definite and ${pen(mixture((more, 1), (less, -1)))}$ is",
-        f"positive semidefinite, and inversion reverses that order, {pen.compared(low, '<=', high)}.",
+        "positive semidefinite, and inversion reverses that order,",
+        f"{pen.compared(low, '<=', high)}.",
     )
-    return learnt(pen, step, name, text, conditions)
+    return _bounded(pen, step, name, text)
 
 
 @wording("von_neumann", gist="von Neumann's trace inequality")

@@ -39,9 +39,9 @@ def for_sign(search: Search, goal: Sign, conclude: quadratics.Conclusion) -> Ite
         if has_side:
             yield from quadratics.by_rayleigh(search, goal)
             yield from quadratics.by_trace_inequality(search, goal, conclude)
+            yield from quadratics.by_operator_norm(search, goal, conclude)
         yield from spectra.in_an_eigenbasis(search, goal)
         yield from spectra.factored_determinants(search, goal)
         if has_side:
-            yield from quadratics.by_eigenvector(search, goal)
-            yield from quadratics.by_operator_norm(search, goal, conclude)
             yield from spectra.by_majorisation(search, goal)
+            yield from quadratics.by_eigenvector(search, goal)

@@ -14,9 +14,9 @@ from axioms.kernel.clock import TooLarge
 from axioms.kernel.goals import Sign
 from axioms.kernel.matrices import SPECTRA, extreme
 from axioms.kernel.rules.arrays.reduction import atoms_of
-from axioms.kernel.signs import NONNEGATIVE, ZERO, Signs, flipped
+from axioms.kernel.signs import NONNEGATIVE, ZERO
 from axioms.kernel.sums import monomials, normal
-from axioms.kernel.terms import NOUGHT, ONE, Term, add, entry, mul, node, num, replace
+from axioms.kernel.terms import NOUGHT, ONE, Term, add, entry, mul, node, replace
 from axioms.prover.arrays.contractions import (
     Pairing,
     expanded,
@@ -46,30 +46,15 @@ def _simplest(term: Term) -> Term:
     return min(options, key=lambda option: len(atoms_of(option)))
 
 
-def _by_gap(
-    search: Search, goal: Sign, step: Step, weight: Term, least: Term | None = None
-) -> Iterator[Attempt]:
-    """The step's last fact is some gap ≥ 0. Write the term as weight·gap + rest, and prove the
-    claim of the rest. That may also be spared the fact before, times an eigenvalue `least` ≥ 0."""
-    side, region = _side(goal), goal.region
-    signs = goal.signs if side == 1 else flipped(goal.signs)
+def _by_gap(search: Search, goal: Sign, step: Step, weight: Term) -> Iterator[Attempt]:
+    """The step adds a fact, gap ≥ 0. Prove the claim of the term less weight·gap."""
     with suppress(Stuck, TooLarge):
         *needs, known = search.apply(goal, *step)
-        new = [fact for fact, _ in known.region.facts[len(region.facts) :]]
         forms_hold = all(seems(n.term, n.region, n.signs) for n in needs if isinstance(n, Sign))
-        if not new or not forms_hold or not seems(weight, region, NONNEGATIVE):
-            return
-        for spare in [[least, new[0]], []] if least and new[1:] else [[]]:
-            parts = [node("mul", (weight, *each)) for each in (new[-1:], spare) if each]
-            rest = _simplest(goal.term * side - add(*(mul(*part.args) for part in parts)))
-            if (spare and rest is NOUGHT and 0 not in signs) or not seems(rest, region, signs):
-                continue
-            lemmas = {weight: NONNEGATIVE, rest: signs}
-            lemmas = {t: s for t, s in lemmas.items() if not region.signs(t) <= s}
-            form = node("mul", (num(side), node("add", (*parts, rest))))
-            steps: list[Step] = [("lemmas", tuple(lemmas), tuple(lemmas.values()))] * bool(lemmas)
-            steps += [step, ("rewrite", goal.term, form), ("enclose", 64)]
-            yield partial(search.chain, goal, steps)
+        if known.region != goal.region and forms_hold and seems(weight, goal.region, NONNEGATIVE):
+            rest = _simplest(goal.term - weight * known.region.facts[-1][0] * _side(goal))
+            if rest is not NOUGHT or 0 in goal.signs:
+                yield from promising(search, goal, [step, ("bounded_by", weight, rest)])
 
 
 def as_squares(search: Search, goal: Sign) -> Iterator[Attempt]:
@@ -81,30 +66,22 @@ def as_squares(search: Search, goal: Sign) -> Iterator[Attempt]:
             yield partial(search.by, goal, "rewrite", goal.term, form)
 
 
-def _bounded_matrices(goal: Sign) -> list[Term]:
-    """Those whose eigenvalues are spoken of, and the semidefinite ones."""
-    terms = (goal.term, *(fact for fact, _ in goal.region.facts))
-    found = [part.args[0] for term in terms for part in nodes(term, "eigenvalues")]
-    found += [s for s in ordered(goal.term.symbols, "array") if declared(s) in ("psd", "pd")]
-    return [matrix for matrix in dict.fromkeys(found) if matrix.symbols & goal.term.symbols]
-
-
 def by_rayleigh(search: Search, goal: Sign) -> Iterator[Attempt]:
     """Bound the part of the term that pairs a symmetric matrix with something of one sign."""
     term, names = goal.term * _side(goal), goal.region.names
-    for matrix in _bounded_matrices(goal):
-        spectrum = node("eigenvalues", (matrix,))
-        least = extreme(spectrum, -1) if declared(matrix) in ("psd", "pd") else None
-        sides = (-1, 1) if spectrum in nodes(term, "eigenvalues") or not least else (-1,)
+    terms = (term, *(fact for fact, _ in goal.region.facts))
+    spoken = [part.args[0] for each in terms for part in nodes(each, "eigenvalues")]
+    definite = [s for s in ordered(term.symbols, "array") if declared(s) in ("psd", "pd")]
+    for matrix in dict.fromkeys(m for m in (*spoken, *definite) if m.symbols & term.symbols):
+        sides = [0] * (matrix in definite) + [-1, 1] * (matrix in spoken)
+        if declared(matrix) == "pd":  # Only its least eigenvalue gives a strict sign.
+            sides.insert(len(sides) if 0 in goal.signs else 0, -1)
         for weights, scale in _paired_with(matrix, term, names):
-            for side in sides:
-                is_vector = weights.axes == 1
-                given = weights if is_vector else matrices.mixture((weights, -side))
-                step, weight = (
-                    ("rayleigh", matrix, given, side),
-                    scale * -side if is_vector else ONE,
-                )
-                yield from _by_gap(search, goal, step, weight, least if side == -1 else None)
+            for side in dict.fromkeys(sides):
+                is_vector, sign = weights.axes == 1, -side or 1
+                given = weights if is_vector else matrices.mixture((weights, sign))
+                step = "rayleigh", matrix, given, side
+                yield from _by_gap(search, goal, step, scale * sign if is_vector else ONE)
 
 
 def _paired_with(matrix: Term, term: Term, names: frozenset[str]) -> Iterator[tuple[Term, Term]]:
@@ -120,7 +97,9 @@ def _paired_with(matrix: Term, term: Term, names: frozenset[str]) -> Iterator[tu
         found = ([p for p in pairings(addend, names) if p.matrix is matrix] for addend in addends)
         return [each for each in found if each]
 
-    if len(written := of(monomials(term))) == 1:
+    if len(written := of(monomials(term))) != 1:
+        written = of(expanded(term))
+    if len(written) == 1:
         for pairing in written[0]:
             if (found := pairing.vectors()) and same(found[0], found[1]):
                 yield _whole(found[0]), found[2]
@@ -160,16 +139,10 @@ def with_data(search: Search, goal: Sign) -> Iterator[Attempt]:
         cell = add(*filter(None, cells))
         cell = normal((cell + replace(cell, {i: j, j: i})) / 2)
         matrix = bind("table", i, bind("table", j, cell))
-        least = extreme(node("eigenvalues", (matrix,)), -1)
-        signs = goal.signs if _side(goal) == 1 else flipped(goal.signs)
-        yield partial(_by_least, search, goal, ("rayleigh", matrix, x, -1), least, signs)
-
-
-def _by_least(search: Search, goal: Sign, step: Step, least: Term, signs: Signs) -> Proof:
-    proof, known = after(search, goal, [("lemmas", (least,), (signs,)), step])
-    parts = known.region.facts[-1][0], node("mul", (least, squared_norm(step[2])))
-    form = node("mul", (num(_side(goal)), node("add", parts)))
-    return proof + search.chain(known, [("rewrite", goal.term, form), ("enclose", 64)])
+        least = extreme(node("eigenvalues", (matrix,)), -1) * _side(goal)
+        steps = [("rayleigh", matrix, x, -1), ("bounded_by", ONE, least * squared_norm(x))]
+        steps += [("lemmas", (least,), (goal.signs,)), ("enclose", 64)]
+        yield partial(search.chain, goal, steps)
 
 
 def _coefficient(monomial: Term, x: Term, i: Term, j: Term) -> Term | None:
@@ -224,7 +197,14 @@ def by_operator_norm(search: Search, goal: Sign, conclude: Conclusion) -> Iterat
             for weight in _multiples(rate, squared_norm(operand)):
                 yield from _by_gap(search, goal, ("operator_norm", matrix, operand, turn), weight)
     spoken = set(atoms_of(*(fact for fact, _ in region.facts)))
-    if 0 < len(norms) < 4 and spoken.isdisjoint(norms):
+    outside = frozenset().union(
+        *(atom.symbols for atom in atoms_of(term) if not nodes(atom, *SPECTRA))
+    )
+    if (
+        0 < len(norms) < 4
+        and spoken.isdisjoint(norms)
+        and all(m.symbols <= outside for m in norms.values())
+    ):
         chains = (c for order in permutations(norms.values()) for c in _chains(order, [term], goal))
         ranked = sorted(islice(chains, 40), key=lambda steps: _strangers(search, goal, steps))
         yield from (partial(with_facts, search, goal, steps, conclude) for steps in ranked[:2])

@@ -5,8 +5,10 @@ from __future__ import annotations
 from collections.abc import Iterator
 from contextlib import suppress
 from functools import partial, reduce
-from itertools import permutations
+from itertools import permutations, takewhile, zip_longest
 from itertools import product as choices
+
+from flint import fmpq
 
 from axioms.errors import InvalidCertificate
 from axioms.kernel import matrices
@@ -28,9 +30,11 @@ from axioms.kernel.terms import (
     Term,
     add,
     base_and_exponent,
+    coefficient,
     entry,
     is_integer,
     node,
+    num,
     rebuilt,
     replace,
     var,
@@ -154,6 +158,8 @@ def _through_spectrum(search: Search, goal: Along, step: Step) -> Proof:
 def for_shape(search: Search, goal: Along) -> Iterator[Attempt]:
     """Convexity, strict convexity or quasi-convexity."""
     term, moving = goal.term, goal.moving
+    if isinstance(goal, Convex):
+        yield from _by_ky_fan(search, goal)
     yield from plain_ends(search, goal)
     for spectrum in (s for s in candidates(goal) if s.args[0].value.name in moving):
         step = diagonalised(goal, spectrum)
@@ -171,6 +177,47 @@ def for_shape(search: Search, goal: Along) -> Iterator[Attempt]:
         yield from definite.named_arguments(search, goal, "det", "inverse")
     if isinstance(goal, Convex):
         yield from (partial(_as_norm, search, goal, *found) for found in _under_roots(goal))
+
+
+def _by_ky_fan(search: Search, goal: Convex) -> Iterator[Attempt]:
+    """A weighted sum of the outermost entries of a spectrum, as sums of the largest or least few."""
+    for spectrum in nodes(goal.term, *SPECTRA):
+        if is_symmetric(goal.term, spectrum):
+            continue
+        (length,), cells = shape(spectrum), atoms_of(goal.term)
+        if len(cells) == 1 and cells[0].op == "sum" and goal.term in (cells[0], -cells[0]):
+            side = 1 if goal.term is cells[0] else -1
+            yield partial(search.by, goal, "ky_fan", spectrum, cells[0].args[0], side)
+        weights = {c: w for w, c in map(coefficient, scalar_forms.addends(goal.term))}
+        if sum(c.op == "entry" and c.args[0] is spectrum for c in weights) < 2:
+            continue
+        parts = []
+        for side in (1, -1):
+            places = (length - k if side == 1 else ONE + k for k in range(len(weights) + 1))
+            ends = list(
+                takewhile(
+                    lambda c: weights.get(c, 0) * side > 0, (entry(spectrum, p) for p in places)
+                )
+            )
+            for count, (last, after) in enumerate(zip_longest(ends, ends[1:]), start=1):
+                if drop := (weights[last] - weights.get(after, 0)) * side:
+                    parts.append((drop, add(*ends[:count]) * side, count, side))
+        yield partial(_as_sums_of_ends, search, goal, spectrum, parts)
+
+
+def _as_sums_of_ends(
+    search: Search, goal: Convex, spectrum: Term, parts: list[tuple[fmpq, Term, int, int]]
+) -> Proof:
+    for _, ends, count, side in parts:
+        each = goal.on(goal.region, ends)
+        search.remember(each, search.by(each, "ky_fan", spectrum, num(count), side))
+    if proof := search.known(goal):
+        return proof
+    rest = goal.term - add(*(ends * drop for drop, ends, _, _ in parts))
+    if not parts or spectrum in walk(rest):
+        raise Stuck(goal)
+    form = node("add", (*(node("mul", (num(drop), ends)) for drop, ends, _, _ in parts), rest))
+    return search.chain(goal, [("rewrite", goal.term, form), ("combine",)])
 
 
 def _under_roots(goal: Convex) -> Iterator[tuple[Term, Term]]:

@@ -24,15 +24,18 @@ from axioms.kernel.regions import Region
 from axioms.kernel.rules.registry import defined, fresh, inside, opened, require, rule
 from axioms.kernel.rules.regularity import symmetry
 from axioms.kernel.signs import NONNEGATIVE, POSITIVE, ZERO
+from axioms.kernel.sums import axis
 from axioms.kernel.terms import (
     BINDERS,
     HALF,
     Term,
+    add,
     apply,
     entry,
     is_integer,
     mul,
     node,
+    num,
     replace,
     substitute,
     var,
@@ -140,18 +143,31 @@ def operator_norm(goal: Sign, matrix: Term, operand: Term, transpose: bool) -> l
 @rule("rayleigh", _SPECTRAL, arrays=True)
 def rayleigh(goal: Sign, matrix: Term, weights: Term, side: int) -> list[Goal]:
     """For a symmetric M, xᵀMx lies between ‖x‖² times its least (side −1) and its largest (side 1)
-    eigenvalue (4.2.2). In an eigenbasis ⟨M, N⟩ is Σλₖ·uₖᵀNuₖ, so it lies between tr N ≥ 0 times
-    those, if zᵀNz ≥ 0 for all z. The `weights` are x or N."""
-    require(side in (-1, 1), "There is no such side.")
-    spectrum, region = node("eigenvalues", (matrix,)), goal.region
-    goals: list[Goal] = [defined(spectrum, region), defined(weights, region)]
+    eigenvalue (4.2.2), and is ≥ 0 (side 0) if M is semidefinite. In an eigenbasis ⟨M, N⟩ is
+    Σλₖ·uₖᵀNuₖ, so the same holds of it with tr N, if no zᵀNz is < 0. The `weights` are x or N."""
+    require(side in (-1, 0, 1), "There is no such side.")
+    region, spectrum = goal.region, node("eigenvalues", (matrix,))
+    goals: list[Goal] = [defined(each, region) for each in (matrix, weights)]
+    goals += structured(matrix, "symmetric" if side else "psd", region)
     if weights.axes == 1:
         paired, mass = inner(weights, product(matrix, weights)), square(weights)
     else:
         paired, mass = inner(matrix, weights), trace(weights)
         goals.append(_form(weights, region))
-    gap = (extreme(spectrum, side) * mass - paired) * side
-    return [*goals, goal.on(region.assuming([(mass, NONNEGATIVE), (gap, NONNEGATIVE)]))]
+    gap = (extreme(spectrum, side) * mass - paired) * side if side else paired
+    return [*goals, goal.on(region.with_facts([*region.facts, (gap, NONNEGATIVE)]))]
+
+
+@rule("bounded_by", arrays=True)
+def bounded_by(goal: Sign, weight: Term, rest: Term) -> list[Goal]:
+    """A term has the sign of the `rest` if a multiple of the last fact puts it further from 0."""
+    require(goal.region.facts and len(goal.signs - ZERO) == 1, "There is no fact, or no side.")
+    *others, (gap, signs) = goal.region.facts
+    require(signs <= NONNEGATIVE, "The fact has another sign.")
+    region, side = goal.region.with_facts(others), max(goal.signs - ZERO)
+    goals: list[Goal] = [defined(each, region) for each in (weight, rest)]
+    goals.append(Sign(goal.term - rest - weight * gap * side, goal.region, ZERO))
+    return [*goals, Sign(weight, region, NONNEGATIVE), goal.on(region, rest)]
 
 
 def quotient(spectrum: Term, part: Term, z: Term) -> Term:
@@ -216,7 +232,7 @@ def diagonal_forms(
     functions: Terms,
     pairs: Pairs,
 ) -> tuple[dict[Term, Term], list[Term], Region]:
-    """What `diagonalise` puts for each part, the vectors' coordinates, and the region with those."""
+    """What `diagonalise` puts for each part, the coordinates, and the region that has those."""
     power, coordinates, new = 1 if spectrum.op == "eigenvalues" else 2, [], {}
     for vector in vectors:
         require(shape(vector) == shape(spectrum), "A vector has another shape.")
@@ -329,6 +345,18 @@ def majorised(goal: Sign, spectrum: Term, symbol: Term, parts: Terms, weights: T
     goals += _stands_for(symbol, other, region)
     goals.append(Quasiconvex(outer, wider, frozenset({symbol.value.name})))
     return [*goals, goal.on(region, replace(outer, {symbol: other}) * side)]
+
+
+@rule("ky_fan", _FAN, arrays=True)
+def ky_fan(goal: Convex, spectrum: Term, count: Term, side: int) -> list[Goal]:
+    """The sum of the largest few of an affine matrix's spectrum (side 1) is convex, and that of
+    its least few eigenvalues (side −1) is concave, by the majorisation in `davis`."""
+    require(spectrum.op in SPECTRA[: 1 + (side == 1)] and side in (-1, 1), "There is no such side.")
+    require(is_affine(spectrum.args[0], goal.moving), "The matrix is not affine.")
+    (length,) = shape(spectrum)
+    ends = over("sum", [count], lambda k: entry(spectrum, length + 1 - k if side == 1 else k))
+    plain = add(*(at(ends, num(k)) for k in axis(count))) if count.op == "num" else ends
+    return [defined(ends, goal.region), Sign(goal.term - plain * side, goal.region, ZERO)]
 
 
 @rule("inverse_order", _SPECTRAL, arrays=True)

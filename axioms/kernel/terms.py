@@ -292,7 +292,8 @@ def entry(array: Term, *places: Term) -> Term:
         and 0 < places[0].value <= len(array.args)
     ):
         array, places = array.args[int(places[0].value) - 1], places[1:]
-    if array.op == "array" and array.value.structure:  # Every structure is symmetric.
+    source = array.args[0] if array.op == "inverse" else array
+    if source.op == "array" and source.value.structure:  # Every structure is symmetric.
         places = tuple(sorted(places, key=lambda place: place.rank))
     return node("entry", (array, *places)) if places else array
 

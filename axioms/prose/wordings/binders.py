@@ -104,7 +104,7 @@ def minkowski(pen: Pen, step: Step, name: Name) -> str:
     first, second, p = step.arguments
     both = over("table", shape(first), lambda *at: entry(first, *at) + entry(second, *at))
     bound = pen.compared(norm(both, p), "<=", norm(first, p) + norm(second, p))
-    return _learnt(pen, step, name, f"by Minkowski's inequality, {bound}.")
+    return learnt(pen, step, name, f"by Minkowski's inequality, {bound}.")
 
 
 @wording("jensen", gist="Jensen's inequality")

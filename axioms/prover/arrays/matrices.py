@@ -34,6 +34,7 @@ def for_sign(search: Search, goal: Sign, conclude: quadratics.Conclusion) -> Ite
         yield from spectra.plain_ends(search, goal)
         yield from definite.named_arguments(search, goal)
         if has_side:
+            yield from quadratics.without_factors(search, goal)
             yield from quadratics.by_inverse_order(search, goal)
         yield from definite.named_inverses(search, goal)
         if has_side:

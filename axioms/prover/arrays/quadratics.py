@@ -8,13 +8,13 @@ from functools import partial
 from itertools import islice, permutations, product
 
 from axioms.kernel import matrices
-from axioms.kernel.arrays import at, bind, index, new_name, shape, squared_norm
+from axioms.kernel.arrays import at, bind, index, new_name, over, shape, squared_norm
 from axioms.kernel.checker import Step
 from axioms.kernel.clock import TooLarge
 from axioms.kernel.goals import Sign
 from axioms.kernel.matrices import SPECTRA, extreme
 from axioms.kernel.rules.arrays.reduction import atoms_of
-from axioms.kernel.signs import NONNEGATIVE, ZERO
+from axioms.kernel.signs import NEGATIVE, NONNEGATIVE, POSITIVE, ZERO, flipped
 from axioms.kernel.sums import monomials, normal
 from axioms.kernel.terms import NOUGHT, ONE, Term, add, entry, mul, node, replace
 from axioms.prover.arrays.contractions import (
@@ -64,6 +64,16 @@ def as_squares(search: Search, goal: Sign) -> Iterator[Attempt]:
         form = add(*(squared(addend, goal.region) for addend in addends(goal.term * side))) * side
         if form is not goal.term and goal.region.signs(form) <= goal.signs:
             yield partial(search.by, goal, "rewrite", goal.term, form)
+
+
+def without_factors(search: Search, goal: Sign) -> Iterator[Attempt]:
+    """Factors whose sign is plain, such as the least eigenvalue of a definite matrix."""
+    region, factors = goal.region, goal.term.args if goal.term.op == "mul" else ()
+    plain = mul(*(f for f in factors if region.signs(f) in (POSITIVE, NEGATIVE)))
+    if nodes(plain, *SPECTRA):
+        signs = goal.signs if region.signs(plain) == POSITIVE else flipped(goal.signs)
+        steps = [("lemmas", (goal.term / plain,), (signs,)), ("enclose", 64)]
+        yield partial(search.chain, goal, steps)
 
 
 def by_rayleigh(search: Search, goal: Sign) -> Iterator[Attempt]:
@@ -264,9 +274,15 @@ def by_inverse_order(search: Search, goal: Sign) -> Iterator[Attempt]:
 
 
 def by_trace_inequality(search: Search, goal: Sign, conclude: Conclusion) -> Iterator[Attempt]:
-    """⟨A, B⟩ ≤ Σσₖ(A)σₖ(B), where the term has both spectra."""
+    """⟨A, B⟩ ≤ Σσₖ(A)σₖ(B) ≤ ‖A‖₂‖B‖_*."""
     wholes = [part.args[0] for part in nodes(goal.term, "singular_values")]
     sums = [normal(atom) for atom in atoms_of(goal.term) if atom.op == "sum"]
     for first, second in islice(permutations(wholes, 2), 1):
         if shape(first) == shape(second) and normal(matrices.inner(first, second)) in sums:
-            yield partial(with_facts, search, goal, [("von_neumann", first, second)], conclude)
+            spectra = [node("singular_values", (each,)) for each in (first, second)]
+            for a, b in (spectra, spectra[::-1]):
+                dual = extreme(a, 1) * over("sum", shape(b), partial(entry, b))
+                if set(atoms_of(dual)) <= set(atoms_of(goal.term)):
+                    lemma = "lemmas", (dual - matrices.inner(a, b),), (NONNEGATIVE,)
+                    steps = [("von_neumann", first, second), lemma]
+                    yield partial(with_facts, search, goal, steps, conclude)

@@ -51,8 +51,8 @@ def prove_curved(search: Search, goal: Curved) -> Proof:
                 whole,
                 last=partial(rewriting.by_rule, search, "separable"),
             )
-        yield partial(search.by, goal, "second_derivative")
         yield from spectra.for_shape(search, goal)
+        yield partial(search.by, goal, "second_derivative")
         yield from rewriting.last_resorts(search, goal)
 
     search.burn(1, goal)
@@ -142,8 +142,8 @@ def _levels(fact: Term, region: Region) -> Iterator[Term]:
     )
     cleared = fact
     for divisor in map(plain.back, divisors):
-        if seems(divisor, region, POSITIVE):
-            cleared = add(*(addend / divisor for addend in scalar_forms.addends(cleared)))
+        for positive in (d for d in (divisor, -divisor) if seems(d, region, POSITIVE)):
+            cleared = add(*(addend / positive for addend in scalar_forms.addends(cleared)))
     yield cleared
     more = add(*(t for t in scalar_forms.addends(cleared) if seems(t, region, NONNEGATIVE)))
     if more is not NOUGHT and more is not cleared and seems(more - cleared, region, NONNEGATIVE):

@@ -5,7 +5,7 @@ from __future__ import annotations
 from collections.abc import Iterator
 from contextlib import suppress
 from functools import partial, reduce
-from itertools import permutations, takewhile, zip_longest
+from itertools import pairwise, permutations, takewhile
 from itertools import product as choices
 
 from flint import fmpq
@@ -47,6 +47,7 @@ from axioms.prover.arrays.definite import declared, promising, structure_seen
 from axioms.prover.arrays.samples import ordered
 from axioms.prover.state import Attempt, Proof, Search, Stuck
 
+_Ends = tuple[fmpq, Term, int, int]  # A weight, the sum of so many entries, their count and side.
 _RANGES = {"pd": POSITIVES, "psd": NONNEGATIVES}
 
 
@@ -84,14 +85,19 @@ def _as_function(part: Term, spectrum: Term, name: str) -> tuple[Term, list[Term
         return None
     with suppress(InvalidCertificate, TooLarge):
         source = part if part.op == "sum" else part.args[0]
-        function = _at_size_one(source, base, t**HALF if is_singular else t)
-        whole = applied(function, name, matrix)
-        if vectors:
-            pair = [vectors[0], vectors[-1]]
-            value = matrices.inner(pair[0], matrices.product(whole, pair[1]))
-            return (function, pair) if same(part, value) else None
-        if name in function.names and same(source, whole if source.axes else matrices.trace(whole)):
-            return function, []
+        found, pair = (
+            _at_size_one(source, base, t**HALF if is_singular else t),
+            vectors[:1] + vectors[-1:],
+        )
+        uncancelled = permutations((found, t, t**-1)) if nodes(source, "inverse") else ()
+        for function in (found, *(node("mul", factors) for factors in uncancelled)):
+            value = applied(function, name, matrix)
+            if pair:
+                value = matrices.inner(pair[0], matrices.product(value, pair[1]))
+            elif part.op == "sum":
+                value = matrices.trace(value)
+            if (pair or name in function.names) and same(source, value):
+                return function, pair
     return None
 
 
@@ -180,34 +186,29 @@ def for_shape(search: Search, goal: Along) -> Iterator[Attempt]:
 
 
 def _by_ky_fan(search: Search, goal: Convex) -> Iterator[Attempt]:
-    """A weighted sum of the outermost entries of a spectrum, as sums of the largest or least few."""
-    for spectrum in nodes(goal.term, *SPECTRA):
-        if is_symmetric(goal.term, spectrum):
-            continue
-        (length,), cells = shape(spectrum), atoms_of(goal.term)
-        if len(cells) == 1 and cells[0].op == "sum" and goal.term in (cells[0], -cells[0]):
-            side = 1 if goal.term is cells[0] else -1
-            yield partial(search.by, goal, "ky_fan", spectrum, cells[0].args[0], side)
-        weights = {c: w for w, c in map(coefficient, scalar_forms.addends(goal.term))}
-        if sum(c.op == "entry" and c.args[0] is spectrum for c in weights) < 2:
-            continue
-        parts = []
-        for side in (1, -1):
-            places = (length - k if side == 1 else ONE + k for k in range(len(weights) + 1))
-            ends = list(
-                takewhile(
-                    lambda c: weights.get(c, 0) * side > 0, (entry(spectrum, p) for p in places)
-                )
-            )
-            for count, (last, after) in enumerate(zip_longest(ends, ends[1:]), start=1):
-                if drop := (weights[last] - weights.get(after, 0)) * side:
-                    parts.append((drop, add(*ends[:count]) * side, count, side))
-        yield partial(_as_sums_of_ends, search, goal, spectrum, parts)
+    """Sums of the largest or the least few of a spectrum."""
+    weights = {cell: w for w, cell in map(coefficient, scalar_forms.addends(goal.term))}
+    for spectrum in (s for s in nodes(goal.term, *SPECTRA) if not is_symmetric(goal.term, s)):
+        for cell, weight in weights.items():
+            if len(weights) == 1 and cell.op == "sum" and abs(weight) == 1:
+                yield partial(search.by, goal, "ky_fan", spectrum, cell.args[0], int(weight))
+        if sum(cell.op == "entry" and cell.args[0] is spectrum for cell in weights) > 1:
+            parts = [*_ends(spectrum, weights, 1), *_ends(spectrum, weights, -1)]
+            yield partial(_as_sums_of_ends, search, goal, spectrum, parts)
 
 
-def _as_sums_of_ends(
-    search: Search, goal: Convex, spectrum: Term, parts: list[tuple[fmpq, Term, int, int]]
-) -> Proof:
+def _ends(spectrum: Term, weights: dict[Term, fmpq], side: int) -> Iterator[_Ends]:
+    """Summation by parts, from one end of the spectrum."""
+    places = (shape(spectrum)[0] - k if side == 1 else ONE + k for k in range(len(weights)))
+    cells = (entry(spectrum, place) for place in places)
+    ends = list(takewhile(lambda cell: weights.get(cell, 0) * side > 0, cells))
+    sizes = [abs(weights[cell]) for cell in ends]
+    for count, (size, after) in enumerate(pairwise([*sizes, fmpq(0)]), start=1):
+        if size != after:
+            yield size - after, add(*ends[:count]) * side, count, side
+
+
+def _as_sums_of_ends(search: Search, goal: Convex, spectrum: Term, parts: list[_Ends]) -> Proof:
     for _, ends, count, side in parts:
         each = goal.on(goal.region, ends)
         search.remember(each, search.by(each, "ky_fan", spectrum, num(count), side))

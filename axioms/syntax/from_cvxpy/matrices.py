@@ -2,12 +2,16 @@
 
 from __future__ import annotations
 
+import operator
 from collections.abc import Callable
+from fractions import Fraction
+from functools import reduce
 from typing import Any
 
+from flint import fmpq
+
 from axioms.syntax import tree
-from axioms.syntax.from_cvxpy.operations import sum_of_largest
-from axioms.syntax.from_cvxpy.shapes import reshaped
+from axioms.syntax.from_cvxpy.shapes import at, reshaped
 from axioms.syntax.tree import Along, Node, apply, number
 
 
@@ -45,7 +49,11 @@ def _of_symmetric(form: Callable[[Node], Node], eigenvalues: str = "") -> Callab
 
 def _largest_eigenvalues(reader: Any, atom: Any, matrix: Node) -> Node:
     reader.require_symmetric(atom.args[0])
-    return sum_of_largest(reader, _eigenvalues(matrix), atom.args[0].shape[0], atom.k)
+    side, eigenvalues = atom.args[0].shape[0], _eigenvalues(matrix)
+    count = fmpq(*Fraction(str(float(atom.k))).as_integer_ratio())
+    weights = [min(fmpq(1), count - k) for k in range(int(count.ceil()))]
+    cells = (at(eigenvalues, number(side - 1 - k)) for k in range(side))
+    return reduce(operator.add, (c * number(w) for c, w in zip(cells, weights, strict=False)))
 
 
 def _log_det(reader: Any, atom: Any, _: Node) -> Node:

@@ -23,7 +23,7 @@ from axioms.kernel.signs import NONNEGATIVE, POSITIVE
 from axioms.kernel.sums import monomials, normal
 from axioms.kernel.terms import HALF, NOUGHT, ONE, Term, add, entry, mul, node, replace
 from axioms.prover import forms as scalar_forms
-from axioms.prover.arrays import forms
+from axioms.prover.arrays import curvature, forms
 from axioms.prover.arrays.rewriting import by_rule
 from axioms.prover.arrays.samples import ordered, seems, seems_convex
 from axioms.prover.shapes.moduli import modulus_guess
@@ -148,6 +148,8 @@ def prove_some_modulus(search: Search, goal: OfShape) -> Proof:
         return all(seems_convex(each, region, moving) for each in terms)
 
     def attempts() -> Iterator[Attempt]:
+        for modulus in curvature.moduli(goal.name, term):
+            yield partial(search.by, goal.goal, "witness", (modulus,))
         small = goal.name == "strongly-convex"
         for scale in dict.fromkeys(_small(goal) if small else _large(goal)):
             fitting = [c for c in (_SIMPLE[::-1] if small else _SIMPLE) if works(scale * c)][:3]

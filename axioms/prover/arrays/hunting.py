@@ -19,10 +19,12 @@ from axioms.kernel.intervals import Interval
 from axioms.kernel.regions import Region
 from axioms.kernel.signs import POSITIVE, ZERO, Signs
 from axioms.kernel.terms import ONE, Term
+from axioms.prover.arrays.curvature import least_curved, of_fixed_size
 from axioms.prover.arrays.samples import Points, Values, onto_equations, ordered, size_near
 
 Exact = dict[str, Any]  # Each name's value: a number, or a NumPy array of fractions.
 _SIMPLE = [0, 1, -1, 2, -2, 0.5, -0.5, 3, -3, 0.25, 0.75, 4, 10, -10, 0.125]
+_CHORDS = (1, -1, 0.1, -0.1, 0.01, 10, 1000)
 _FAR = (4, 6, 12, 32, 101, 200)
 _MARGIN, _POINTS = 1e-7, 256
 
@@ -36,6 +38,7 @@ class Target:
     moving: frozenset[str]
     score: Callable[[Points, Points], Floats]
     tight: bool = False
+    curved: Term | None = None  # A term that curves down, or least, between what is sought.
 
 
 def with_sign(term: Term, signs: Signs, region: Region) -> Target:
@@ -117,15 +120,29 @@ class _Hunt:
         self.structures = {array.name: array.structure for array in arrays if array.structure}
 
     def found(self, effort: int) -> Iterator[tuple[Exact, Exact]]:
-        for simple in (True, False) * (1 + effort):
-            pairs = self.drawn(simple=simple)
-            pairs = pairs if simple else self._climbed(pairs, 8 * effort)
+        for pairs in self._tried(effort):
             hits = self._rows(pairs, np.flatnonzero(self._is_found(self.scores(pairs))))
             weights = np.zeros(hits.count)
             for values, name in product((hits.start, hits.end), self.ranges):
                 weights += abs(values[name]).sum(axis=tuple(range(1, values[name].ndim)))
             for row in np.argsort(weights, kind="stable")[:2]:
                 yield from islice(self._rounded(self._rows(hits, np.array([row]))), 1)
+
+    def _tried(self, effort: int) -> Iterator[_Pairs]:
+        for number in range(1 + effort):
+            yield (simple := self.drawn(simple=True))
+            yield from () if number else self._least_curved(simple)
+            yield self._climbed(self.drawn(simple=False), 8 * effort)
+
+    def _least_curved(self, pairs: _Pairs) -> Iterator[_Pairs]:
+        """Chords of several lengths from the simplest point."""
+        term = self.target.curved or ONE
+        for name in sorted(self.target.moving & {a.value.name for a in of_fixed_size(term)}):
+            row = np.argmin(abs(pairs.start[name]).reshape(pairs.count, -1).sum(axis=1))
+            start = self._rows(pairs, np.full(len(_CHORDS), row)).start
+            if (way := least_curved(term, self._only(start), name)) is not None:
+                end = start[name] + np.multiply.outer(_CHORDS, way)
+                yield _Pairs(start, {**start, name: end}, len(_CHORDS))
 
     def _is_found(self, score: Any) -> Any:
         return score > (-1e-13 if self.target.tight else _MARGIN)

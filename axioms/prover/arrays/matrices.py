@@ -9,11 +9,24 @@ from functools import partial
 from axioms.kernel.clock import TooLarge
 from axioms.kernel.goals import Sign
 from axioms.kernel.signs import ZERO
-from axioms.kernel.terms import OF_A_MATRIX
+from axioms.kernel.terms import OF_A_MATRIX, Term
 from axioms.prover.arrays import definite, quadratics, spectra
 from axioms.prover.arrays.contractions import nodes
+from axioms.prover.arrays.definite import declared
 from axioms.prover.arrays.samples import ordered
-from axioms.prover.state import Attempt, Search
+from axioms.prover.state import Attempt, Proof, Search
+
+
+def is_numeric(term: Term) -> bool:
+    """Whether it has functions of matrices, and no arrays but data."""
+    return all(s.value.values for s in term.symbols) and bool(nodes(term, *OF_A_MATRIX))
+
+
+def computed(search: Search, goal: Sign) -> Proof:
+    """Such a term is a number, or a function of numbers."""
+    kept = tuple(k for k, (fact, _) in enumerate(goal.region.facts) if not fact.indexed)
+    steps = [("forget", kept)] * (len(kept) < len(goal.region.facts))
+    return search.chain(goal, [*steps, ("written_out",)])
 
 
 def for_sign(search: Search, goal: Sign, conclude: quadratics.Conclusion) -> Iterator[Attempt]:
@@ -21,15 +34,13 @@ def for_sign(search: Search, goal: Sign, conclude: quadratics.Conclusion) -> Ite
     term, has_side = goal.term, len(goal.signs - ZERO) == 1
     arrays, functions = ordered(term.symbols, "array"), nodes(term, *OF_A_MATRIX)
     with suppress(TooLarge):
-        if functions and all(symbol.value.values for symbol in term.symbols):
-            steps = [("forget", ())] * bool(goal.region.facts)
-            yield partial(search.chain, goal, [*steps, ("written_out",)])
         if has_side:
             if any(array.axes == 2 for array in arrays):
                 yield from quadratics.as_squares(search, goal)
-            yield from quadratics.with_data(search, goal)
+            if not any(declared(array) in ("psd", "pd") for array in arrays) or term.op == "add":
+                yield from quadratics.with_data(search, goal)
         spoken = any(nodes(fact, "eigenvalues") for fact, _ in goal.region.facts)
-        if not (functions or spoken or any(map(definite.declared, arrays))):
+        if not (functions or spoken or any(map(declared, arrays))):
             return
         yield from spectra.plain_ends(search, goal)
         yield from definite.named_arguments(search, goal)

@@ -149,9 +149,10 @@ def with_data(search: Search, goal: Sign) -> Iterator[Attempt]:
         cell = add(*filter(None, cells))
         cell = normal((cell + replace(cell, {i: j, j: i})) / 2)
         matrix = bind("table", i, bind("table", j, cell))
-        least = extreme(node("eigenvalues", (matrix,)), -1) * _side(goal)
-        steps = [("rayleigh", matrix, x, -1), ("bounded_by", ONE, least * squared_norm(x))]
-        steps += [("lemmas", (least,), (goal.signs,)), ("enclose", 64)]
+        least, side = extreme(node("eigenvalues", (matrix,)), -1), _side(goal)
+        signs = flipped(goal.signs) if side == 1 else goal.signs
+        steps = [("rayleigh", matrix, x, -1), ("bounded_by", ONE, least * squared_norm(x) * side)]
+        steps += [("lemmas", (-least,), (signs,)), ("enclose", 64)]
         yield partial(search.chain, goal, steps)
 
 

@@ -166,6 +166,8 @@ def for_shape(search: Search, goal: Along) -> Iterator[Attempt]:
     term, moving = goal.term, goal.moving
     if isinstance(goal, Convex):
         yield from _by_ky_fan(search, goal)
+        if term.op == "add" and _is_quadratic_in_data(term):
+            yield partial(search.by, goal, "second_derivative")
     yield from plain_ends(search, goal)
     for spectrum in (s for s in candidates(goal) if s.args[0].value.name in moving):
         step = diagonalised(goal, spectrum)
@@ -183,6 +185,14 @@ def for_shape(search: Search, goal: Along) -> Iterator[Attempt]:
         yield from definite.named_arguments(search, goal, "det", "inverse")
     if isinstance(goal, Convex):
         yield from (partial(_as_norm, search, goal, *found) for found in _under_roots(goal))
+
+
+def _is_quadratic_in_data(term: Term) -> bool:
+    plain = ("num", "add", "mul", "sum", "entry", "array", "bound")
+    is_polynomial = all(
+        t.op in plain or (t.op == "pow" and t.args[1] is num(2)) for t in walk(term)
+    )
+    return is_polynomial and any(s.axes == 2 and s.value.values for s in term.symbols)
 
 
 def _by_ky_fan(search: Search, goal: Convex) -> Iterator[Attempt]:

@@ -63,7 +63,7 @@ def against(shape: str, term: Term, region: Region, moving: frozenset[str]) -> T
         usable = start.inside & middle.inside & end.inside & ~every(start, end, np.equal)
         return np.where(usable, gap / scale, np.nan)
 
-    return Target(region, moving, score, shape in _TIGHT)
+    return Target(region, moving, score, shape in _TIGHT, None if shape == "increasing" else term)
 
 
 def as_term(value: Any) -> Term:

@@ -46,9 +46,7 @@ SUPPOSED = (
 )
 SCOPE = r"\b(for|let|all) $"
 RANGING = r"\b(for|for every|at|take|where|let|domain|with|putting) $"
-DECLARING = (
-    r"\b(let|hessian|complement|matrix|by|some|every|such|side|all|just one,|nondecreasing|each|index|choose|direction|any) $"
-)
+DECLARING = r"\b(let|hessian|complement|matrix|by|some|every|such|side|all|just one,|nondecreasing|each|index|choose|direction|any) $"
 
 
 INSIDE = (NOUGHT, ZERO)  # Stands for the words "inside the domain".
@@ -367,7 +365,11 @@ class Referee:
             return text
         bound = re.findall(r"(?:Σ|Π|max|min)(?:([ᵢⱼₖₗ])|\[(\w+))|for every (\w+)", text)
         bound = {normalize("NFKC", "".join(each)) for each in bound}
-        text = re.sub(r"Σ|Π|‖(_F|_\w)?|𝟏|ℝ|\b(for every|tr|diag|times|λm(ax|in)|[λσ](?=\W|[ᵢⱼₖₗ₁ₙ]))|ˣ", " ", text)
+        text = re.sub(
+            r"Σ|Π|‖(_F|_\w)?|𝟏|ℝ|\b(for every|tr|diag|times|λm(ax|in)|[λσ](?=\W|[ᵢⱼₖₗ₁ₙ]))|ˣ",
+            " ",
+            text,
+        )
         text = re.sub("[ᵢⱼₖₗₘₙₚⁿᵐᵈᵏᵖ]", lambda c: f" {normalize('NFKC', c[0])} ", text)
         known = self.declared | bound | {"I"}
 

@@ -161,15 +161,17 @@ Entries = Mapping[tuple[int, ...], Term]
 
 class WrittenOut:
     """Terms whose lengths are all numbers, as plain scalar terms in the given arrays' entries.
-    An irrational eigenvalue becomes a new variable, whose range is among the `irrationals`."""
+    An irrational eigenvalue becomes a variable, if there are `irrationals` to take its range."""
 
-    def __init__(self, entries: Mapping[Term, Entries]) -> None:
+    def __init__(
+        self, entries: Mapping[Term, Entries], irrationals: dict[str, Interval] | None = None
+    ) -> None:
         self._entries = entries
         self._lengths: dict[Term, list[int]] = {}
         self._done: dict[tuple[Term, tuple[int, ...]], Term] = {}
         self._computed: dict[tuple[Term, tuple[int, ...]], Entries] = {}
         self._products: dict[tuple[Term, tuple[int, ...]], fmpq_mat | None] = {}
-        self.irrationals: dict[str, Interval] = {}
+        self._irrationals = irrationals
 
     def __call__(self, term: Term, places: tuple[int, ...] = ()) -> Term:
         """`places` are the values of the bound indices, from the innermost."""
@@ -266,7 +268,9 @@ class WrittenOut:
     def _within(self, interval: Interval) -> Term:
         if isinstance(interval.low, fmpq) and interval.is_point:
             return num(interval.low)
-        self.irrationals[name := f"λ[{len(self.irrationals) + 1}]#"] = interval
+        if self._irrationals is None:
+            raise TooLarge
+        self._irrationals[name := f"λ[{len(self._irrationals) + 1}]#"] = interval
         return var(name)
 
     def _with_data(self, total: Term, places: tuple[int, ...]) -> Term | None:

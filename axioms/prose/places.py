@@ -25,9 +25,14 @@ def _written_out(term: Term) -> Term:
     return term
 
 
-def at(term: Term, place: Place) -> Term:
+def placed(term: Term, place: Place) -> Term:
+    """The term at a point, with its sums as they stand."""
     symbols = {s: place[s.value.name] for s in term.symbols if s.value.name in place}
-    term = substitute(replace(term, symbols) if symbols else term, place)
+    return substitute(replace(term, symbols) if symbols else term, place)
+
+
+def at(term: Term, place: Place) -> Term:
+    term = placed(term, place)
     return term if term.axes else _written_out(term)
 
 

@@ -35,7 +35,7 @@ def despite_rounding(outcome: Outcome) -> Outcome:
 def _share(checked: Checked) -> float:
     """By how much the witness fails, as a share of what cancels there. A tie breaks a strict
     claim whatever the rounding, so that counts as 1."""
-    from axioms.prose.places import at
+    from axioms.prose.places import placed
     from axioms.prose.wordings.witnesses import chord_points, drop_points
 
     statement, step, option = checked.statement, checked.derivations[-1], 0
@@ -47,7 +47,7 @@ def _share(checked: Checked) -> float:
         step = step.children[-1]
 
     def value(term: Term, place: dict[str, Term]) -> float:
-        return float(evaluate(step.goal.region.pin(at(term, chosen | place)), {}))
+        return float(evaluate(step.goal.region.pin(placed(term, chosen | place)), {}))
 
     if isinstance(statement, Holds):
         (written, signs), places = statement.parts[option], [dict[str, Term]()]

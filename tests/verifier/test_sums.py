@@ -100,7 +100,7 @@ def test_a_proof_for_few_terms_does_not_cover_more():
     saved = axioms.convex(f"{SQUARES} - {TOTAL}**2/3", parameters={"n": "[1, 3]"}).certificate
     assert axioms.check_certificate(saved).statuses == {"convex": "proved"}
     with pytest.raises(InvalidCertificate):
-        axioms.check_certificate(json.loads(json.dumps(saved).replace("[1, 3]\"", "[1, 4]\"")))
+        axioms.check_certificate(json.loads(json.dumps(saved).replace('[1, 3]"', '[1, 4]"')))
 
 
 def test_no_random_claim_is_proved_that_written_out_sums_break():

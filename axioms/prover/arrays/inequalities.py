@@ -51,6 +51,8 @@ def prove_sign(search: Search, goal: Sign) -> Proof:
     if goal.signs == ZERO or (0 in goal.signs and signs_seen(term, region) == ZERO):
         with suppress(Stuck):
             return search.by(goal, "identity")
+    if matrices.is_numeric(term):
+        return matrices.computed(search, goal)
     search.burn(3, goal)
     if not seems(term, region, goal.signs) or (0 not in goal.signs and vanishes(term, region)):
         raise Stuck(goal)

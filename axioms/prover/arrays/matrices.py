@@ -4,7 +4,6 @@ from __future__ import annotations
 
 from collections.abc import Iterator
 from contextlib import suppress
-from functools import partial
 
 from axioms.kernel.clock import TooLarge
 from axioms.kernel.goals import Sign

@@ -151,8 +151,12 @@ def with_data(search: Search, goal: Sign) -> Iterator[Attempt]:
         matrix = bind("table", i, bind("table", j, cell))
         least, side = extreme(node("eigenvalues", (matrix,)), -1), _side(goal)
         signs = flipped(goal.signs) if side == 1 else goal.signs
-        steps = [("rayleigh", matrix, x, -1), ("bounded_by", ONE, least * squared_norm(x) * side)]
-        steps += [("lemmas", (-least,), (signs,)), ("enclose", 64)]
+        steps: list[Step] = [
+            ("rayleigh", matrix, x, -1),
+            ("bounded_by", ONE, least * squared_norm(x) * side),
+            ("lemmas", (-least,), (signs,)),
+            ("enclose", 64),
+        ]
         yield partial(search.chain, goal, steps)
 
 

@@ -72,6 +72,7 @@ SPREAD = over(
 )  # Its first index alone would be symmetric.
 PATH = numbers([2, -1, 0], [-1, 2, -1], [0, -1, 2])  # Its eigenvalues are 2 and 2 ± √2.
 ZEROS = mixture((S, 0))
+WIDE, NEGATED = array("W", [num(3)] * 2, REALS, "symmetric"), mixture((SQUARED, -1))
 ON_A_LINE = mixture((S, 1), (T, w))
 
 USES = {
@@ -106,13 +107,30 @@ USES = {
         (sign(top(svd(A)) ** 2 - square(A)), A, unit(n), False),
     ],
     "rayleigh": [
-        (sign(inner(P, Q)), P, Q, -1),
-        (sign(inner(P, S)), P, S, -1),
+        (sign(inner(P, Q)), P, Q, 0),
+        (sign(inner(P, S)), P, S, 0),
+        (sign(inner(P, S) - least(eig(P)) * trace(S)), P, S, -1),
+        (sign(form(S)), S, x, 0),
         (sign(form(S) - top(eig(S)) * square(x)), S, x, 1),
         (sign(form(S) - top(eig(S)) * square(x)), S, x, -1),
         (sign(form(P), ">", where=[(square(x), ">")]), P, x, -1),
         (sign(form(A)), A, x, -1),
-        (sign(form(S)), S, x, 0),
+        (sign(form(S)), S, x, 2),
+    ],
+    "bounded_by": [
+        (sign(trace(S) * 2 + 1, ">", where=[(trace(S), ">=")]), num(2), ONE),
+        (sign(ONE - trace(S), ">", where=[(trace(S), ">=")]), MINUS_ONE, ONE),
+        (sign(trace(S) + 1, ">", where=[(trace(S), "<=")]), ONE, ONE),
+        (sign(trace(S) - 1, ">", where=[(trace(S), ">=")]), ONE, ONE),
+        (sign(trace(S), ">", where=[(trace(S), ">=")]), ONE, trace(S) * 0),
+        (sign(trace(S) - 1, "<", where=[(trace(S), ">=")]), ONE, MINUS_ONE),
+    ],
+    "ky_fan": [
+        (convex(entry(eig(WIDE), num(3)) + entry(eig(WIDE), num(2)), "W"), eig(WIDE), num(2), 1),
+        (convex(entry(eig(WIDE), num(2)), "W"), eig(WIDE), ONE, 1),
+        (convex(entry(eig(S), ONE), "S"), eig(S), ONE, -1),
+        (convex(-entry(svd(A), ONE), "A"), svd(A), ONE, -1),
+        (convex(entry(eig(NEGATED), n), "S"), eig(NEGATED), ONE, 1),
     ],
     "eigenvector": [
         (sign(square(A) - top(svd(A)) ** 2), svd(A), top(svd(A))),
@@ -150,7 +168,7 @@ USES = {
         (convex(SPREAD, "S"), eig(S), d),
         (convex(spectral(lambda a: a**3, eig(S)), "S"), eig(S), d_0),
         (convex(-nuclear(A), "A"), svd(A), d_0),  # It is convex in them, and falls.
-        (convex(top(eig(mixture((SQUARED, -1)))), "S"), eig(mixture((SQUARED, -1))), d),
+        (convex(top(eig(NEGATED)), "S"), eig(NEGATED), d),
         (curved(spectral(exp, eig(ZEROS)), "S", [S]), eig(ZEROS), d),
         (curved(spectral(exp, eig(S)), "ST", also=[T]), eig(S), d),
         (along(goals.Quasiconvex, least(eig(S)), "S"), eig(S), d),

@@ -8,7 +8,7 @@ from itertools import combinations, product
 from axioms.kernel.arrays import at, new_name, shape
 from axioms.kernel.calculus import determinant, is_affine
 from axioms.kernel.goals import Along, Convex, Curved, Goal, Quasiconvex, Rising, Sign
-from axioms.kernel.intervals import REALS
+from axioms.kernel.intervals import REALS, Interval
 from axioms.kernel.regions import Fact, Region
 from axioms.kernel.rules.registry import chosen_facts, defined, fresh, opened, require, rule
 from axioms.kernel.signs import NONNEGATIVE, POSITIVE
@@ -147,12 +147,11 @@ def written_out(goal: Sign | Convex | Curved | Quasiconvex) -> list[Goal]:
     moving = moving.intersection(region.box).union(cells)
     goals: list[Goal] = []
     for places in product(*axes):
-        write = WrittenOut(
-            {**entries, **{k: {(): num(p)} for k, p in zip(indices, places, strict=True)}}
-        )
+        entries |= {k: {(): num(p)} for k, p in zip(indices, places, strict=True)}
+        write = WrittenOut(entries, irrationals := dict[str, Interval]())
         term, facts = write(goal.term), [(write(t), signs) for t, signs in region.facts]
-        fresh(box, *write.irrationals)
-        plain = box.extended(write.irrationals).assuming(facts)
+        fresh(box, *irrationals)
+        plain = box.extended(irrationals).assuming(facts)
         if isinstance(goal, Sign | Convex):
             goals.append(
                 goal.on(plain, term) if isinstance(goal, Sign) else Convex.of(term, plain, moving)

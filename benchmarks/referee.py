@@ -45,8 +45,15 @@ SUPPOSED = (
     r"|near|side of|boundary|face|point)\b"
 )
 SCOPE = r"\b(for|let|all) $"
+<<<<<<< HEAD
 RANGING = r"\b(for|for every|at|take|where|let|domain|with|putting) $"
 DECLARING = r"\b(let|hessian|complement|matrix|by|some|every|such|side|all|just one,|nondecreasing|each|index|choose|direction|any) $"
+=======
+RANGING = r"\b(for|for every|at|take|where|let|domain|with|putting|so that) $"
+DECLARING = (
+    r"\b(let|hessian|complement|matrix|by|some|every|such|side|all|just one,|nondecreasing|each|index|choose|direction|any) $"
+)
+>>>>>>> 9a500e4 (Display notebook 7's results, and keep notebook 4's pictures while its sliders work)
 
 
 INSIDE = (NOUGHT, ZERO)  # Stands for the words "inside the domain".
@@ -108,7 +115,8 @@ class Referee:
     """`domain` is that of the claim, and `gaps` are its left sides less its right."""
 
     def __init__(self, domain: Region, gaps: Sequence[Term] = ()) -> None:
-        self.domain, self.gaps, self.found = domain, gaps, Findings()
+        self.has_arrays, self.gaps, self.found = bool(domain.symbols), gaps, Findings()
+        self.domain = Region(domain.box, (fact for fact in domain.facts if not fact[0].indexed))
         self.declared = {name.removesuffix("()") for name in domain.names}
         self.meanings: dict[str, tuple[tuple[str, ...], Term]] = {}
         self.matrices: dict[str, Matrix] = {}
@@ -283,8 +291,8 @@ class Referee:
             self.found.faults.append(f"{name} is defined again in {text}")
         self.declared.add(name)
         if side := re.search(r"be the (left|right) side", words):
-            gap = self.gaps[self._comparison]
-            self.meanings[name] = (), gap if side[1] == "left" else -gap
+            if not (gap := self.gaps[self._comparison]).indexed:
+                self.meanings[name] = (), gap if side[1] == "left" else -gap
         if head[3] != " = " or not isinstance(tree, ast.Compare):
             return False
         with suppress(*UNREAD):
@@ -361,7 +369,7 @@ class Referee:
 
     def spaced(self, text: str) -> str:
         """Matrix notation with its symbols apart, and without the indices that it binds itself."""
-        if not self.domain.symbols:
+        if not self.has_arrays:
             return text
         bound = re.findall(r"(?:Σ|Π|max|min)(?:([ᵢⱼₖₗ])|\[(\w+))|for every (\w+)", text)
         bound = {normalize("NFKC", "".join(each)) for each in bound}

@@ -42,7 +42,7 @@ def test_a_sum_does_not_take_the_index_that_is_in_use():
     ("claim", "box", "theorem"),
     [
         ("(x@y)**2 <= (x@x)*(y@y)", None, "the Cauchy–Schwarz inequality"),
-        ("mean(x)**4 <= mean(x**4)", None, "Jensen's inequality"),
+        ("mean(x)**4 <= mean(x**4)", None, "Hölder's inequality"),
     ],
 )
 def test_a_trusted_theorem_is_named(claim, box, theorem):

@@ -3,9 +3,9 @@
 from collections.abc import Iterator
 from contextlib import contextmanager
 
-from axioms.kernel.arrays import total
 from axioms.kernel.goals import Convex, Rising
 from axioms.kernel.signs import ZERO
+from axioms.kernel.terms import node
 from axioms.prose.layout import items, listed, sentences, then
 from axioms.prose.names import NAMELESS, Name
 from axioms.prose.pen import VARIABLE_LETTERS, Pen
@@ -23,8 +23,8 @@ def _partial_sums(pen: Pen, step: Step, name: Name, base: Step) -> Iterator[tupl
     letters = {partial: pen.fresh("spqr") for partial in partials}
     own, (place,) = Name(pen.fresh("FGK"), negated=name.negated), new_indices(step, base)
     for table in tables:
-        pen.term_at(total(table), [place])
-    sums = listed(f"${pen(total(table))}$" for table in tables)
+        pen.term_at(table, [place])
+    sums = listed(f"${pen(node('sum', table.args))}$" for table in tables)
     first = pen.prove(base, own, stated=True)
     with pen.calling(letters):
         some = listed(f"${letter}$" for letter in letters.values())

@@ -1,5 +1,6 @@
 """Taking terms apart and putting them together for print, with nothing simplified."""
 
+import dataclasses
 from collections import Counter
 from collections.abc import Collection, Mapping
 from functools import lru_cache
@@ -24,6 +25,13 @@ _LONGEST, _MOST_REPEATED = 30_000, 12  # In characters, and in operations.
 def product(factors: list[Term]) -> Term:
     kept = tuple(factor for factor in factors if factor is not ONE)
     return node("mul", kept) if len(kept) > 1 else kept[0] if kept else ONE
+
+
+def renamed(variable: Term, name: str) -> Term:
+    """A variable or a symbol, under another name."""
+    if variable.op == "var":
+        return var(name)
+    return node(variable.op, variable.args, dataclasses.replace(variable.value, name=name))
 
 
 def fraction(term: Term) -> Term:

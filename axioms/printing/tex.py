@@ -56,6 +56,8 @@ def words(source: str) -> str:
 
 def name(text: str) -> str:
     """A variable. Only a Greek letter's name and a trailing index have any meaning."""
+    if text.endswith("′"):
+        return name(text[:-1]) + "'"
     indexed = re.fullmatch(r"([^\W\d_]+?)(?:_?(\d{1,4})|_([A-Za-z]{1,4})|([₀-₉ᵢⱼₖₙ]+))?", text)
     stem = indexed[1] if indexed else ""
     greek = stem in _GREEK or stem in _NICKNAMES

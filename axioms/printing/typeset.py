@@ -340,7 +340,8 @@ class Printer:
     def _row(self, factors: list[Term]) -> Printed:
         if len(factors) < 2:
             return self(factors[0] if factors else ONE)
-        levels = [_PRODUCT if t.op in ("num", "matmul") else _POWER for t in factors]
+        plain = ("num", "matmul") if sum(t.op == "matmul" for t in factors) == 1 else ("num",)
+        levels = [_PRODUCT if t.op in plain else _POWER for t in factors]
         levels[-1] = _OPEN if self(factors[-1]).level == _OPEN else levels[-1]
         parts = [_at_least(level, self(t)) for level, t in zip(levels, factors, strict=True)]
         long = sum(part.width for part in parts) > UNBROKEN

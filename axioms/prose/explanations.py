@@ -92,7 +92,9 @@ def _refuted(scene: Scene, step: Step) -> Account:
         step = step.children[-1]
     names = sorted(s.value.name for s in scene.function.symbols if s.op == "size")
     sizes = {name: chosen.pop(name) for name in names if name in chosen}
-    if isinstance(step.goal, Sign):
+    if getattr(scene.statement, "wanted", "") == "lipschitz":
+        account = refuted.too_steep(scene, chosen, sizes)
+    elif isinstance(step.goal, Sign):
         account = refuted.at_a_point(scene, chosen, sizes)
     else:
         account = _of_a_shape(scene, step, chosen | sizes)

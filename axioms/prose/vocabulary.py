@@ -2,7 +2,6 @@
 
 from __future__ import annotations
 
-import dataclasses
 import re
 from collections.abc import Container, Iterable, Iterator, Mapping
 from contextlib import contextmanager
@@ -30,7 +29,7 @@ from axioms.kernel.terms import (
 )
 from axioms.printing import domains
 from axioms.printing.conditions import comparison
-from axioms.printing.parts import addends_of, length, split_sign
+from axioms.printing.parts import addends_of, length, renamed, split_sign
 from axioms.printing.typeset import RELATION, Printed, Printer
 from axioms.prose import layout
 from axioms.prose.places import Place
@@ -78,7 +77,8 @@ class Vocabulary:
         self._open: tuple[Term, ...] = ()  # The indices in use, which no sum may take for its own.
         self._taken: set[str] = set()  # No letter has two meanings in one proof.
         self._users: set[str] = set()
-        self._scope: dict[str, Term] = {}
+        self._lasting: dict[str, Term] = {}  # What the kernel's variables are printed as,
+        self._scope: dict[str, Term] = {}  # and what some are for the time being.
         self._slots: list[_Slot] = []
         self._indices: dict[_Slot, int] = {}
 
@@ -125,7 +125,7 @@ class Vocabulary:
 
     def translate(self, meanings: Mapping[str, Term]) -> None:
         """From now on print each of these variables of the kernel as a term in the user's names."""
-        self._scope = {**self._scope, **meanings}
+        self._lasting |= meanings
         self._taken.update(*(term.names for term in meanings.values()))
 
     def in_order(self, names: Iterable[str]) -> list[str]:
@@ -147,18 +147,14 @@ class Vocabulary:
 
     def _in_users_terms(self, term: Term) -> Term:
         # A variable that a rule brought in, and that no wording gave a letter.
-        for name in sorted(term.names - self._scope.keys()):
+        for name in sorted(term.names - self._scope.keys() - self._lasting.keys()):
             if not name.removesuffix("()").isidentifier() and name not in self._taken:
                 self.translate({name: var(self.fresh("uvtsrqz"))})
-        renamed = {
-            s: node(
-                s.op, s.args, dataclasses.replace(s.value, name=self._scope[s.value.name].value)
-            )
-            for s in term.symbols
-            if s.value.name in self._scope
-        }
-        term = replace(term, renamed) if renamed else term
-        return substitute(term, {n: t for n, t in self._scope.items() if t is not var(n)})
+        scope = {**self._lasting, **self._scope}
+        symbols = (symbol for symbol in term.symbols if symbol.value.name in scope)
+        if swaps := {s: renamed(s, scope[s.value.name].value) for s in symbols}:
+            term = replace(term, swaps)
+        return substitute(term, {n: t for n, t in scope.items() if t is not var(n)})
 
     def _slot(
         self, term: Term, shown: Term, signs: Signs | None = None, whole: bool = False

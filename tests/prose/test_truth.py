@@ -1,5 +1,6 @@
 """Printed proofs, read as a referee would: each symbol is defined once, and each relation holds."""
 
+import re
 import runpy
 from collections import Counter
 from dataclasses import replace
@@ -88,3 +89,18 @@ def test_a_remainder_that_is_varied_makes_another_function():
     verdict = axioms.prove("digamma(x + 1/2) >= log(x)", POSITIVE)
     assert "as a function of x and θ" in flat(verdict) and "∂h/∂θ" not in flat(verdict)
     assert not faults(verdict)
+
+
+@pytest.mark.parametrize(
+    ("formula", "modulus", "reason"),
+    [
+        ("sin(x)", 1, "With the modulus 1, by the mean value inequality."),
+        ("2*x", 1, "over a distance of"),
+        ("x**3", None, "Every modulus m > 0 fails from x = "),
+    ],
+)
+def test_a_lipschitz_claim_is_about_two_points(formula, modulus, reason):
+    verdict = axioms.decide(formula, "lipschitz", modulus=modulus)
+    assert reason in verdict.explanation
+    assert re.search(r"f\(x\) − f\(x′\) ≤ (m·)?\|x − x′\| at any two points", flat(verdict))
+    assert "convex" not in flat(verdict) and not faults(verdict)

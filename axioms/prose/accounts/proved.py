@@ -132,7 +132,8 @@ def has_modulus(scene: Scene, steps: Sequence[Step], beside: Sequence[object]) -
     assert isinstance(statement, Shape)
     chosen = (each.arguments[0][0] for s in steps for each in s if each.rule == "witness")
     m, kind = tidy(statement.modulus or next(chosen)), SHAPES[statement.wanted].basic
-    terms = [f"${each}$" for each in with_bowl(pen, scene.name, kind, statement.moving, m)]
+    names = [] if kind == "lipschitz" else with_bowl(pen, scene.name, kind, statement.moving, m)
+    terms = [f"${each}$" for each in names]
     convex = f"{listed(terms)} {'are' if terms[1:] else 'is'} convex, " * bool(terms)
     text = f"with the modulus ${pen(m)}$, {convex}by {gists(steps, *[Convex] * bool(terms))}."
     for other in beside:

@@ -6,12 +6,14 @@ from collections.abc import Callable
 
 from flint import fmpq
 
+from axioms.kernel.rules.moduli import MODULUS
 from axioms.kernel.statements import SHAPES, Holds, Shape
 from axioms.kernel.terms import NOUGHT, Term, num, substitute, tidy, var
 from axioms.printing.parts import sides_of
 from axioms.prose.accounts.scene import Account, Scene, Value
 from axioms.prose.places import at
 from axioms.prose.steps import Step
+from axioms.prose.wordings import lipschitz
 from axioms.prose.wordings.moduli import with_bowl
 from axioms.prose.wordings.properties import general
 from axioms.prose.wordings.witnesses import chord_points, drop_points, place_of
@@ -129,6 +131,28 @@ def _no_modulus(scene: Scene, step: Step, term: Term) -> Account:
     text = f"for every ${scene.pen(k)} ≥ 1$ the modulus ${modulus}$ fails"
     witness = {"points": tuple(map(scene.exact, places))}
     return Account(f"{text} {'from' if places[1:] else 'at'} {where}.", witness)
+
+
+def too_steep(scene: Scene, chosen: dict[str, Term], sizes: dict[str, Term]) -> Account:
+    """Two points between which a function changes faster than the modulus allows."""
+    statement, pen = scene.statement, scene.pen
+    assert isinstance(statement, Shape)
+    m, names = lipschitz.modulus_of(pen, statement), statement.function.variables
+    chosen = {
+        name: at(t, {MODULUS: var(pen.letter(MODULUS))}) if MODULUS in t.names else t
+        for name, t in chosen.items()
+    }
+    places = [{x: chosen.get(x + prime, chosen[x]) for x in names} for prime in ("", "′")]
+    fixed = {name: value for name, value in chosen.items() if name.rstrip("′") not in names}
+    lead = f"with {pen.assignments(fixed)}: " * bool(fixed)
+    witness = {"points": tuple(map(scene.exact, places))} | ({"parameters": fixed} if fixed else {})
+    if statement.modulus is None:
+        where = " to ".join(map(pen.assignments, places))
+        return Account(f"{lead}every modulus ${pen(m)} > 0$ fails from {where}.", witness)
+    term = at(scene.function.formula.term, fixed | sizes)
+    apart = scene.digits(at(lipschitz.distance(statement), chosen | sizes), 3)
+    text = f"{lead}{_pair(scene, term, places)} over a distance of ${apart}$."
+    return Account(text, witness | scene.points(term, places))
 
 
 def at_a_point(scene: Scene, chosen: dict[str, Term], sizes: dict[str, Term]) -> Account:

@@ -123,9 +123,8 @@ def cases(pen: Pen, step: Step, name: Name) -> str:
         for each in live
     ]
     # Without a name, each case speaks only of its own piece.
-    closing = (
-        "" if name or isinstance(goal, Continuous | Sequent) else f"so {pen.claim(goal, name)}."
-    )
+    closing = "" if name or isinstance(goal, Continuous | Sequent) else f"{pen.claim(goal, name)}."
+    closing = "so " * bool(closing and any((opening, before, *texts))) + closing
     return sentences(opening, before, items(texts), closing)
 
 

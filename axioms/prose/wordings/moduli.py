@@ -2,9 +2,10 @@
 
 from axioms.kernel.arrays import squared_norm
 from axioms.kernel.goals import Convex
+from axioms.kernel.rules.moduli import MODULUS
 from axioms.kernel.terms import Term, add, var
 from axioms.printing.parts import product
-from axioms.prose.layout import items, sentences
+from axioms.prose.layout import items, sentences, then
 from axioms.prose.names import Name
 from axioms.prose.pen import Pen
 from axioms.prose.registry import wording
@@ -25,6 +26,10 @@ def with_bowl(pen: Pen, name: Name, shape: str, moving: frozenset[str], m: Term)
 
 def modulus(pen: Pen, step: Step, goal: OfShape, name: Name) -> str:
     (m,), convex = step.arguments[0], [c for c in step.children if isinstance(c.goal, Convex)]
+    if not convex:  # It is a Lipschitz constant.
+        *needs, bound = step.children
+        rest = then("then", pen.prove(bound, name, stated=True))
+        return sentences(f"take ${pen(var(MODULUS))} = {pen(m)}$.", pen.aside(*needs), rest)
     names = with_bowl(pen, name or pen.name_of(goal.term), goal.name, goal.moving, m)
     aside = pen.aside(*step.children[: -len(convex)])
     return sentences(f"take the modulus ${pen(m)}$.", aside, items(map(pen.prove, convex, names)))

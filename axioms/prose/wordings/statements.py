@@ -3,6 +3,7 @@
 from collections.abc import Sequence
 
 from axioms.kernel.checker import Checked
+from axioms.kernel.logic import Domain
 from axioms.kernel.rules.moduli import with_modulus
 from axioms.kernel.statements import SHAPES, Function, Holds, Shape
 from axioms.kernel.terms import Term, apply, tidy, var
@@ -17,6 +18,7 @@ from axioms.prose.pen import FUNCTION_LETTERS, Pen
 from axioms.prose.registry import argument_wording, claim_wording
 from axioms.prose.steps import Step
 from axioms.prose.terms.idiom import Idiom, as_fraction
+from axioms.prose.wordings import lipschitz
 from axioms.prose.wordings.goals import adjective
 from axioms.prose.wordings.moduli import with_bowl
 from axioms.prose.wordings.witnesses import Gap
@@ -136,9 +138,10 @@ def name_terms(pen: Pen, statement: Shape, name: Name) -> None:
     term = function.formula.term
     if kind.logarithmic:
         _call(pen, function, apply("log", term), Name(f"log {name}", spelled=True))
-    if modulus := statement.modulus:
-        about = kind.basic, statement.moving, modulus
-        terms = with_modulus(kind.basic, term, map(var, statement.moving), modulus)
+    if statement.modulus and kind.basic != "lipschitz":
+        about = kind.basic, statement.moving, tidy(statement.modulus)
+        variables = Domain.of(function.region, statement.moving).variables.values()
+        terms = with_modulus(kind.basic, term, variables, about[2])
         for own, label in zip(terms, with_bowl(pen, name, *about), strict=True):
             _call(pen, function, own, label)
     _call(pen, function, term * kind.sign, name if kind.sign > 0 else -name)
@@ -158,6 +161,8 @@ def _has_shape(pen: Pen, statement: Shape, name: Name, holds: bool) -> str:
             f"the gradient of ${name}${block} {verb} Lipschitz"
             + f" with constant {modulus}" * bool(modulus)
         )
+    elif statement.wanted == "lipschitz":
+        text = f"${name}$ {verb} Lipschitz{block}" + f" with constant {modulus}" * bool(modulus)
     elif SHAPES[statement.wanted].basic == "increasing":
         way = "falls" if statement.wanted == "increasing" else "rises"
         each = " in each variable" * (len(statement.moving) > 1 and holds and not block)
@@ -210,6 +215,10 @@ def shape_argument(pen: Pen, checked: Checked) -> str:
     name = pen.name_of(statement.function.formula.term)
     name = -name if name.negated else name
     premises, claims = premises_and_claims(pen, checked)
+    if statement.wanted == "lipschitz":
+        return sentences(
+            premises, lipschitz.argument(pen, statement, name, claims[0], checked.holds)
+        )
     lead = reduction(pen, statement, name)
     texts = [pen.prove(step) for step in claims]
     if checked.holds and SHAPES[statement.wanted].basic == "strictly-convex":

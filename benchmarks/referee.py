@@ -290,9 +290,9 @@ class Referee:
         elif name in self.meanings:
             self.found.faults.append(f"{name} is defined again in {text}")
         self.declared.add(name)
-        if side := re.search(r"be the (left|right) side", words):
-            if not (gap := self.gaps[self._comparison]).indexed:
-                self.meanings[name] = (), gap if side[1] == "left" else -gap
+        gaps = [gap for gap in self.gaps[self._comparison :][:1] if not gap.indexed]
+        if gaps and (side := re.search(r"be the (left|right) side", words)):
+            self.meanings[name] = (), gaps[0] if side[1] == "left" else -gaps[0]
         if head[3] != " = " or not isinstance(tree, ast.Compare):
             return False
         with suppress(*UNREAD):

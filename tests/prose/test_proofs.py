@@ -133,7 +133,7 @@ def test_a_claim_about_sums_says_what_is_fixed():
     assert "for w ∈ ℝ, with any fixed a ∈ [−1, 1]ⁿ." in proof
     assert proof.count("Σ") == 1
     proof = flat(axioms.convex("Sum(a[i]*x[i]**2, (i, 1, n))", parameters={"a": "[-1, 1]"}))
-    assert "not convex, for some value of the parameters." in proof
+    assert "not convex, for some n and some value of the parameters." in proof
 
 
 def test_a_refuted_modulus_for_sums_says_which_function_is_not_convex():

@@ -151,3 +151,12 @@ def test_one_value_of_a_parameter_without_a_modulus_refutes(formula):
 def test_a_modulus_that_can_be_negative_is_refused():
     with pytest.raises(axioms.InputError, match="not negative, but lam can be"):
         axioms.decide("lam*x**2", "smooth", wrt="x", modulus="lam")
+
+
+def test_a_log_sum_exp_over_some_of_the_places_is_convex():
+    assert checked(axioms.convex("Sum(log(Sum(exp(s[j]), (j, i, n))), (i, 1, n))")) == "proved"
+
+
+def test_the_condition_number_is_quasiconvex():
+    ratio = "max(eigvalsh(X))/min(eigvalsh(X))"
+    assert checked(axioms.decide(ratio, "quasiconvex", {"X": "pd"})) == "proved"

@@ -81,6 +81,7 @@ def _attempts(search: Search, goal: Convex) -> Iterator[Attempt]:
             yield partial(induction.for_convexity, search, goal, bent[0])
     if any(atom.op != "entry" and atom.names & goal.moving for atom in atoms_of(term)):
         yield partial(search.by, goal, "second_derivative")
+        yield from rewriting.guards_as_weights(search, goal)
         yield from rewriting.off_the_ends(search, goal)
     yield from rewriting.last_resorts(search, goal)
 

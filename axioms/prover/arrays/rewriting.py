@@ -6,13 +6,13 @@ import math
 from collections.abc import Iterator
 from functools import partial
 
-from axioms.kernel.arrays import at
+from axioms.kernel.arrays import at, bind
 from axioms.kernel.goals import About, Along, Convex, Goal, Rising
 from axioms.kernel.rules.arrays.reduction import atoms_of
 from axioms.kernel.rules.registry import opened
 from axioms.kernel.signs import POSITIVE
 from axioms.kernel.sums import axis
-from axioms.kernel.terms import INDEXED, sides, walk
+from axioms.kernel.terms import INDEXED, NOUGHT, ONE, branch, sides, walk
 from axioms.prover.arrays.samples import ordered, seems
 from axioms.prover.signs.tactics import by_cases
 from axioms.prover.state import Attempt, Proof, Search
@@ -39,6 +39,19 @@ def preparations(search: Search, goal: About) -> Iterator[Attempt]:
             yield from off_the_ends(search, goal)
             yield partial(search.by, goal, "product", part)
         break
+
+
+def guards_as_weights(search: Search, goal: Convex) -> Iterator[Attempt]:
+    """A sum over some of the places is smooth once it is a sum over all, with weights 1 and 0."""
+    for whole in (atom for atom in atoms_of(goal.term) if atom.op == "sum"):
+        _, place = opened(goal.region, whole.args[0])
+        each = at(whole, place)
+        if each.op == "if" and each.names & goal.moving and not each.args[0].names & goal.moving:
+            seam, then, otherwise = each.args
+            weight = branch(seam, each.value, ONE, NOUGHT)
+            weighted = bind("sum", place, weight * then + (ONE - weight) * otherwise)
+            yield partial(search.by, goal, "rewrite", whole, weighted)
+            return
 
 
 def off_the_ends(search: Search, goal: Convex) -> Iterator[Attempt]:

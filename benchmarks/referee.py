@@ -45,15 +45,11 @@ SUPPOSED = (
     r"|near|side of|boundary|face|point)\b"
 )
 SCOPE = r"\b(for|let|all) $"
-<<<<<<< HEAD
-RANGING = r"\b(for|for every|at|take|where|let|domain|with|putting) $"
-DECLARING = r"\b(let|hessian|complement|matrix|by|some|every|such|side|all|just one,|nondecreasing|each|index|choose|direction|any) $"
-=======
 RANGING = r"\b(for|for every|at|take|where|let|domain|with|putting|so that) $"
 DECLARING = (
-    r"\b(let|hessian|complement|matrix|by|some|every|such|side|all|just one,|nondecreasing|each|index|choose|direction|any) $"
+    r"\b(let|hessian|complement|matrix|by|some|every|such|side|all|just one,|nondecreasing|each"
+    r"|index|choose|direction|any) $"
 )
->>>>>>> 9a500e4 (Display notebook 7's results, and keep notebook 4's pictures while its sliders work)
 
 
 INSIDE = (NOUGHT, ZERO)  # Stands for the words "inside the domain".

@@ -50,6 +50,7 @@ _OF_A_MATRIX = {
     "eigenvalues": "eigvalsh",
     "singular_values": "svdvals",
 }
+_SPECTRA = ("eigenvalues", "singular_values")
 _TWO = num(2)
 
 
@@ -119,6 +120,13 @@ class Notation:
             return whole
         if term.op in BINDERS:
             return self._binder(term, _KINDS[term.op])
+        if (
+            term.op == "entry"
+            and term.args[0].op in _SPECTRA
+            and self._numpy
+            and not indices_in(term.args[1])
+        ):
+            return self._in_spectrum(*term.args)
         if term.op == "entry":
             return node("at", (self._scalar(term.args[0]), *map(self._whole, term.args[1:])))
         args = tuple(map(self._scalar, term.args))
@@ -127,6 +135,14 @@ class Notation:
         if term.op == "if" and arrays.is_whole(term.args[0]):
             args = (self._whole(balanced(term.args[0])), *args[1:])
         return self._rewritten(term, args) or node(term.op, args, term.value)
+
+    def _in_spectrum(self, spectrum: Term, place: Term) -> Term:
+        """Read back, eigvalsh(X)[1] would be NumPy's second eigenvalue."""
+        whole, at = self._scalar(spectrum), self._whole(place)
+        if tidy(place) in (ONE, *arrays.shape(spectrum)):
+            return node("along", (whole,), ("min" if tidy(place) is ONE else "max", None))
+        index = var(arrays.new_name(self._names.union(i.value.name for i in self._scope)))
+        return node("over", (node("at", (whole, index)), index, at, at), ("sum", False))
 
     def _whole(self, term: Term) -> Term:
         """A place or a length, in which a size goes by its name."""

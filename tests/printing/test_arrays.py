@@ -239,6 +239,17 @@ def test_what_has_a_name_in_a_textbook_gets_it(term, plain, text):
     assert (printing.formula(term), printing.mathematics(term).text) == (plain, text)
 
 
+@pytest.mark.parametrize("place", [0, 1, -1])
+def test_one_eigenvalue_reads_back_although_numpy_counts_from_0(place):
+    def read(text):
+        return pose(text, {"P[i,j]": "pd"}).written
+
+    again = read(printing.formula(read(f"eigvalsh(P)[{place}]")))
+    assert evaluate(again, {"P": VALUES["P"]}) == pytest.approx(
+        np.linalg.eigvalsh(VALUES["P"])[place]
+    )
+
+
 def test_a_sum_is_typeset_with_its_limits_and_its_guard():
     pairs = over("sum", [n, n], lambda i, j: where(i - j, "!=", times(at(x, i), at(x, j)), NOUGHT))
     assert printing.mathematics(pairs).latex == (

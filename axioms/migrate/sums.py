@@ -32,13 +32,12 @@ def steps_for_sums(statement: Shape | Holds, holds: bool, evidence: Json) -> lis
     rows = [typed(row, list) for row in typed(evidence.get("steps"), list)]
     rounds = Rounds(new_search())
     premises, found = rounds.prove(*statement.premises()), None
-    if holds:
-        found = rounds.prove(*statement.claims())
-    else:
+    if not holds:
         old = [read_step(typed, row, _SIGNATURES) for row in rows if row and row[0] in _WITNESSES]
         with suppress(Stuck, KeyError, ValueError):
             found = _refutation(rounds, statement, old)
-        found = found or rounds.prove(statement.denial())
+    if not found and (decided := rounds.decide(statement.claims(), statement.denial())):
+        found = decided[1] if decided[0] == holds else None
     if premises is None or found is None:
         raise InvalidCertificate("Its evidence about sums could not be translated.")
     return premises + found

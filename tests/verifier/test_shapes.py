@@ -61,26 +61,26 @@ def test_the_best_modulus_is_proved_and_one_just_beyond_it_is_refuted(formula, n
 @pytest.mark.parametrize("modulus", [0.25, "1/4", "0.25", Fraction(1, 4), sympy.Rational(1, 4)])
 def test_a_modulus_is_read_exactly(modulus):
     verdict = axioms.decide("softplus(x)", "smooth", modulus=modulus)
-    assert verdict.certificate["results"]["smooth"]["modulus"] == "1/4"
+    assert verdict.statement.startswith("smooth with modulus 1/4 of")
 
 
 @pytest.mark.parametrize(
     ("change", "error"),
     [
-        (lambda c: c["results"]["smooth"].update(modulus="1/5"), InvalidCertificate),
-        (lambda c: c["results"]["smooth"].pop("modulus"), InvalidCertificate),
-        (lambda c: c.pop("where"), InvalidCertificate),
-        (lambda c: c.update(where=["x + y < 2"]), InvalidCertificate),
-        (lambda c: c.update(where="x + y < 1"), InputError),
-        (lambda c: c["results"]["smooth"].update(modulus=1), InputError),
-        (lambda c: c["results"].update({"smooth in q": c["results"]["smooth"]}), InputError),
+        (lambda s, fifth: s.update(modulus=fifth), InvalidCertificate),
+        (lambda s, _: s.pop("modulus"), InvalidCertificate),
+        (lambda s, _: s["function"].pop("where"), InvalidCertificate),
+        (lambda s, _: s["function"].update(where="x + y < 1"), InputError),
+        (lambda s, _: s.update(modulus="1"), InputError),
+        (lambda s, _: s.update(block=["q"]), InputError),
     ],
 )
 def test_evidence_does_not_move_to_another_modulus_or_region(change, error):
     certificate = axioms.decide(
         "softplus(x) + y", "smooth", where="x + y < 1", modulus=1
     ).certificate
-    change(certificate)
+    certificate["terms"].append(["num", "1/5"])
+    change(certificate["results"]["smooth"]["statement"], len(certificate["terms"]) - 1)
     with pytest.raises(error):
         axioms.check_certificate(certificate)
 

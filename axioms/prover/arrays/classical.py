@@ -95,7 +95,7 @@ def minkowski(goal: Sign) -> Iterator[Lemmas]:
     bound in its place."""
     term, region = goal.term, goal.region
     for whole in (atom for atom in atoms_of(term) if atom.op == "sum"):
-        inner, body, places = region, whole, []
+        inner, body, places = region, whole, list[Term]()
         while body.op == "sum":
             inner, place = opened(inner, body.args[0])
             body, places = at(body, place), [*places, place]

@@ -42,7 +42,7 @@ KNOWN = {"e", "π", "ℝ", "det", "lim", "inf", "if", "and", "otherwise", "lambd
 SUPPOSED = (
     r"\b(would|if|means|needs|for some|says|meets|true|agree|same slope|is the same|differs|asks"
     r"|impossible|absurd|no such|false|set where|at which|either|open|attempt|set out"
-    r"|near|side of|boundary|face|point)\b"
+    r"|near|side of|boundary|face|point|integrating)\b"
 )
 SCOPE = r"\b(for|let|all) $"
 RANGING = r"\b(for|for every|at|take|where|let|domain|with|putting|so that) $"
@@ -112,7 +112,9 @@ class Referee:
 
     def __init__(self, domain: Region, gaps: Sequence[Term] = ()) -> None:
         self.has_arrays, self.gaps, self.found = bool(domain.symbols), gaps, Findings()
-        self.domain = Region(domain.box, (fact for fact in domain.facts if not fact[0].indexed))
+        self.domain = Region(
+            entries(domain) | domain.box, (f for f in domain.facts if not f[0].indexed)
+        )
         self.declared = {name.removesuffix("()") for name in domain.names}
         self.meanings: dict[str, tuple[tuple[str, ...], Term]] = {}
         self.matrices: dict[str, Matrix] = {}
@@ -236,7 +238,8 @@ class Referee:
             region = region.interior(
                 n for n, i in region.box.items() if INSIDE in facts and not i.is_point
             )
-            self._points[facts] = list(self.drawn(region))
+            unknown = self.has_arrays and names  # A letter for a sum has a range of its own.
+            self._points[facts] = [] if unknown else list(self.drawn(region))
         return self._points[facts]
 
     def drawn(self, region: Region) -> Iterator[dict[str, fmpq]]:
@@ -461,6 +464,15 @@ def parsed(text: str) -> ast.expr | None:
         if isinstance(each, ast.Constant):
             each.source = source.encode()[each.col_offset : each.end_col_offset].decode()
     return tree
+
+
+def entries(domain: Region) -> dict[str, Interval]:
+    """The ranges of xᵢ, Aᵢⱼ and their like, which Python reads as xi and Aij."""
+    if any(term.indexed for term, _ in domain.facts):
+        return {}
+    arrays = (s for s in domain.symbols if s.op == "array" and not s.value.structure)
+    places = {1: ["i", "j"], 2: ["ij"]}
+    return {s.value.name + p: s.value.range for s in arrays for p in places.get(s.axes, ())}
 
 
 def bounded(region: Region, fact: Fact) -> Region:

@@ -65,6 +65,7 @@ def printed_formulas(golden):
         for term, printed in dict(passage.pen.formulas).items():
             names = {*term.names, *(letter.value for letter in meanings)}
             readable = all(name.isidentifier() for name in names)
+            readable &= not term.indexed and term.op not in ("shaped", "places")
             if readable and term.args and not re.search(" [=<>≤≥≠] [^{}]*$", printed.text):
                 yield title, term, printed, sorted(names), meanings
 

@@ -64,8 +64,8 @@ def corners(pen: Pen, step: Step, name: Name) -> str:
     slope = name.derived(pen.variable("w"))
     places = [f"$({x}, {pen.value('w', 0)})$" for x in (0, 1)]
     texts = [
-        f"at {p}, {pen.prove(each, slope, stated=True)}"
-        for p, each in zip(places, signs, strict=True)
+        f"at {pen.assignments({'x': num(x), 'w': num(0)})}, {pen.prove(each, slope, stated=True)}"
+        for x, each in enumerate(signs)
     ]
     return sentences(
         f"${name}$ is smooth at the corners {listed(places)}.",

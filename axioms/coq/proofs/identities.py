@@ -5,7 +5,7 @@ from __future__ import annotations
 from contextlib import suppress
 
 from axioms.atoms.written import minus, opposite
-from axioms.coq.proofs.laws import Equations
+from axioms.coq.proofs.laws import Equations, SpreadEquations
 from axioms.coq.proofs.task import Task, follows
 from axioms.coq.terms import Declined, Fact, constant, is_arithmetic, replaced
 from axioms.kernel.checker import Derivation
@@ -93,6 +93,8 @@ def cancelled(task: Task) -> bool:
                 return True
             take_branches(task)
             if any(Equations(task, laws).cancels(task.term) for laws in (False, True)):
+                return True
+            if SpreadEquations(task, laws=True).cancels(task.term):
                 return True
         except TooLarge:
             pass

@@ -24,7 +24,9 @@ from axioms.coq.terms import (
     raised,
 )
 from axioms.kernel.algebra import GENERATORS, Algebra, Polynomial, Ratio
+from axioms.kernel.goals import Sign
 from axioms.kernel.signs import NONNEGATIVE, POSITIVE, ZERO
+from axioms.kernel.spread import Spread
 from axioms.kernel.terms import HALF, NOUGHT, ONE, PI, Term, node, num, walk
 
 _MOST_POWER = 16  # A root of higher degree is compared by logarithms.
@@ -231,12 +233,29 @@ class Equations(Algebra):
         self.task.have_all(some + more)
         self._equation(term, product, ("by_logarithms",), 1, minus(left, right))
 
+    def _nonnegative(self, term: Term) -> None:
+        """Show a term ≥ 0. Its sign may be plain only in a form that was met, such as a square."""
+        value, task = self.of(term), self.task
+        if not task.evident(term, NONNEGATIVE):
+            for form in [met for met, own in self._known.items() if own == value]:
+                if task.evident(form, NONNEGATIVE):
+                    self.script.apply("have_sign", term, NONNEGATIVE)
+                    (shown := task.sub(Sign, term, NONNEGATIVE)).become(form)
+                    shown.prove()
+                    task.context.note(Fact(term, NONNEGATIVE), task.context.shown)
+                    break
+        task.have(Fact(term, NONNEGATIVE))
+
     def _relate(self, atom: Term) -> None:
         """Add the relation, if any, by which powers of an atom are reduced."""
         self.settled[atom] = True
         if atom.op == "pow" and (n := atom.args[1].value).p == 1 and n.q <= _MOST_POWER:
-            self.task.have(Fact(atom.args[0], NONNEGATIVE))
+            self._nonnegative(atom.args[0])
             self._equation(raised(atom, int(n.q)), atom.args[0], ("root_raised",), 1)
         elif atom.op == "cos":
             rest = minus(ONE, raised(call("sin", atom.args[0]), 2))
             self._equation(raised(atom, 2), rest, ("unfolding",), 1)
+
+
+class SpreadEquations(Equations, Spread):
+    """The same, in the atoms of the kernel's second normal form."""

@@ -6,7 +6,7 @@ from collections.abc import Callable, Sequence
 from itertools import permutations
 
 from axioms.atoms.written import minus, plus, times
-from axioms.coq.arrays.scalars import comparison
+from axioms.coq.arrays.scalars import at_places, comparison, structured
 from axioms.coq.arrays.scope import Scope, Symbol
 from axioms.coq.arrays.terms import FOLDS, OPERATIONS, body_at, swapped
 from axioms.coq.terms import Declined, constant
@@ -30,6 +30,10 @@ def equal(scope: Scope, left: Term, right: Term) -> None:
         return
     if left.op == right.op and left.op in FOLDS and tidy(left) is tidy(right):
         _congruent(scope, left, right)
+        return
+    if left.op == right.op == "entry" and tidy(left) is tidy(right):
+        symmetric = structured(scope, left.args[0], "symmetric")
+        scope.write(f"exact {at_places(scope, symmetric, left)}.")
         return
     for atom in atoms_of(left, right):
         left, right = _rewritten(scope, left, right, atom, tidy(atom), equal)

@@ -4,6 +4,7 @@ from __future__ import annotations
 
 from collections.abc import Callable, Iterator
 from dataclasses import dataclass, replace
+from itertools import islice
 
 from axioms.atoms.written import minus, opposite
 from axioms.coq.arrays.equations import equal, with_hole
@@ -130,7 +131,7 @@ def inside(scope: Scope, term: Term, interval: Interval, guides: Iterator[Deriva
     """Close the goal that a term is in a range. The next guides are for the range's ends."""
 
     def prove(inner: Scope, gap: Term, signs: Signs) -> None:
-        guide = [next(guides) for _ in range(1 + (signs == ZERO))][0]
+        guide, *_ = islice(guides, 1 + (signs == ZERO))
         if guide.rule == "enclose" or signs == ZERO:
             scalar_sign(inner, gap, signs)
         elif signs <= NONPOSITIVE:

@@ -12,8 +12,9 @@ from axioms.coq.arrays.scope import Scope, range_text
 from axioms.coq.arrays.terms import FOLDS, OPERATIONS, body_at, ends, swapped
 from axioms.coq.proofs.task import Context, Task
 from axioms.coq.script import Script
-from axioms.coq.terms import RELATIONS, Fact, bounds, lowered
+from axioms.coq.terms import RELATIONS, Declined, Fact, bounds, lowered
 from axioms.kernel import arrays, regions
+from axioms.kernel.arrays import STRUCTURES
 from axioms.kernel.checker import Derivation
 from axioms.kernel.goals import About, Sign
 from axioms.kernel.intervals import (
@@ -181,6 +182,15 @@ def at_places(scope: Scope, proof: str, entry: Term) -> str:
     return f"({proof} {' '.join(f'{scope.whole(p)} {placed(scope, p, n)}' for p, n in pairs)})"
 
 
+def structured(scope: Scope, matrix: Term, structure: str) -> str:
+    """The proof that a matrix has a structure, from that of its own."""
+    if not (proof := scope.symbols[matrix.value.name].structure):
+        raise Declined("The Coq library cannot confirm that data is symmetric or definite.")
+    for _ in range(STRUCTURES.index(structure), STRUCTURES.index(matrix.value.structure)):
+        proof = f"(proj1 {proof})"
+    return proof
+
+
 def whole_range(size: Term) -> Interval:
     low, high, low_open, high_open = size.value.range
     first = fmpq(low.floor() + 1 if low_open else low.ceil())
@@ -191,6 +201,8 @@ def whole_range(size: Term) -> Interval:
 
 def range_of(scope: Scope, part: Term) -> Interval:
     """A range that `ranged` can prove."""
+    if part in scope.zeros:
+        return with_signs(NONPOSITIVE)
     if part.op == "var":
         return scope.symbols[part.value].range
     if part.op == "entry" and part.args[0].op == "array":
@@ -215,6 +227,8 @@ def range_of(scope: Scope, part: Term) -> Interval:
 
 def ranged(scope: Scope, part: Term, interval: Interval) -> str:
     """The proof that a part is in its range."""
+    if part in scope.zeros:
+        return "(Rle_refl 0)"
     if part.op == "var":
         return scope.symbols[part.value].ranged
     if part.op == "entry" and part.args[0].op == "array":

@@ -45,6 +45,8 @@ class Symbol:
     range: Interval = REALS
     ranged: str = "I"
     motion: str = ""
+    ends: tuple[str, ...] = ()  # Its values at the ends of the theorem's segment.
+    structure: str = ""  # The proof that a matrix has its structure.
 
 
 def range_text(interval: Interval) -> str:
@@ -58,6 +60,7 @@ class Scope:
 
     The `moving` symbols are functions of the `point`, which is one of three on a segment. Proofs
     may mention it too. While `on_segment`, Coq's goal is about all three, and the point is unbound.
+    The `zeros` are minus the least eigenvalues of semidefinite matrices: their bound 0 stands in.
     """
 
     script: ArrayScript
@@ -67,6 +70,7 @@ class Scope:
     on_segment: bool = False
     point: str = "p"
     weight: str = "w"
+    zeros: frozenset[Term] = frozenset()
     shown: dict[object, str] = field(default_factory=dict)  # What need not be shown again.
 
     def copy(self) -> Scope:
@@ -89,6 +93,7 @@ class Scope:
     def notation(self) -> ArrayNotation:
         notation = ArrayNotation(())
         notation.names = {name: symbol.text for name, symbol in self.symbols.items()}
+        notation.zeros = self.zeros
         return notation
 
     def __call__(self, term: Term) -> str:

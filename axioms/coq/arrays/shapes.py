@@ -10,7 +10,6 @@ from axioms.coq.arrays.goals import SHAPES, Step, composition, follow, follows
 from axioms.coq.arrays.scalars import Scalar, about, at_places, parts
 from axioms.coq.arrays.scope import Scope, Symbol, range_text
 from axioms.coq.arrays.terms import OPERATIONS, body_at
-from axioms.coq.proofs.task import unsupported
 from axioms.coq.terms import RELATIONS, Declined, compared, negated
 from axioms.kernel.calculus import is_affine
 from axioms.kernel.checker import Derivation
@@ -124,8 +123,8 @@ def scalar_of(
     return Scalar(scope, term, flat, names, movers), movers
 
 
-def on_segment(scope: Scope, scalar: Scalar, movers: list[Term]) -> tuple[str, str]:
-    """The lists of what moves and what does not, and the proof that they stay in the region."""
+def listed(scope: Scope, scalar: Scalar, movers: list[Term]) -> tuple[str, str]:
+    """The parts that move, as functions of the point, and the others."""
     paths = "; ".join(map(scope.path, movers))
     return f"[{paths}]", f"[{'; '.join(map(scope, scalar.parts[len(movers) :]))}]"
 
@@ -137,7 +136,7 @@ def abstract(step: Step, kept: tuple[int, ...]) -> None:
     names, facts = freed(step.term, goal.region, kept)[2], [goal.region.facts[k][0] for k in kept]
     scalar, movers = scalar_of(scope, step.term, goal.moving | scope.moving, names, facts)
     moving = frozenset(scalar.names[mover] for mover in movers)
-    paths, rest = on_segment(scope, scalar, movers)
+    paths, rest = listed(scope, scalar, movers)
     if not movers:
         scope.write("apply Rle_refl." if isinstance(goal, Rising) else "unmoved.")
         return
@@ -172,7 +171,7 @@ def _moving(scope: Scope, name: str) -> Scope:
     )
 
 
-def taken_out(
+def _taken_out(
     scope: Scope,
     lemma: str,
     outer: Term,
@@ -181,14 +180,12 @@ def taken_out(
     inner: Callable[[], None],
     rises: Derivation,
 ) -> None:
-    """Apply a lemma for a monotone function of an inner term, for which the variable stands."""
-    symbol, lemma, rest = scope.symbols[name], *lemma.partition(":")[::2]
-    body = scope.having(name, Symbol("z"))(outer)
-    function = scope.anywhere(body, "z") if rest else f"(fun z => {body})"
+    """Apply a lemma for a monotone function of the term for which a variable stands. `inner` shows
+    that term's shape. The lemma's last premise is the goal that is left."""
+    symbol = scope.symbols[name]
+    function = scope.anywhere(scope.having(name, Symbol("z"))(outer), "z")
     arguments = range_text(symbol.range), function, scope.path(var(name))
-    scope.apply(
-        lemma, str(up).lower(), *arguments, scope.anywhere(symbol.ranged), holes=2 + bool(rest)
-    )
+    scope.apply(lemma, str(up).lower(), *arguments, scope.anywhere(symbol.ranged), holes=3)
     inner()
     fixed = replace(scope.at_any_point(), moving=frozenset(), on_segment=True)
     fixed.point = scope.script.name("p")
@@ -199,7 +196,7 @@ def bent(
     scope: Scope, outer: Term, name: str, up: bool, inner: Callable[[], None], rises: Derivation
 ) -> Scope:
     """The goal that is left is the outer term's convexity, with the variable moving freely."""
-    taken_out(scope, f"chord_compose {scope.weight}:more", outer, name, up, inner, rises)
+    _taken_out(scope, f"chord_compose {scope.weight}", outer, name, up, inner, rises)
     return _moving(scope, name)
 
 
@@ -235,7 +232,8 @@ def monotone_of(
     first, *guides = step.guides(*SHAPES)
     if bend:
         own = _turned(step.scope, inner, bend, guides[0])
-        taken_out(scope, "ends_compose", outer, name, bend > 0, own, first)
+        _taken_out(scope, "ends_compose", outer, name, bend > 0, own, first)
+        scope.write("easy.")
     else:
         scope.symbols[name] = replace(scope.symbols[name], motion=straight(step.scope, inner))
         follow(scope, outer, first)
@@ -258,7 +256,7 @@ def chain(
             own = _entry_rises(step.scope, inner)
         else:
             own = _turned(step.scope, inner, direction, next(guides))
-        taken_out(scope, "rising_compose:more", outer, name, direction > 0, own, rises)
+        _taken_out(scope, "rising_compose", outer, name, direction > 0, own, rises)
         value, ranged = map(scope.script.name, "zH")
         scope.write(f"intros {value} {ranged}.")
         scope = scope.having(name, Symbol(value, scope.symbols[name].range, ranged))

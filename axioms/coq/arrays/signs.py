@@ -31,10 +31,10 @@ def summed(table: Term) -> Term:
     return node("sum", table.args)
 
 
-def _knowing(step: Step, term: Term, signs: Signs, proof: str) -> None:
+def knowing(step: Step, term: Term, signs: Signs, proof: str) -> None:
     """Go on with the last subgoal, whose region has gained this fact."""
     guide = step.guide.children[-1]
-    gained = (fact for fact in guide.goal.region.facts if fact not in step.goal.region.facts)
+    gained = (fact for fact in guide.goal.region.facts[::-1] if fact not in step.goal.region.facts)
     known = next((fact for fact, has in gained if has == signs), None)
     learn(step.scope, term, signs, proof, known)
     step.by(guide)
@@ -104,7 +104,7 @@ def one_term(step: Step, whole: Term, place: Term) -> None:
         follow(inner.opened(index), body_at(whole, index), step.guide.children[1])
     else:
         scope.apply("one_of_largest", *arguments, holes=0)
-    _knowing(step, gap, NONNEGATIVE, proof)
+    knowing(step, gap, NONNEGATIVE, proof)
 
 
 @follows("attained", Sign)
@@ -114,7 +114,7 @@ def attained(step: Step, largest: Term) -> None:
     lemma = f"attained {scope.terms(largest)} {scope.long(largest.args[0])}"
     scope.write(f"destruct ({lemma}) as ({name} & {on_axis} & {proof}).")
     step = replace(step, scope=scope.with_index(index, name, on_axis))
-    _knowing(step, minus(largest, body_at(largest, index)), ZERO, proof)
+    knowing(step, minus(largest, body_at(largest, index)), ZERO, proof)
 
 
 @follows("cauchy_schwarz", Sign)
@@ -129,7 +129,7 @@ def cauchy_schwarz(step: Step, *tables: Term) -> None:
     a, b, c = (body_at(table, index) for table in tables)
     for term, guide in zip((a, b, gap(a, b, c)), step.guides(Sign), strict=False):
         follow(inner.opened(index), term, guide)
-    _knowing(step, gap(*map(summed, tables)), NONNEGATIVE, proof)
+    knowing(step, gap(*map(summed, tables)), NONNEGATIVE, proof)
 
 
 @follows("jensen", Sign)
@@ -169,4 +169,4 @@ def jensen(
     segment = replace(inner, moving=frozenset(), on_segment=True, point=place, weight=weight)
     symbol = Symbol(f"{moved} {place}", interval, f"({ranged} {place})", straight)
     follow(segment.having(name, symbol, moves=True), curve, next(step.guides(Convex)))
-    _knowing(step, gap, NONNEGATIVE, proof)
+    knowing(step, gap, NONNEGATIVE, proof)

@@ -5,11 +5,13 @@ from __future__ import annotations
 from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
 from dataclasses import replace
 
+from flint import fmpq
+
 from axioms.atoms.written import opposite
 from axioms.coq.arrays.goals import asked, follow, learn
 from axioms.coq.arrays.scalars import whole_range
 from axioms.coq.arrays.scope import ArrayScript, Scope, Symbol, range_text
-from axioms.coq.arrays.terms import FOLDS, ArrayNotation, body_at, ends, without_tables
+from axioms.coq.arrays.terms import FOLDS, STRUCTURES, ArrayNotation, body_at, ends, without_tables
 from axioms.coq.notation import as_typed, conditions
 from axioms.coq.terms import RELATIONS, Declined, compared
 from axioms.coq.theorems.theorem import Theorem, conjunction
@@ -20,7 +22,7 @@ from axioms.kernel.regions import Fact, Region
 from axioms.kernel.rules.arrays.reduction import atoms_of
 from axioms.kernel.signs import ANY, Signs
 from axioms.kernel.statements import Function
-from axioms.kernel.terms import INDEXED, NOUGHT, Term, tidy, var, walk
+from axioms.kernel.terms import INDEXED, NOUGHT, Term, num, tidy, var, walk
 
 _DEFINED = (
     "f",
@@ -31,6 +33,7 @@ _DEFINED = (
     "quasiconvex",
     "increasing",
 )
+_MOST_DATA = 5000
 _ORDER = ("size", "map", "array", "var")
 Path = tuple[Term | Fact, ...]  # The indices and the guards that stand around a subterm.
 
@@ -49,6 +52,16 @@ def _type(symbol: Term) -> str:
     return {"size": "nat", "map": "(nat -> nat)", "var": "R"}[symbol.op]
 
 
+def _entries(data: Term, show: Callable[[fmpq], str]) -> str:
+    values, width = data.value.values, int(data.args[-1].value)
+    if len(values) > _MOST_DATA or data.axes > 2:
+        raise Declined(f"Coq is given no data with over {_MOST_DATA:,} entries or two axes.")
+    rows = [
+        f"[{'; '.join(map(show, values[k : k + width]))}]" for k in range(0, len(values), width)
+    ]
+    return rows[0] if data.axes == 1 else "[" + ";\n   ".join(rows) + "]"
+
+
 def gapped(scope: Scope, term: Term, signs: Signs, side: str = "proj2") -> str:
     """From a comparison as it is printed to the sign of a difference or, with proj1, back."""
     if not (pair := compared(term)):
@@ -62,20 +75,29 @@ class Subject:
     def __init__(self, function: Function, moving: frozenset[str] = frozenset()) -> None:
         self.function, self.box = function, {**function.box, **function.parameters}
         found = {name: var(name) for name in self.box} | {s.value.name: s for s in function.symbols}
+        self.data = {
+            n: found.pop(n) for n in sorted(found) if found[n].args and found[n].value.values
+        }
         order = sorted(found, key=lambda n: (n in moving, _ORDER.index(found[n].op), n))
         self.symbols = {name: found[name] for name in order}
-        for symbol in function.symbols:
-            if symbol.value.values:
-                raise Declined("The formula has data, and the Coq library only unknown arrays.")
-            if symbol.value.structure:
-                raise Declined("The Coq library does not define a symmetric or definite matrix.")
+        self.structured = [n for n, s in self.symbols.items() if s.axes and s.value.structure]
+        if moving.intersection(self.structured):
+            raise Declined("The Coq library cannot move a symmetric or definite matrix.")
         self.notation = ArrayNotation(order, _DEFINED)
         self.cuts = [(stated(term), signs) for term, signs in function.cuts]
         self.ranged = [
             n for n, s in self.symbols.items() if s.op in _ORDER[:2] or ends(self.range(n))
         ]
+        self.uncut = len(self.ranged) + len(self.structured)  # The domain's parts before its cuts.
         self.names = {name: self.notation.names[name] for name in order}
         self.definitions = ["From CrowdAxioms Require Import Arrays."]
+        for name, data in self.data.items():
+            # With its own name, data could hide a name that the proof uses.
+            self.notation.names[name] = self.notation.fresh(f"{name}_data")
+            entries = _entries(data, lambda q: self.notation.term(num(q)))
+            maker = "listed" if data.axes == 1 else "rows"
+            head = f"Definition {self.notation.names[name]} : {_type(data)}"
+            self.definitions.append(f"{head} := {maker}\n  {entries}.")
         self.claims: list[tuple[str, Callable[[Scope], None]]] = []
 
     def range(self, name: str) -> Interval:
@@ -112,6 +134,10 @@ class Subject:
     def domain(self, cuts: int | None = None) -> str:
         """The ranges and the first conditions, one part of a conjunction for each."""
         parts = [self._range(name) for name in self.ranged]
+        for name in self.structured:
+            matrix = self.symbols[name]
+            size = self.notation.whole(matrix.args[0])
+            parts.append(f"{STRUCTURES[matrix.value.structure]} {size} {self.names[name]}")
         parts += [self.comparison(*cut) for cut in self.cuts[:cuts]]
         return " /\\\n  ".join(parts) or "True"
 
@@ -145,7 +171,9 @@ class Subject:
 
     def assume(self, scope: Scope, cuts: int | None = None) -> list[str]:
         """Take a hypothesis that a point is in the domain, and name its parts."""
-        proofs = [scope.script.name("H") for _ in (*self.ranged, *self.cuts[:cuts])]
+        proofs = [
+            scope.script.name("H") for _ in (*self.ranged, *self.structured, *self.cuts[:cuts])
+        ]
         pattern = f"({' & '.join(proofs)})" if proofs[1:] else "".join(proofs) or "_"
         scope.write(
             f"intros {pattern}." + f" try red in {pattern}." * (len(proofs) == 1 and cuts is None)
@@ -154,15 +182,26 @@ class Subject:
 
     def fixed(self, scope: Scope, point: Mapping[str, str], proofs: Sequence[str]) -> None:
         known = dict(zip(self.ranged, proofs, strict=False))
+        structure = dict(zip(self.structured, proofs[len(self.ranged) :], strict=False))
         for name, text in point.items():
-            scope.symbols[name] = Symbol(text, self.range(name), known.get(name, "I"))
+            ranged = known.get(name, "I")
+            scope.symbols[name] = Symbol(
+                text, self.range(name), ranged, structure=structure.get(name, "")
+            )
+        for name, data in self.data.items():
+            proof, lengths = scope.script.name("H"), " ".join(map(scope.whole, data.args))
+            entries = _entries(data, lambda q: f"{q.p} # {q.q}")
+            lemma = "listed_ranged" if data.axes == 1 else "rows_ranged"
+            arguments = f"{range_text(data.value.range)} {lengths} {entries}"
+            scope.write(f"pose proof ({lemma} {arguments} ltac:(checked)) as {proof}.")
+            scope.symbols[name] = Symbol(self.notation.names[name], data.value.range, proof)
 
     def enter(self, scope: Scope, cuts: int | None = None) -> None:
         """The goal is a claim `everywhere`."""
         point = {name: scope.script.name("a") for name in self.symbols}
         self.take(scope, point, point)
         self.fixed(scope, point, proofs := self.assume(scope, cuts))
-        for (term, signs), proof in zip(self.cuts, proofs[len(self.ranged) :], strict=False):
+        for (term, signs), proof in zip(self.cuts, proofs[self.uncut :], strict=False):
             learn(scope, term, signs, f"({gapped(scope, term, signs)} {proof})")
 
     def region(self, cuts: int | None = None) -> Region:
@@ -182,7 +221,7 @@ class Subject:
         self.take(scope, first, second)
         scope.write("intros s." * weighed)
         near, far = self.assume(scope), self.assume(scope)
-        scope.write("intros Hs. pose (w := Build_weight s Hs)." * weighed)
+        scope.write("intros Hs. pose (w := Build_weight s ltac:(clear - Hs; lra))." * weighed)
         self.fixed(scope, first, near)
         scope, proofs = replace(scope, moving=moving, on_segment=True, weight=weight), [*near]
         for each in sorted(moving):
@@ -198,9 +237,11 @@ class Subject:
                 scope.write(f"pose proof (fun p{on_axis} => {ranged}) as {(proof := name('H'))}.")
                 proofs[k] = ranged = f"({proof} p)"
             motion = f"(fun{places} => {motion})" if axes else motion
-            scope.symbols[each] = Symbol(f"{path} p", interval, ranged, motion)
+            scope.symbols[each] = Symbol(
+                f"{path} p", interval, ranged, motion, (first[each], second[each])
+            )
         for number, (term, signs) in enumerate(self.cuts):
-            k, gap = len(self.ranged) + number, gapped(scope, term, signs)
+            k, gap = self.uncut + number, gapped(scope, term, signs)
             proof = f"({gap} {near[k]})"
             if term.names & moving:
                 at_ends = (
@@ -249,7 +290,6 @@ class Subject:
 
     def signed(self, needs: list[tuple[Path, Fact]], cuts: int | None = None) -> None:
         """Claim that terms have these signs, under their binders and guards."""
-        notation = self.notation
         found = {self._printed(*need): need for need in needs}
 
         def prove(scope: Scope) -> None:

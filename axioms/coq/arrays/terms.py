@@ -26,7 +26,8 @@ from axioms.kernel.terms import (
 
 FOLDS = {"sum": "sum", "prod": "product", "sup": "largest"}
 OPERATIONS = {"sum": "Rplus", "prod": "Rmult", "sup": "Rmax"}
-_OURS = ("nat", "INR", "vector", "matrix", "each", *FOLDS.values())
+STRUCTURES = {"symmetric": "symmetric", "psd": "semidefinite", "pd": "definite"}
+_OURS = ("nat", "INR", "vector", "matrix", "each", *FOLDS.values(), *STRUCTURES.values())
 
 
 def ends(interval: Interval) -> list[tuple[Signs, Term]]:
@@ -83,6 +84,7 @@ def swapped(term: Term, values: Mapping[Term, Term], *, deep: bool = False) -> T
 class ArrayNotation(Notation):
     def __init__(self, names: Iterable[str], taken: Iterable[str] = ()) -> None:
         super().__init__(names, (*taken, *_OURS))
+        self.zeros: frozenset[Term] = frozenset()  # Terms for which 0 stands.
         self._indices: list[str] = []
 
     @contextmanager
@@ -119,6 +121,8 @@ class ArrayNotation(Notation):
         return f"({text})%nat" if " " in text else f"{text}%nat" if text.isdigit() else text
 
     def _printed(self, term: Term) -> tuple[str, int]:
+        if term in self.zeros:
+            return "R0", _ATOM
         if term.op in FOLDS:
             return f"{FOLDS[term.op]} {self.whole(term.args[0])} {self.function(term)}", _CALL
         if term.op == "entry" and term.args[0].op == "array":

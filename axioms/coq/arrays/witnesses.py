@@ -9,17 +9,17 @@ from itertools import product
 
 from flint import fmpq
 
-from axioms.atoms.written import minus, plus, times
-from axioms.coq.arrays.scalars import compares, stays
-from axioms.coq.arrays.scope import Scope
+from axioms.atoms.written import minus, plus, raised, times
+from axioms.coq.arrays.scalars import compares, scalar_sign, stays
+from axioms.coq.arrays.scope import Scope, Symbol
 from axioms.coq.arrays.subject import Subject, sides
-from axioms.coq.arrays.terms import FOLDS, ends, refilled
+from axioms.coq.arrays.terms import FOLDS, refilled
 from axioms.coq.terms import RELATIONS, Declined, placed
-from axioms.kernel.arrays import shape
+from axioms.kernel.arrays import STRUCTURES, shape
 from axioms.kernel.clock import tick
-from axioms.kernel.signs import ANY, Signs
+from axioms.kernel.signs import ANY, NONNEGATIVE, POSITIVE, ZERO, Signs
 from axioms.kernel.sums import WrittenOut, axis
-from axioms.kernel.terms import NOUGHT, ONE, Term, node, num, tidy
+from axioms.kernel.terms import NOUGHT, ONE, Term, node, num, tidy, var
 
 _MOST_TERMS = 200  # In one sum, or one array.
 Places = tuple[int, ...]
@@ -35,7 +35,8 @@ class Value:
     @classmethod
     def of(cls, term: Term) -> Value:
         write, lengths = WrittenOut({}), tuple(len(axis(length)) for length in shape(term))
-        if term.names or len(lengths) > 2:
+        data = {symbol.value.name for symbol in term.symbols if symbol.value.values}
+        if term.names - data or len(lengths) > 2:
             raise Declined("A witness is no number, vector or matrix of constants.")
 
         def entry(places: Places) -> Term:
@@ -78,7 +79,8 @@ def written_out(term: Term, point: Point, bound: Places = ()) -> Term:
         return point[term.value].entry(())
     if term.op == "entry" and term.args[0].op == "array":
         places = tuple(_whole(place, point, bound) for place in term.args[1:])
-        return point[term.args[0].value.name].entry(places)
+        array = term.args[0]
+        return (Value.of(array) if array.value.values else point[array.value.name]).entry(places)
     if term.op in (*FOLDS, "size", "bound", "entry"):
         count = _whole(term.args[0] if term.op in FOLDS else term, point, bound)
         if count > _MOST_TERMS:
@@ -143,16 +145,35 @@ class Witness:
     def member(self, point: Point) -> None:
         """Close the goal that the point lies in the domain."""
         subject, scope = self.subject, self.scope
-        count = len(subject.ranged) + len(subject.cuts)
+        count = subject.uncut + len(subject.cuts)
         scope.write("exact I." * (not count))
-        for number in range(count):
+        for number, part in enumerate([*subject.ranged, *subject.structured, *subject.cuts]):
             scope.write("refine (conj _ _)." * (number + 1 < count))
-            if number >= len(subject.ranged):
-                term, signs = subject.cuts[number - len(subject.ranged)]
-                left, right = (written_out(side, point) for side in sides(term))
-                compares(scope, left, signs, right)
+            if not isinstance(part, str):
+                left, right = (written_out(side, point) for side in sides(part[0]))
+                compares(scope, left, part[1], right)
+            elif number < len(subject.ranged):
+                self._in_range(part, point)
             else:
-                self._in_range(subject.ranged[number], point)
+                self._structured(subject.symbols[part].value.structure, point[part])
+
+    def _structured(self, structure: str, matrix: Value) -> None:
+        scope, size = self.scope, matrix.lengths[0]
+        forms = [NONNEGATIVE, POSITIVE][: STRUCTURES.index(structure) - 1]
+        scope.write("refine (conj _ _). " * len(forms))
+        self.entrywise(
+            matrix.lengths,
+            lambda at: compares(scope, matrix.entry(at), ZERO, matrix.entry(at[::-1])),
+        )
+        z = {k: var(f"#z{k}") for k in range(1, size + 1)}
+        form = plus(*(plus(*(times(z[i], matrix.entry((i, j)), z[j]) for j in z)) for i in z))
+        for signs in forms:
+            scope.write("intros z" + " Apart" * (signs == POSITIVE) + ".")
+            inner = scope.copy()
+            inner.symbols |= {each.value: Symbol(f"z {k}%nat") for k, each in z.items()}
+            if signs == POSITIVE:
+                inner.facts[plus(*(raised(each, 2) for each in z.values())), POSITIVE] = "Apart"
+            scalar_sign(inner, form, signs)
 
     def _in_range(self, name: str, point: Point) -> None:
         def prove(places: Places) -> None:

@@ -3,7 +3,7 @@
    Terms with arrays are not data: they are Coq's own formulas. A shape is a relation between the
    values at three points of a segment, so a term that moves is a function of the point. The rest of
    the library proves the scalar goals, and the first lemmas here put sums and entries in those. *)
-From Coq Require Import Reals QArith List Lra Lia FunctionalExtensionality.
+From Coq Require Import Reals QArith List Bool Lra Lia FunctionalExtensionality.
 From CrowdAxioms Require Import Terms Signs Derivatives Order Convexity Quasiconvexity Strictness Statements Arrays.
 Import ListNotations.
 Open Scope R_scope.
@@ -258,9 +258,39 @@ Lemma rising_compose up l h u :
   (forall z, ranged l z -> On rising (fun p => h p z)) -> On rising (fun p => h p (u p)).
 Proof. intros U C Up H. eapply Rle_trans; [| apply H, U]. now apply (monotone_ok up l). Qed.
 Lemma ends_compose up l h u :
-  (forall p, ranged l (u p)) -> On ends (fun p => turned up (u p)) -> monotone up l (fun _ => h) -> On ends (fun p => h (u p)).
+  (forall p, ranged l (u p)) -> On ends (fun p => turned up (u p)) -> monotone up l h ->
+  h First = h Middle /\ h Last = h Middle -> On ends (fun p => h p (u p)).
 Proof.
-  intros U C Up. shapes. apply Rmax_Rle. apply Rmax_Rle in C as [C | C]; [left | right]; now apply (monotone_ok up l _ First _ _ Up).
+  intros U C Up [A B]. shapes. rewrite A, B. apply Rmax_Rle. apply Rmax_Rle in C as [C | C]; [left | right]; now apply (monotone_ok up l).
+Qed.
+
+(* A quadratic lies below its chord by a multiple of its second derivative d. *)
+Lemma quadratic_chord (w : weight) f d :
+  (1 - w) * f First + w * f Last - f Middle = w * (1 - w) * d / 2 -> (point -> holds GE d 0) -> On (chord w) f.
+Proof. intros E D. specialize (D First). pose proof (is_share w). assert (0 <= w * (1 - w)) by nra. shapes. simpl in D. nra. Qed.
+Lemma form_sign n P z x :
+  semidefinite n P -> holds GE (sum n (fun i => sum n (fun j => z i * P i j * z j)) + 0 * x) 0.
+Proof. intros [_ H]. specialize (H z). simpl. lra. Qed.
+
+(* A convex function that is straight on a segment has straight parts. *)
+Lemma strictly_chord w f : On (chord w) f -> ~ On (straight w) f -> f Middle < (1 - w) * f First + w * f Last.
+Proof. shapes. lra. Qed.
+Lemma straight_part w f g : On (straight w) (fun p => f p + g p) -> On (chord w) f -> On (chord w) g -> On (straight w) f.
+Proof. shapes. lra. Qed.
+Lemma straight_terms w n (f : point -> vector) :
+  On (straight w) (fun p => sum n (f p)) -> each n (fun i => On (chord w) (fun p => f p i)) ->
+  each n (fun i => On (straight w) (fun p => f p i)).
+Proof.
+  intros E C i I. pose proof (one_of_sum n (fun i => (1 - w) * f First i + w * f Last i + -1 * f Middle i) i I) as H.
+  rewrite !sum_plus, !sum_times in H. shapes. pose proof (C i I). simpl in *. lapply H; [lra |]. intros j J%C. lra.
+Qed.
+Lemma unmoved_at {M D t} (L : ConvexSet M D /\ Shows (on_segments strictly_below M) D t) (w : weight) movers rest k :
+  M = seq 0 (length movers) -> Forall (On (straight w)) movers -> 0 < w < 1 ->
+  On (straight w) (fun p => eval t (values_at movers rest p)) -> among M k = true -> (forall p, sat D (values_at movers rest p)) ->
+  values_at movers rest First k = values_at movers rest Last k.
+Proof.
+  intros E F W Flat K S. pose proof (shape_at L w movers rest E F S) as H. apply Classical_Prop.NNPP. intros N.
+  specialize (H (ex_intro _ k (conj K N)) W). shapes. lra.
 Qed.
 
 (* A condition that holds at both ends holds between them. *)
@@ -271,11 +301,28 @@ Lemma cut r f :
 Proof. intros A B C D []; trivial. shapes. destruct r; simpl in *; maxima; lra. Qed.
 
 (* Witnesses. *)
-Definition listed (l : list R) : vector := fun i => nth (pred i) l 0.
-Definition rows (l : list (list R)) : matrix := fun i => listed (nth (pred i) l []).
 Definition mapped_to (l : list nat) i := nth (pred i) l 0%nat.
 Lemma each_none P : each 0 P.
 Proof. intros i I. lia. Qed.
 Lemma each_more n (P : nat -> Prop) : each n P -> P (S n) -> each (S n) P.
 Proof. intros A B i I. destruct (Nat.eq_dec i (S n)) as [-> |]; trivial. apply A. lia. Qed.
+
+(* Data stays in its range, by a computation. *)
+Definition meets_bound q '((r, c) : relation * Q) :=
+  match r with GE => Qle_bool c q | LE => Qle_bool q c | EQ => Qeq_bool q c | _ => false end.
+Definition fits l n qs := (length qs =? n) && forallb (fun q => forallb (meets_bound q) l) qs.
+Lemma listed_ranged l n qs : fits l n qs = true -> each n (fun i => ranged l (listed (map number qs) i)).
+Proof.
+  intros [N%Nat.eqb_eq H]%andb_prop i I. unfold listed. change 0 with (number 0). rewrite map_nth.
+  assert (F := proj1 (forallb_forall _ _) H (nth (pred i) qs 0%Q) ltac:(apply nth_In; lia)). clear H. cbv beta in F.
+  induction l as [| [r c] l IH]; [easy |]. apply andb_prop in F as [B F]. apply ranged_cons. split; auto.
+  destruct r; try easy; cbn [bound holds]; rewrite !number_ok;
+    first [now apply Qreals.Qle_Rle, Qle_bool_iff | now apply Qreals.Qeq_eqR, Qeq_bool_eq].
+Qed.
+Lemma rows_ranged l n m qs :
+  (length qs =? n) && forallb (fits l m) qs = true -> each n (fun i => each m (fun j => ranged l (rows (map (map number) qs) i j))).
+Proof.
+  intros [N%Nat.eqb_eq H]%andb_prop i I. unfold rows. change [] with (map number []). rewrite map_nth.
+  apply listed_ranged, (proj1 (forallb_forall _ _) H), nth_In. lia.
+Qed.
 End OfArrays.

@@ -41,7 +41,7 @@ class Result:
 
 
 def paper() -> Iterator[tuple[str, Any]]:
-    """Each statement with its place. One about sums of any length has no theorem in Coq."""
+    """Each statement with its place."""
     from proofs import shah_zhou
     from proofs.claim import Counterexample, Deferred, Experiment
 
@@ -50,8 +50,7 @@ def paper() -> Iterator[tuple[str, Any]]:
         if claim.source.place.startswith(_PLACES) and not isinstance(given, Deferred | Experiment):
             parts = given.parts if isinstance(given, Counterexample) else given
             for part in parts if isinstance(parts, tuple) else [parts]:
-                if not getattr(getattr(part, "function", None), "symbols", ()):
-                    yield claim.source.place, part
+                yield claim.source.place, part
 
 
 def _children_seconds() -> float:
@@ -115,7 +114,7 @@ def main(
     if with_paper:
         items["the paper"] = list(range(len(list(paper()))))
     with coq() as program:
-        program.prepare(["Rules", "Subdivision", "Arithmetic"])
+        program.prepare(["Rules", "Subdivision", "Sums", "Arithmetic"])
     with ProcessPoolExecutor(jobs) as pool:
         run = partial(measure, timeout=timeout)
         results = {

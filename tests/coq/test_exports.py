@@ -52,7 +52,7 @@ def test_every_exported_rule_is_the_kernels():
     assert RULES.keys() >= EXPORTED
 
 
-@pytest.mark.parametrize("name", ["2-sums-am-gm", "2-special-lambert", "2-tight-mills"])
+@pytest.mark.parametrize("name", ["2-special-lambert", "2-tight-mills"])
 def test_what_cannot_be_exported_says_why_and_writes_nothing(name, tmp_path):
     result = CliRunner().invoke(main, ["export", f"{GOLDEN / name}.json", "-o", f"{tmp_path}/out"])
     assert result.exit_code == 1
@@ -75,7 +75,8 @@ def test_an_unknown_is_left_out():
 
 
 def test_a_forged_certificate_is_refused(tmp_path):
-    (file := tmp_path / "forged.json").write_text(json.dumps({**square(), "formula": "-x**2"}))
+    forged = json.dumps(square()).replace('["num", "2"]', '["num", "1/2"]')
+    (file := tmp_path / "forged.json").write_text(forged)
     result = CliRunner().invoke(main, ["export", str(file), "-o", str(tmp_path / "out")])
     assert (result.exit_code, result.stderr.split()[0]) == (1, "Rejected:")
     assert not (tmp_path / "out").exists()

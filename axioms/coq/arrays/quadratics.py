@@ -37,8 +37,8 @@ def rayleigh(step: Step, matrix: Term, weights: Term, side: int) -> None:
 
     form = over("sum", shape(matrix), product, simplify=False)
     vector = over("table", shape(weights), lambda i: entry(weights, i), simplify=False)
-    arguments = scope.symbols[matrix.value.name].text, scope.notation.function(vector), scope(mass)
-    proof = f"(form_sign _ ({arguments[0]}) {' '.join(arguments[1:])} {structured(scope, matrix, 'psd')})"
+    given = scope.symbols[matrix.value.name].text, scope.notation.function(vector), scope(mass)
+    proof = f"(form_sign _ {' '.join(given)} {structured(scope, matrix, 'psd')})"
     knowing(replace(step, scope=scope), plus(form, times(top, mass)), NONNEGATIVE, proof)
 
 

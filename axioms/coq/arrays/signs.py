@@ -4,7 +4,7 @@ from __future__ import annotations
 
 from dataclasses import replace
 
-from axioms.atoms.written import minus, opposite, quotient, raised, times
+from axioms.atoms.written import minus, opposite, plus, quotient, raised, times
 from axioms.coq.arrays.equations import equal
 from axioms.coq.arrays.goals import (
     Step,
@@ -73,6 +73,17 @@ def lemmas(step: Step, terms: tuple[Term, ...], signs: tuple[Signs, ...]) -> Non
         assert isinstance(guide.goal, Sign)
         learn(step.scope, guide.goal.term, guide.goal.signs, shown(step.scope, guide))
     step.by(last)
+
+
+@follows("bounded_by", Sign)
+def bounded_by(step: Step, weight: Term, rest: Term) -> None:
+    (same, *guides), scope = step.guides(Sign), step.scope
+    for guide in guides:
+        assert isinstance(guide.goal, Sign)
+        learn(scope, guide.goal.term, guide.goal.signs, shown(scope, guide))
+    more = times(weight, step.goal.region.facts[-1][0])
+    step = step.becomes(plus(rest, more if 1 in step.signs else opposite(more)), identical(same))
+    scalar_sign(scope, step.term, step.signs)
 
 
 @follows("generalise", Sign)

@@ -67,18 +67,15 @@ def _separable(step: Step, flat: str, name: str, is_array: bool) -> None:
     scope, term, region = step.scope, goal.term, goal.region
     while term.op == "sum":
         region, index = opened(region, length := term.args[0])
-        terms, each = scope.anywhere(scope.notation.function(term)), scope.script.name("H")
-        scope.write(
-            f"unshelve epose proof (straight_terms w {scope.whole(length)} {terms} {flat} _) as {each}."
-        )
+        n, (each, first) = scope.whole(length), map(scope.script.name, "HH")
+        terms = scope.anywhere(scope.notation.function(term))
+        scope.write(f"unshelve epose proof (straight_terms w {n} {terms} {flat} _) as {each}.")
         convex = asked(Convex.of(at(term, index), region, goal.moving))
         follow(scope.opened(index), body_at(term, index), convex)
         if is_array:
             scope = scope.opened(index)
         else:
-            scope.write(
-                f"assert ({(first := scope.script.name('H'))} : (1 <= 1 <= {scope.whole(length)})%nat) by lia."
-            )
+            scope.write(f"assert ({first} : (1 <= 1 <= {n})%nat) by lia.")
             scope = scope.with_index(index, "1%nat", first)
         place = scope.symbols[index.value.name]
         flat = _restated(

@@ -11,7 +11,15 @@ from axioms.atoms.written import opposite
 from axioms.coq.arrays.goals import asked, follow, learn
 from axioms.coq.arrays.scalars import whole_range
 from axioms.coq.arrays.scope import ArrayScript, Scope, Symbol, range_text
-from axioms.coq.arrays.terms import FOLDS, STRUCTURES, ArrayNotation, body_at, ends, without_tables
+from axioms.coq.arrays.terms import (
+    FOLDS,
+    STRUCTURES,
+    ArrayNotation,
+    body_at,
+    ends,
+    is_entrywise,
+    without_tables,
+)
 from axioms.coq.notation import as_typed, conditions
 from axioms.coq.terms import RELATIONS, Declined, compared
 from axioms.coq.theorems.theorem import Theorem, conjunction
@@ -33,17 +41,13 @@ _DEFINED = (
     "quasiconvex",
     "increasing",
 )
-_MOST_DATA = 5000
+_MOST_DATA = 1000  # Coq reads about 100 long fractions a second.
 _ORDER = ("size", "map", "array", "var")
 Path = tuple[Term | Fact, ...]  # The indices and the guards that stand around a subterm.
 
 
 def stated(written: Term) -> Term:
     return as_typed(without_tables(written))
-
-
-def sides(term: Term) -> tuple[Term, Term]:
-    return compared(term) or (term, NOUGHT)
 
 
 def _type(symbol: Term) -> str:
@@ -63,7 +67,15 @@ def _entries(data: Term, show: Callable[[fmpq], str]) -> str:
 
 
 def gapped(scope: Scope, term: Term, signs: Signs, side: str = "proj2") -> str:
-    """From a comparison as it is printed to the sign of a difference or, with proj1, back."""
+    """From a comparison as it is printed to the sign of its term or, with proj1, back."""
+    if is_entrywise(term, signs):
+        index, name = scope.new_index(length := term.args[0]), scope.script.name("i")
+        each = gapped(scope.with_index(index, name), body_at(term, index), signs, side)
+        lemma = f"all_below {RELATIONS[signs]} {scope.terms(term)} {scope.long(length)} ltac:(auto)"
+        if side == "proj1":
+            return f"(fun H {name} On_axis => {each} (proj1 ({lemma}) H {name} On_axis))"
+        given = f"H : {scope.notation.condition(term, signs)}"
+        return f"(fun {given} => proj2 ({lemma}) (fun {name} On_axis => {each} (H {name} On_axis)))"
     if not (pair := compared(term)):
         return f"(fun H : {scope.holds(term, signs)} => H)"
     return f"({side} (holds_gap {RELATIONS[signs]} {' '.join(map(scope, pair))}))"
@@ -91,6 +103,7 @@ class Subject:
         self.uncut = len(self.ranged) + len(self.structured)  # The domain's parts before its cuts.
         self.names = {name: self.notation.names[name] for name in order}
         self.definitions = ["From CrowdAxioms Require Import Arrays."]
+        self.definitions += ["Open Scope list_scope."] * bool(self.data)
         for name, data in self.data.items():
             # With its own name, data could hide a name that the proof uses.
             self.notation.names[name] = self.notation.fresh(f"{name}_data")
@@ -138,7 +151,7 @@ class Subject:
             matrix = self.symbols[name]
             size = self.notation.whole(matrix.args[0])
             parts.append(f"{STRUCTURES[matrix.value.structure]} {size} {self.names[name]}")
-        parts += [self.comparison(*cut) for cut in self.cuts[:cuts]]
+        parts += [self.notation.condition(*cut) for cut in self.cuts[:cuts]]
         return " /\\\n  ".join(parts) or "True"
 
     def _range(self, name: str) -> str:
@@ -150,10 +163,6 @@ class Subject:
             return self.entrywise(name, lambda i: f"(1 <= {text}{i} <= {last})%nat")
         return self.entrywise(name, lambda i: notation.within(text + i, self.range(name)))
 
-    def comparison(self, term: Term, signs: Signs) -> str:
-        left, right = sides(term)
-        return self.notation.comparison(left, signs, right)
-
     def define(self, written: Term | None = None) -> None:
         if written:
             formula = self.notation.term(written)
@@ -162,12 +171,13 @@ class Subject:
 
     def everywhere(self, claim: str, cuts: int | None = None) -> str:
         given = self.at("domain") if cuts is None else self.domain(cuts)
-        return f"forall {self.binders()},\n     {given} ->\n     {claim}"
+        every = f"forall {self.binders()},\n     " if self.symbols else ""
+        return f"{every}{given} ->\n     {claim}"
 
     def take(self, scope: Scope, first: Mapping[str, str], second: Mapping[str, str]) -> None:
         """Take the names of `binders`."""
         names = (text for name in first for text in dict.fromkeys((first[name], second[name])))
-        scope.write(f"intros {' '.join(names)}.")
+        scope.write(" ".join(f"intro {name}." for name in names))
 
     def assume(self, scope: Scope, cuts: int | None = None) -> list[str]:
         """Take a hypothesis that a point is in the domain, and name its parts."""
@@ -313,7 +323,7 @@ class Subject:
         if not path:
             return self.notation.comparison(fact[0], fact[1], NOUGHT)
         if not isinstance(path[0], Term):
-            return f"({self.comparison(*path[0])} -> {self._printed(path[1:], fact)})"
+            return f"({self.notation.condition(*path[0])} -> {self._printed(path[1:], fact)})"
         with self.notation.binding() as index:
             self.notation.names[path[0].value.name] = index
             inner = self._printed(path[1:], fact)

@@ -42,6 +42,11 @@ def ends(interval: Interval) -> list[tuple[Signs, Term]]:
     return [(signs, num(end)) for signs, end in both if not isinstance(end, Infinity)]
 
 
+def is_entrywise(term: Term, signs: Signs) -> bool:
+    """A condition on every entry is held as one on a maximum."""
+    return term.op == "sup" and signs in (NEGATIVE, NONPOSITIVE)
+
+
 def body_at(binder: Term, place: Term) -> Term:
     return instantiate(binder.args[1], place, simplify=False)
 
@@ -137,6 +142,14 @@ class ArrayNotation(Notation):
         if term.op == "call":
             raise Declined("The formula has both arrays and an unknown function.")
         return super()._printed(term)
+
+    def condition(self, term: Term, signs: Signs) -> str:
+        if is_entrywise(term, signs):
+            length = self.whole(term.args[0])
+            with self.binding() as name:
+                return f"each {length} (fun {name} => {self.condition(term.args[1], signs)})"
+        left, right = compared(term) or (term, NOUGHT)
+        return self.comparison(left, signs, right)
 
     def within(self, text: str, interval: Interval) -> str:
         """That a number is in its range, as the library's `ranged` has it."""

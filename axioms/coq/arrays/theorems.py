@@ -10,7 +10,7 @@ from axioms.coq.arrays import strictness
 from axioms.coq.arrays.goals import FOLLOWERS, follow
 from axioms.coq.arrays.scope import Scope
 from axioms.coq.arrays.segments import Segments
-from axioms.coq.arrays.subject import Subject, gapped, sides, stated
+from axioms.coq.arrays.subject import Subject, gapped, stated
 from axioms.coq.arrays.terms import swapped
 from axioms.coq.arrays.witnesses import Point, Value, Witness, written_out
 from axioms.coq.proofs.task import unsupported
@@ -48,7 +48,7 @@ def holds(statement: Holds, checked: Checked) -> Theorem:
     parts = [(stated(term), wanted) for term, wanted in statement.parts]
     subject.define()
     subject.defined(term for term, _ in parts)
-    claim = subject.everywhere(conjunction([subject.comparison(*part) for part in parts]))
+    claim = subject.everywhere(conjunction([subject.notation.condition(*part) for part in parts]))
 
     def prove(scope: Scope) -> None:
         subject.enter(scope)
@@ -70,9 +70,9 @@ def holds(statement: Holds, checked: Checked) -> Theorem:
 def _fails_at(
     witness: Witness, point: Point, term: Term, wanted: frozenset[int], index: int, count: int
 ) -> None:
-    left, right = (written_out(side, point) for side in sides(term))
     proof = conjunct(f"(G {witness.arguments(point, point, frozenset())} _)", index, count)
-    witness.denies(left, wanted, right, proof)
+    proof = f"{gapped(witness.at(point), term, wanted)} {proof}"
+    witness.denies(written_out(term, point), wanted, NOUGHT, proof)
     witness.member(point)
 
 

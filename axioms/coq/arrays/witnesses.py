@@ -12,7 +12,7 @@ from flint import fmpq
 from axioms.atoms.written import minus, plus, raised, times
 from axioms.coq.arrays.scalars import compares, scalar_sign, stays
 from axioms.coq.arrays.scope import Scope, Symbol
-from axioms.coq.arrays.subject import Subject, sides
+from axioms.coq.arrays.subject import Subject, gapped
 from axioms.coq.arrays.terms import FOLDS, refilled
 from axioms.coq.terms import RELATIONS, Declined, placed
 from axioms.kernel.arrays import STRUCTURES, shape
@@ -116,6 +116,15 @@ class Witness:
         maker = "mapped_to " if kind == "map" else ("", "listed ", "rows ")[len(value.lengths)]
         return f"({maker}{listed(())})"
 
+    def at(self, point: Point) -> Scope:
+        """The scope in which the subject's names have these values."""
+        scope, names = self.scope.copy(), self.subject.notation.names
+        scope.symbols |= {
+            name: Symbol(self._text(name, point[name])) for name in self.subject.symbols
+        }
+        scope.symbols |= {name: Symbol(names[name]) for name in self.subject.data}
+        return scope
+
     def arguments(self, first: Point, second: Point, moving: frozenset[str]) -> str:
         """Values for the subject's `binders`."""
         return " ".join(
@@ -150,8 +159,8 @@ class Witness:
         for number, part in enumerate([*subject.ranged, *subject.structured, *subject.cuts]):
             scope.write("refine (conj _ _)." * (number + 1 < count))
             if not isinstance(part, str):
-                left, right = (written_out(side, point) for side in sides(part[0]))
-                compares(scope, left, part[1], right)
+                scope.apply(gapped(self.at(point), part[0], part[1], "proj1"))
+                scalar_sign(scope, written_out(part[0], point), part[1])
             elif number < len(subject.ranged):
                 self._in_range(part, point)
             else:

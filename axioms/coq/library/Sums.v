@@ -156,6 +156,13 @@ Proof.
   - replace j with 1%nat by lia. lra.
   - destruct (Nat.eq_dec j (S (S k))) as [-> |]; [| lapply H1; [| lia]]; maxima; lra.
 Qed.
+Lemma all_below r n f :
+  (1 <= n)%nat -> r = LT \/ r = LE -> holds r (largest n f) 0 <-> each n (fun i => holds r (f i) 0).
+Proof.
+  intros N Below. split.
+  - intros H i I%(one_of_largest n f). destruct Below as [-> | ->]; simpl in *; lra.
+  - apply (kept Rmax (fun z => holds r z 0)); [intros a b ? ?; now maxima | lia].
+Qed.
 Lemma attained n f : (1 <= n)%nat -> exists i, (1 <= i <= n)%nat /\ holds EQ (largest n f - f i) 0.
 Proof.
   intros N. destruct (kept Rmax (fun z => exists i, (1 <= i <= n)%nat /\ z = f i) n n f) as (i & I & E);

@@ -2,7 +2,7 @@ PYTHON ?= python3
 VENV ?= .venv
 BIN = $(VENV)/bin
 
-.PHONY: verify test lint coq coq-sample lab notebooks
+.PHONY: verify test lint docs coq coq-sample lab notebooks
 
 verify: $(VENV)/.test
 	$(BIN)/python -m proofs
@@ -15,6 +15,10 @@ lint: $(VENV)/.lint
 	$(BIN)/ruff format --check .
 	$(BIN)/mypy
 	$(BIN)/lint-imports
+
+docs: $(VENV)/.docs
+	$(BIN)/sphinx-build --quiet --fail-on-warning --fresh-env --conf-dir docs/site docs dist/site
+	@echo "The manual is in dist/site/index.html"
 
 # Both need Coq. CORPORA names other corpora, and JOBS says how many run at once.
 CORPORA ?= tests/data/objectives.jsonl $(wildcard benchmarks/corpus/*.jsonl)
@@ -37,7 +41,7 @@ $(BIN)/python:
 	@$(PYTHON) -c 'import sys; sys.exit(sys.version_info < (3, 11) and "Python 3.11 or later is needed: make PYTHON=python3.11")'
 	$(PYTHON) -m venv $(VENV)
 
-# .test, .lint and .lab each record that the extra of that name is installed.
+# .test, .lint, .docs and .lab each record that the extra of that name is installed.
 $(VENV)/.%: pyproject.toml | $(BIN)/python
 	$(BIN)/python -m pip install --quiet --disable-pip-version-check --editable ".[$*]"
 	touch $@

@@ -16,7 +16,12 @@ Status = Literal["proved", "refuted", "unknown", "measured"]
 
 @dataclass(frozen=True)
 class Row:
-    """A claim and its verdict. `ok` says that this is the verdict that the ledger expects."""
+    """A claim and its verdict. `ok` says that this is the verdict that the ledger expects.
+
+    `source` is the place in the work, `says` the claim, and `reason` its note with the witness or
+    the figures. `correction` says whether it departs from the source. `to_dict()` adds `checks`:
+    each `statement` put to the kernel, with its `status`, `explanation` and what was `trusted`.
+    """
 
     source: Source
     module: str

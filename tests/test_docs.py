@@ -3,6 +3,7 @@ import importlib
 import json
 import pkgutil
 import re
+import runpy
 import shlex
 from pathlib import Path
 
@@ -15,6 +16,7 @@ from axioms.kernel.rules import RULES
 
 ROOT = Path(__file__).parents[1]
 PAGES = [ROOT / "README.md", *sorted((ROOT / "docs").rglob("*.md"))]
+GENERATED = runpy.run_path(str(ROOT / "docs" / "site" / "generated.py"))
 each_page = pytest.mark.parametrize("page", PAGES, ids=lambda page: str(page.relative_to(ROOT)))
 
 
@@ -69,21 +71,18 @@ def test_links_lead_to_files_and_headings(page):
     assert [link for link in links if not exists(*link)] == []
 
 
-def test_every_rule_has_its_justification_in_the_manual():
-    pages = "".join(page.read_text("utf-8") for page in ROOT.glob("docs/rules/*.md"))
-    listed = re.findall(
-        r"^\| `(\w+)` \|", pages + (ROOT / "docs/rules.md").read_text("utf-8"), re.MULTILINE
-    )
-    assert sorted(listed) == sorted(RULES)
-
-
-def test_every_public_name_is_on_the_api_page():
-    listed = set(re.findall(r"`([\w.]+)", (ROOT / "docs" / "api.md").read_text("utf-8")))
+def test_the_reference_has_every_module_with_public_names():
+    internal = ("axioms.kernel", "axioms.cli", "axioms.syntax")
     modules = [module.name for module in pkgutil.walk_packages(axioms.__path__, "axioms.")]
-    modules = [name for name in modules if not name.startswith(("axioms.kernel", "axioms.cli"))]
     public = {
         name
-        for module in ("axioms", "proofs", *modules)
-        for name in getattr(importlib.import_module(module), "__all__", ())
+        for name in ("axioms", "proofs", *modules)
+        if not name.startswith(internal) and hasattr(importlib.import_module(name), "__all__")
     }
-    assert public - listed == set()
+    assert public == set(GENERATED["PUBLIC"])
+
+
+def test_every_rule_is_justified_in_the_reference():
+    text = "\n".join(GENERATED["rules"]())
+    assert [name for name, rule in RULES.items() if not rule.apply.__doc__] == []
+    assert [name for name in RULES if f"**`{name}`**" not in text] == []

@@ -19,7 +19,10 @@ def surface(
     w_max: float | None = None,
     ax: Axes | None = None,
 ) -> Axes:
-    """The graph of L over the (x, w) plane, on 3D axes. A black line marks the spammer."""
+    """The graph of L over the (x, w) plane, on 3D axes. A black line marks the spammer.
+
+    For "dawid-skene" and "theorem3" these are the losses of Shah and Zhou's Figures 2 and 3.
+    """
     return draw_surface(View.of(objective, parameters, w_max), canvas.axes(ax, "3d"))
 
 

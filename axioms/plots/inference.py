@@ -37,6 +37,8 @@ def error_rates(
     """A sweep's errors against l, with bars of two standard errors.
 
     With the `crowd`, also the transition, Lemma 2.4, and Theorem 2.1 for this many `iterations`.
+
+    A rate of 0 is a triangle at the foot.
     """
     columns = ["l", "r", "method", "error", "standard_error"]
     if not isinstance(rates, pd.DataFrame) or rates.empty or not set(columns) <= set(rates):
@@ -108,6 +110,8 @@ def messages(
     """A histogram of the task messages of KOS, each multiplied by its task's truth.
 
     With the `crowd`, also the Gaussian that has the mean and variance of density evolution.
+
+    `iteration` is at most 15.
     """
     if not isinstance(trial, Simulation):
         raise InputError("Give a Simulation: the messages are drawn against the truth.")
@@ -162,6 +166,8 @@ def singular_values(data: Any, *, count: int = 20, ax: Axes | None = None) -> Ax
 
     `data` is as for `aggregate`. A regular table also gets √(l − 1) + √(r − 1), where those of a
     large table of coin tosses end.
+
+    `count` is at most 200.
     """
     check_count("count", count, least=1)
     if count > MOST_VALUES:

@@ -32,6 +32,8 @@ def assignment(data: Any, *, tasks: int = 12, ax: Axes | None = None) -> Axes:
     """The graph that joins the first `tasks` tasks to their workers.
 
     `data` is an assignment, or as for `aggregate`. Up to four classes are told apart by colour.
+
+    It draws up to 5,000 edges.
     """
     check_count("tasks", tasks, least=1)
     unanswered = isinstance(data, pd.DataFrame) and "label" not in data

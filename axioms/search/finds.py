@@ -23,6 +23,10 @@ class Counterexample:
     `strength` is "confirmed" if the points refute the property in exact or interval arithmetic,
     "evidence" if they are so checked but rule out only the ε of Axiom 1 that were tried, and
     "numerical" if they were computed in floats.
+
+    Against convexity the points are one end of a chord, a point at which the graph is above it, and
+    the other end. Against Axiom 1 they lie on a curve into a corner, one for each ε. Against Axiom
+    2, P1 and P3 they are a pair, and against P2 one pair or two that leave no room for g.
     """
 
     property: str

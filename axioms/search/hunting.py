@@ -84,6 +84,8 @@ def hunt(
 
     With `drop`, "axiom1" or "axiom2" is not required. A candidate survives if `counterexample`,
     with this many `examples`, would find nothing against any requirement. That is no proof of it.
+
+    `candidates` is at most 10,000, and `on_trial` is called after each.
     """
     dropped = None if drop is None else property_name(drop).replace("p3", "axiom2")
     if dropped not in (None, *AXIOMS):

@@ -53,6 +53,8 @@ def counterexample(
     be any that `decide` takes, or "holds" for an inequality.
 
     Raises `DomainError` if the function raises, or returns anything but a finite real number.
+
+    `examples` is at most 100,000. The search ignores your Hypothesis profile and leaves no files.
     """
     name = property_name(property)
     seed = whole_number("seed", seed, 0)

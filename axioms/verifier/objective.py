@@ -36,6 +36,9 @@ class Objective:
     {"q": "p"}, and `parameters` gives each other name a range, as in {"n": "(0, oo)"}. Raises
     `FormulaError` if the formula cannot be read, and `DomainError` if a point of the domain is
     found at which it is not real and finite.
+
+    SymPy results are in your own symbols if you gave a SymPy expression. Otherwise, and always in a
+    witness, the symbols are real, unlike `sympy.symbols("x w")`: take them from `variables`.
     """
 
     def __init__(

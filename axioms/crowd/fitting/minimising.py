@@ -36,6 +36,9 @@ class Fit(Solution):
 
     `hits` counts the starts that ended at each of them. A solve by CVXPY counts as one start. No
     point has a sum below `lower_bound`, which is None unless the sum is known to be convex.
+
+    Two ends are one minimum if they have the same labels and value. A start that does not settle is
+    in neither, and `notes` counts it.
     """
 
     minima: tuple[Solution, ...]
@@ -65,6 +68,9 @@ def fit(
     If CVXPY's rules or the kernel, within `timeout` each, show the loss and the penalties to be
     convex, the minimum is global. Otherwise each of the `starts` descends for at most `iterations`
     rounds. They are the vote and seven random points, or else the earlier result `start` alone.
+
+    `start` is a result of `fit` or of `aggregate`, perhaps on a smaller table: ids are matched, and
+    new ones start as usual. A penalty counts only for workers or tasks that have a label.
     """
     if starts is None:
         starts = _STARTS if start is None else 1

@@ -124,6 +124,24 @@ def aggregate(
     `data` is a data frame with the columns task, worker and label, a worker-by-task matrix with
     gaps, or `Responses`. `known` maps tasks to their true labels. A method that draws no random
     numbers ignores `seed`; any other option that it cannot use is an error.
+
+    The options, by method, are these. An iteration stops after `iterations`, or when it gains less
+    than `tolerance` a label.
+
+    - `dawid-skene` and `glad` take `iterations`, `tolerance` and `known`.
+    - `auto` takes those, `seed`, and `on_step`, which it calls up to eight times for a progress
+      bar.
+    - `minimax-entropy` also takes `regularisation`. It is the authors' 1/4, and is lowered, with a
+      note, if that shrinks every worker to a spammer.
+    - `ebcc` also takes `subtypes` (10) and `starts` (5). The best random start wins, so a near tie
+      can change with `seed`.
+    - `one-coin` takes `iterations` (50), and `theorem3` takes CVXPY's `solver`.
+    - `kos` takes `iterations` (10), `normalise`, and `start`: "normal" for N(1, 1), "ones", or a
+      number for each row of `table.to_frame()`. `messages=True` keeps up to 20 million messages,
+      and `warn=False` skips the check of Theorem 2.1's hypotheses.
+    - `spectral` takes `normalise`, which divides a worker's column by the root of their load, and
+      `singular_values=k`. With `iterations` it runs power iteration. Otherwise it stops after 200
+      restarts, as on a long chain, and `converged` is then false.
     """
     from axioms.crowd.tables.table import Responses
 

@@ -33,6 +33,8 @@ def compare(
     An undecided task counts as a guess among the classes. `iterations` and `known` go to the
     methods that take them, and known tasks are not scored. A method that cannot take the table
     has no accuracy, and its note says why. `attrs["notes"]` says what was scored.
+
+    `on_method` is called after each method, for a progress bar.
     """
     check_function("on_method", on_method)
     check_count("seed", seed, least=0)

@@ -30,6 +30,13 @@ class Aggregation:
     scale; `score_name` is "probability" where a score is that of the label given. `value` is the
     objective at the answer, `iterations` the number run, and `converged` whether they stopped
     by themselves; each is None for a method that has no such thing.
+
+    `skills` is by worker. It is the expected share of right labels for `auto`, the mean of θ(k, k)
+    for `dawid-skene`, α for `glad`, and for `kos` and `spectral` the weighted share of answers that
+    agree with the tasks' messages.
+
+    With several ticks, `probabilities` has a column an option, `none` marks the tasks on which no
+    option won, and `by_option` is the method's own result.
     """
 
     method: str

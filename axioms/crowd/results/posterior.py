@@ -19,6 +19,9 @@ class Posterior(Aggregation):
 
 @dataclass(frozen=True, eq=False, repr=False, kw_only=True)
 class Graded(Posterior):
-    """A posterior with `difficulties` by task. Higher is harder, and an unlabelled task has NaN."""
+    """A posterior with `difficulties` by task. Higher is harder, and an unlabelled task has NaN.
+
+    For `glad` a difficulty is 1/β.
+    """
 
     difficulties: "pd.Series[float]"

@@ -20,6 +20,11 @@ class Solution(Aggregation):
     `labels` rounds x at 1/2, where a task is tied. `is_global` says that no point has a lower
     sum. `at_open_end` marks the workers whose ability was stopped short of an end that it cannot
     reach, so that `value` only approaches an infimum.
+
+    A task is tied, and its x set to 1/2, if x is within 10⁻⁶ of 1/2. Without added constraints it
+    is also tied if 1/2 costs the same, to within 10⁻⁸ of the loss's spread for each label. The
+    spread is the gap between the loss's 10th and 90th percentiles. So a task that only spammers
+    answered gets no label.
     """
 
     value: float

@@ -143,7 +143,9 @@ class _Subdivision:
             if cone.excludes(index, signs):
                 yield (index,)
                 return
-        if depth > _DEEPEST:
+        if depth > (
+            _DEEPEST if len(self.allowed) == 1 else _DEEPEST // 3 * (1 + self.search.effort)
+        ):
             raise Stuck(self.goal)
         i, j, ratio = self._cut(cone, corners)
         yield i, j, int(ratio.p), int(ratio.q)

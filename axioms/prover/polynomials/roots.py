@@ -11,8 +11,8 @@ from flint import fmpq
 from axioms.kernel.algebra import Polynomial, Ratio
 from axioms.kernel.goals import Sign
 from axioms.kernel.rules.polynomials import side
-from axioms.kernel.signs import NEGATIVE, NONNEGATIVE
-from axioms.kernel.terms import ONE, Term, add, mul
+from axioms.kernel.signs import NEGATIVE, NONNEGATIVE, POSITIVE, ZERO
+from axioms.kernel.terms import ONE, Term, add, mul, num
 from axioms.prover import forms
 from axioms.prover.polynomials.scatter import scatter
 from axioms.prover.polynomials.system import System
@@ -62,7 +62,12 @@ def _splits(system: System) -> Iterator[tuple[Term, Term, int]]:
     if len(found) == 2:
         (first, left), (second, right) = found.items()
         shares = (fmpq(a - b, k) for a, b, k in zip(first, second, degrees, strict=True))
-        yield left, right, math.lcm(*(int(share.q) for share in shares))
+        power = math.lcm(*(int(share.q) for share in shares))
+        squares = (system.polynomial(left**2 - right**2) for _ in range(power > 2))
+        known = [each.polynomial for each in system.conditions]
+        # A condition may speak of the squares, though they still have roots.
+        is_known = any(p and (p % q).is_zero() for p in squares for q in known)
+        yield left, right, 2 if is_known else power
         return
     inner = {i for root in system.roots for i in system.atoms_of(system.algebra.roots[root][0])}
     seen = []
@@ -106,6 +111,29 @@ def by_powers(search: Search, system: System, then: Then) -> Proof:
                     cased.append(partial(in_cases, large, small, k))
                 break
     return search.first(goal, (plain or cased)[:2], 0.8)
+
+
+def by_powers_of_conditions(search: Search, system: System, then: Then) -> Proof:
+    """A condition A ≥ B with both sides ≥ 0 gives Aᵏ ≥ Bᵏ, which may have no roots."""
+    goal, region = system.goal, system.goal.region
+    for index, (fact, signs) in enumerate(region.facts):
+        if len(signs - ZERO) != 1 or fact.branching:
+            continue
+        own = System(Sign(fact, region, signs))
+        for first, second, k in _splits(own) if own.roots and len(groups(own)) == 2 else ():
+            large, small = (first, -second) if -1 not in region.signs(first) else (second, -first)
+            lemma = Sign(large**k - small**k, region, POSITIVE | (signs & ZERO))
+            cofactor = add(*(large**i * small ** (k - 1 - i) for i in range(k)))
+            addend = forms.product([(num(side(own.goal)), 1), (fact, 1), (cofactor, 1)])
+            search.remember(lemma, search.by(lemma, "decomposition", ONE, (addend,)))
+            kept = tuple(i for i in range(len(region.facts) + 1) if i != index)
+            last = partial(_forgetting, search, kept, then)
+            return search.by(goal, "lemmas", (lemma.term,), (lemma.signs,), last=last)
+    raise Stuck(goal)
+
+
+def _forgetting(search: Search, kept: tuple[int, ...], then: Then, goal: Sign) -> Proof:
+    return search.by(goal, "forget", kept, last=then)
 
 
 def by_equal_powers(search: Search, goal: Sign) -> Proof:

@@ -204,6 +204,8 @@ def by_identity(search: Search, system: System, identity: Identity | None) -> Pr
 
 def _absurd(search: Search, goal: Sign, most: int) -> Proof:
     """Show that the region is empty: a sum of its bounds' products is 0, though one is > 0."""
+    if goal.region.enclose(NOUGHT) is None:
+        return [("enclose", 64)]
     system = System(absurd := Sign(NOUGHT, goal.region, POSITIVE))
     one = system.ring.constant(1)
     for degree in range(1, 5):

@@ -78,9 +78,13 @@ def _attempts(search: Search, system: System, changes: int, thorough: bool) -> T
         yield 1, partial(squares.by_identity, search, system, identity)
     if system.roots:
         yield from ((0.7, each) for each in _without_roots(search, system, then))
+    if system.conditions and system.relations and not system.roots:
+        yield 0.5, partial(roots.by_powers_of_conditions, search, system, then)
+    if system.conditions and system.relations:
+        yield 0.3, partial(squares.by_contradiction, search, goal, _FEW)
     if is_scaled := system.is_scaled:
         yield from ((0.6, each) for each in constraints.homogenisations(search, goal, then))
-    if not system.roots and not (is_scaled and system.equations):
+    if not system.relations and not (is_scaled and system.equations):
         yield 0.6, partial(differences.by_differences, search, system)
     if not system.roots and not changes:
         yield from ((0.5, each) for each in tangents.attempts(search, goal, then))
@@ -88,7 +92,7 @@ def _attempts(search: Search, system: System, changes: int, thorough: bool) -> T
         yield 1, partial(squares.by_identity, search, system, identity)
     if system.equations and (is_scaled or not is_homogeneous(system.cleared[0])):
         yield from ((0.5, each) for each in constraints.eliminations(search, goal, then))
-    if system.roots and not system.equations:
+    if system.relations and not system.equations:
         yield 0.2, partial(differences.by_coefficients, search, goal, system)
     if thorough:
         yield from _programs(search, system)
@@ -108,8 +112,9 @@ def _programs(search: Search, system: System) -> Tries:
     def by_gram(extra: int) -> Proof:
         return squares.by_identity(search, system, gram.long_identity(search, system, extra))
 
-    yield from ((0.5, partial(by_program, extra)) for extra in (0, 1, 2))
+    yield from ((0.5, partial(by_program, extra)) for extra in (0, 1))
     yield 0.5, partial(squares.by_contradiction, search, system.goal, _FEW)
+    yield 0.5, partial(by_program, 2)
     yield from ((0.9, partial(by_gram, extra)) for extra in (0, 1, 2))
 
 

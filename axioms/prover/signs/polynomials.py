@@ -58,7 +58,7 @@ def by_z3(search: Search, goal: Sign, patience: int = 1) -> Proof:
         return [("polynomial",)]
     if answer == "unknown" and patience > 1 and not search.at_top:
         with suppress(Stuck, TooLarge, ArithmeticError), search.allowing(search.fuel / 2):
-            return by_algebra(search, goal)
+            return by_algebra(search, goal, thorough=search.effort > 0)
     search.starved |= answer == "unknown"
     search.burn(work / 2500 if answer == "unknown" else 4, goal)
     if answer == "sat":

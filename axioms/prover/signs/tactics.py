@@ -149,7 +149,8 @@ def _for_identity(search: Search, goal: Sign, algebraic: bool) -> Tries:
 
 def _with_plainer_facts(search: Search, goal: Sign, samples: Samples) -> Tries:
     yield 0.9, partial(without_equation, search, goal)
-    if goal.region.facts and search.at_top:
+    is_bounded = all(goal.region.box[name].is_bounded for name in goal.term.names)
+    if goal.region.facts and search.at_top and not is_bounded:
         yield 0.7, partial(by_bounds, search, goal)
     if any(fact.names - goal.term.names for fact, _ in goal.region.facts):
         yield 0.9, partial(without_variable, search, goal)

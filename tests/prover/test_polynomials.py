@@ -14,7 +14,7 @@ SECONDS = 120
 
 
 def prove(claim, box, *where):
-    names = "".join((claim, *where)).replace("sqrt", "").replace("cos", "")
+    names = "".join((claim, *where)).replace("sqrt", "").replace("cos", "").replace("tan", "")
     box = {name: text for name, text in box.items() if name in names}
     return axioms.prove(claim, box, where=where, timeout=SECONDS)
 
@@ -62,6 +62,15 @@ def flat(verdict):
             "6*(a**3 + b**3 + c**3) >= a**2 + b**2 + c**2 + C",
             *("1/3", 0.34, POSITIVE, ("a + b + c == 1",), "decomposition"),
         ),
+        (
+            "sqrt(a*b + c) + sqrt(b*c + a) + sqrt(c*a + b) >= C + sqrt(a*b) + sqrt(b*c) + sqrt(c*a)",
+            *(1, 1.01, POSITIVE, ("a + b + c == 1",), "decomposition"),
+        ),
+        ("cos(pi/6) >= sqrt(C)/2", 3, 3.001, {}, (), "powers"),
+        (
+            "sin(a)**2 + sin(b)**2 + cos(a*b) >= C + a*b",
+            *(1, 1.001, REAL, ("a**2 + b**2 <= 1",), "tangent_plane"),
+        ),
         ("log(a) <= C*(b - 1)", 2, 1.9, POSITIVE, ("b**2 == a",), "substitution"),
         ("a**2 >= C", 1, 1.01, REAL, ("a <= -1 or a >= 1",), "cases"),
         ("a**2 + b**2 > C*a*b", 2, 2.01, REAL, ("a != b",), "cases"),
@@ -77,6 +86,17 @@ def test_a_sharp_inequality_is_proved_without_z3_and_its_twin_refuted(
     assert list(saved.statuses.values()) == ["proved"]
     with pytest.raises(InvalidCertificate):
         check(refuted._outcome.statement, True, proved._outcome.checked.steps)
+
+
+def test_boxes_reach_a_curved_edge_on_which_the_claim_barely_holds():
+    verdict = prove("sin(a) + sin(b) <= 1.29927388", REAL, "a**2 + b**2 <= 1")
+    assert verdict.status == "proved"
+    assert len(verdict._outcome.checked.steps) < 3000
+
+
+def test_a_region_whose_only_points_are_irrational_is_not_taken_for_empty():
+    box = {"a": "(0, pi/2)", "b": "(0, oo)"}
+    assert prove("cos(a/b) > 0", box, "b**2 == 3").status == "proved"
 
 
 def test_the_identity_is_printed():

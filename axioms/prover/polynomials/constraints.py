@@ -57,11 +57,10 @@ def changed(
 
 
 def by_new_roots(search: Search, system: System, then: Then) -> Proof:
-    """Write x = u², where the goal has √x."""
+    """Write x = u², where the goal or a condition has √x."""
     goal, algebra, degrees = system.goal, system.algebra, dict[str, int]()
-    for index in system.roots:
-        base, degree = algebra.roots[index]
-        if (term := algebra.term(base)).op == "var":
+    for base, degree in list(algebra.roots.values()):
+        if (term := algebra.term(base)).op == "var" and term ** fmpq(1, degree) in system.atoms:
             degrees[term.value] = degree
     if not degrees:
         raise Stuck(goal)

@@ -135,6 +135,8 @@ class _Subdivision:
     def __init__(self, search: Search, goal: Sign, conditions: list[Known]) -> None:
         self.search, self.goal = search, goal
         self.allowed = [ANY - goal.signs, *(goal.region.signs(c.term) for c in conditions)]
+        # Cuts never settle equality along a curved condition, so with conditions give up sooner.
+        self.deepest = _DEEPEST // 3 * (1 + search.effort) if conditions else _DEEPEST
         self.sides = [side(goal), *[1] * len(conditions)]
 
     def cuts(self, cone: Cone, corners: Corners, depth: int = 0) -> Iterator[tuple[int, ...]]:
@@ -143,9 +145,7 @@ class _Subdivision:
             if cone.excludes(index, signs):
                 yield (index,)
                 return
-        if depth > (
-            _DEEPEST if len(self.allowed) == 1 else _DEEPEST // 3 * (1 + self.search.effort)
-        ):
+        if depth > self.deepest:
             raise Stuck(self.goal)
         i, j, ratio = self._cut(cone, corners)
         yield i, j, int(ratio.p), int(ratio.q)

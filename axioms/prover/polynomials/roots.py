@@ -101,7 +101,8 @@ def by_powers(search: Search, system: System, then: Then) -> Proof:
     plain: list[Attempt] = []
     cased: list[Attempt] = []
     for first, second, k in _splits(system):
-        for large, small in ((first, second), (second, first)):
+        pairs = [(first, second), (second, first)]
+        for large, small in pairs[:: -1 if points.signs(first) == NEGATIVE else 1]:
             if k % 2 or -1 not in points.signs(large):
                 if k % 2 == 0 and -1 not in points.signs(small):
                     plain.append(partial(search.by, goal, "decomposition", ONE, (large, small)))

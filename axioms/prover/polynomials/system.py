@@ -11,6 +11,7 @@ from flint import fmpq, fmpq_mpoly_ctx
 from axioms.kernel.algebra import GENERATORS, Algebra, Polynomial, factors
 from axioms.kernel.cones import normal_forms
 from axioms.kernel.goals import Sign
+from axioms.kernel.intervals import REALS, with_signs
 from axioms.kernel.rules.polynomials import side
 from axioms.kernel.rules.registry import inside
 from axioms.kernel.signs import NONZERO, ZERO
@@ -131,6 +132,8 @@ class System:
         found, region = [], self.goal.region
         for atom, generator in zip(self.atoms, self.ring.gens(), strict=False):
             interval = region.box[atom.value] if atom.op == "var" else short_range(atom, region)
+            if any(isinstance(end, fmpq) and end.height_bits() > 400 for end in interval[:2]):
+                interval = with_signs(interval.signs) if len(interval.signs) < 3 else REALS
             ends = [generator - e for e in interval[:1] if isinstance(e, fmpq)]
             ends += [e - generator for e in interval[1:2] if isinstance(e, fmpq)]
             needs = inside(atom, interval, region)

@@ -6,9 +6,11 @@ from collections.abc import Iterator
 from contextlib import suppress
 from functools import partial
 
+from axioms.kernel.algebra import Polynomial
 from axioms.kernel.clock import TooLarge
 from axioms.kernel.goals import Sign
 from axioms.kernel.signs import NEGATIVE, NONNEGATIVE, NONPOSITIVE, NONZERO, POSITIVE, ZERO
+from axioms.kernel.terms import first_seam, resolve
 from axioms.prover import forms
 from axioms.prover.polynomials import (
     constraints,
@@ -22,6 +24,7 @@ from axioms.prover.polynomials import (
 from axioms.prover.polynomials.scatter import scatter, with_edges
 from axioms.prover.polynomials.system import System, is_homogeneous
 from axioms.prover.signs.bisection import with_lemmas
+from axioms.prover.signs.factoring import by_factors
 from axioms.prover.state import Attempt, Proof, Search, Stuck
 
 Tries = Iterator[tuple[float, Attempt]]  # Each with its share of the fuel.
@@ -34,6 +37,15 @@ def by_algebra(search: Search, goal: Sign, changes: int = 0, *, thorough: bool =
     """`changes` counts the steps that led here. Large programs are solved only if `thorough`."""
     if goal.region.signs(goal.term) <= goal.signs:
         return [("enclose", 64)]
+    terms = (goal.term, *(fact for fact, _ in goal.region.facts))
+    for seam in filter(None, map(first_seam, terms)):  # Such as that of √(u²) = |u|.
+        for known in (
+            each for each in (NONNEGATIVE, NONPOSITIVE) if goal.region.signs(seam) <= each
+        ):
+            if all(resolve(term, seam, known) is term for term in terms):
+                break
+            again = partial(by_algebra, search, changes=changes, thorough=thorough)
+            return search.by(goal, "cases", seam, (known,), last=again)
     if goal.term.branching or changes > _MOST_CHANGES:
         raise Stuck(goal)
     for fact, signs in goal.region.facts if 0 not in goal.signs else ():
@@ -76,8 +88,12 @@ def _attempts(search: Search, system: System, changes: int, thorough: bool) -> T
         identity = squares.short_identity(search, system, 0, _FEW)
     if identity and identity.length <= _SHORT:
         yield 1, partial(squares.by_identity, search, system, identity)
+    if changes and not system.roots and _has_square(system.cleared[0]):
+        yield 0.5, partial(by_factors, search, goal, 100)
     if system.roots:
-        yield from ((0.7, each) for each in _without_roots(search, system, then))
+        yield from ((0.7, each) for each in _without_roots(search, system, changes, then))
+    if system.equations and system.relations and not system.roots:
+        yield 0.7, partial(constraints.by_new_roots, search, system, then)
     if system.conditions and system.relations and not system.roots:
         yield 0.5, partial(roots.by_powers_of_conditions, search, system, then)
     if system.conditions and system.relations:
@@ -104,6 +120,13 @@ def _attempts(search: Search, system: System, changes: int, thorough: bool) -> T
         yield 0.9, partial(differences.in_differences, search, goal, last)
 
 
+def _has_square(p: Polynomial) -> bool:
+    """Such a factor puts equality on a whole surface, which no subdivision isolates."""
+    return len(p) < _FEW and any(
+        k > 1 and len(factor) > 1 for factor, k in p.factor_squarefree()[1]
+    )
+
+
 def _programs(search: Search, system: System) -> Tries:
     def by_program(extra: int) -> Proof:
         identity = squares.short_identity(search, system, extra, _MANY)
@@ -118,14 +141,19 @@ def _programs(search: Search, system: System) -> Tries:
     yield from ((0.9, partial(by_gram, extra)) for extra in (0, 1, 2))
 
 
-def _without_roots(search: Search, system: System, then: roots.Then) -> Iterator[Attempt]:
+def _without_roots(
+    search: Search, system: System, changes: int, then: roots.Then
+) -> Iterator[Attempt]:
     goal, few = system.goal, False
     with suppress(Stuck):
         few = len(roots.groups(system)) <= 2
+    bases = (system.algebra.term(system.algebra.roots[i][0]) for i in system.roots)
+    plain = all(base.op in ("var", "num") for base in bases)
+    if plain and (changes or not few):
+        yield partial(constraints.by_new_roots, search, system, then)
     if few:
         yield partial(roots.by_powers, search, system, then)
-    bases = (system.algebra.term(system.algebra.roots[i][0]) for i in system.roots)
-    if plain := all(base.op in ("var", "num") for base in bases):
+    if plain and few and not changes:
         yield partial(constraints.by_new_roots, search, system, then)
     if not few and forms.is_algebraic(goal.term):
         yield from tangents.attempts(search, goal, then)

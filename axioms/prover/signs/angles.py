@@ -38,7 +38,6 @@ def by_special_values(search: Search, goal: Sign) -> Proof:
         step = ("generalise", general, name, atom.args[0], near)
         sides = (atom, value) if sign > 0 else (-value, -atom)
         same = Sign(atom - value, region, ZERO)
-        proof = search.by(same, "powers", *sides, 2, last=lambda g, s=step: search.by(g, *s))  # type: ignore[misc]
-        search.remember(same, proof)
+        search.remember(same, search.chain(same, [("powers", *sides, 2), step]))
         return search.by(goal, "rewrite", atom, value)
     raise Stuck(goal)

@@ -63,7 +63,8 @@ def flat(verdict):
             *("1/3", 0.34, POSITIVE, ("a + b + c == 1",), "decomposition"),
         ),
         (
-            "sqrt(a*b + c) + sqrt(b*c + a) + sqrt(c*a + b) >= C + sqrt(a*b) + sqrt(b*c) + sqrt(c*a)",
+            "sqrt(a*b + c) + sqrt(b*c + a) + sqrt(c*a + b)"
+            " >= C + sqrt(a*b) + sqrt(b*c) + sqrt(c*a)",
             *(1, 1.01, POSITIVE, ("a + b + c == 1",), "decomposition"),
         ),
         ("cos(pi/6) >= sqrt(C)/2", 3, 3.001, {}, (), "powers"),

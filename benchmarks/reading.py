@@ -1,9 +1,8 @@
-"""Time and memory to read labels from each kind of file, and to number text ids.
+"""Time and memory to read labels from each kind of file.
 
     python benchmarks/reading.py
 
-Exits 1 if Parquet takes over a third of CSV's time, if the text in JSON Lines adds to the memory,
-or if pandas numbers ids faster than we do.
+Exits 1 if Parquet takes over a third of CSV's time, or if the text in JSON Lines adds to the memory.
 """
 
 import argparse
@@ -11,11 +10,9 @@ import json
 import sys
 import tempfile
 import time
-from functools import partial
 from pathlib import Path
-from unittest import mock
 
-from measure import hardware, in_child, print_markdown, timed
+from measure import hardware, in_child, print_markdown
 
 MOST_SHARE, MOST_GROWTH = 1 / 3, 1.1
 TEXT = 300  # The characters that each record of text.jsonl carries beside its label.
@@ -73,29 +70,10 @@ def memory(rows: int) -> bool:
     return compare(rows, "labels.jsonl", "text.jsonl")[1] < MOST_GROWTH
 
 
-def ids(rows: int) -> bool:
-    """Number and sort a data frame's task ids, held as Python strings, with and without ours."""
-    from label_speed import labels
-
-    from axioms.crowd.tables import encoding
-
-    lines, ratios = [], []
-    for size in (rows // 10, rows):
-        encode = partial(encoding.encode, labels(size, text=True)["task"].astype(object))
-        ours, (codes, _) = timed(encode, repeats=3)
-        with mock.patch.object(encoding, "has_many_values", return_value=False):
-            theirs, (same, _) = timed(encode, repeats=3)
-        assert (codes == same).all()
-        ratios.append(theirs / ours)
-        lines.append([f"{size:,}", f"{ours:.2f}", f"{theirs:.2f}", f"{theirs / ours:.1f}"])
-    print_markdown(["rows", "text_ids, s", "pandas, s", "ratio"], lines)
-    return min(ratios) > 1
-
-
 def main() -> int:
     parser = argparse.ArgumentParser(description=__doc__.splitlines()[0])
     parser.add_argument("--rows", type=int, default=10**7)
-    parts = {part.__name__: part for part in (speed, memory, ids)}
+    parts = {part.__name__: part for part in (speed, memory)}
     parser.add_argument("--only", choices=parts)
     parser.add_argument("--write", type=Path, help="only write this file")
     parser.add_argument("--read", type=Path, help="only read this file")

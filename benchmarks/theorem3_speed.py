@@ -23,7 +23,7 @@ def run(solver: str, labels: int, r: int, limit: int) -> None:
     if solver == CUT:
         print(json.dumps(timed(lambda: theorem3_cut(table).value, repeats=3)))
         return
-    from axioms.crowd.fitting.programs import program
+    from axioms.crowd.programs import program
 
     problem = program("theorem3", table).problem
     options = {"highs_options": {"solver": "ipm"}} if solver == INTERIOR else {}

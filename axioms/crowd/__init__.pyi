@@ -1,7 +1,11 @@
 from .fitting.minimising import fit as fit
 from .methods.auto import Choice as Choice
+from .methods.dawid_skene import DawidSkene as DawidSkene
+from .methods.kos import KosAggregation as KosAggregation
+from .methods.kos import KosWarning as KosWarning
 from .methods.registry import METHODS as METHODS
 from .methods.registry import aggregate as aggregate
+from .methods.spectral import SpectralAggregation as SpectralAggregation
 from .reading.labels import read_gold as read_gold
 from .reading.labels import read_labels as read_labels
 from .reports.comparison import compare as compare
@@ -9,4 +13,5 @@ from .reports.workers import worker_report as worker_report
 from .results.aggregation import Aggregation as Aggregation
 from .results.posterior import Graded as Graded
 from .results.posterior import Posterior as Posterior
+from .results.solution import Solution as Solution
 from .tables.table import Responses as Responses

@@ -3,10 +3,11 @@
 from collections.abc import Callable, Iterator
 from concurrent.futures import ThreadPoolExecutor
 from contextlib import contextmanager
+from pathlib import Path
 from random import Random
 from tempfile import TemporaryDirectory
 from threading import RLock
-from typing import Any, TypeVar
+from typing import TypeVar
 
 import hypothesis
 from hypothesis.configuration import set_hypothesis_home_dir, storage_directory
@@ -17,9 +18,8 @@ T = TypeVar("T")
 _storage = RLock()  # Hypothesis has one home folder for the whole process.
 
 
-def home_folder() -> Any:
-    home = storage_directory(intent_to_write=False)
-    return getattr(home, "path", home)  # Older versions of Hypothesis give the path itself.
+def home_folder() -> Path:
+    return storage_directory(intent_to_write=False).path
 
 
 @contextmanager

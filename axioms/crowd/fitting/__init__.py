@@ -1,5 +1,5 @@
-"""Minimising the sum of any objective over a table."""
+"""Minimising the sum of any objective over a table. `__init__.pyi` lists the public names."""
 
-from axioms.crowd.fitting.minimising import Fit
+import lazy_loader
 
-__all__ = ["Fit"]
+__getattr__, __dir__, __all__ = lazy_loader.attach_stub(__name__, __file__)

@@ -13,9 +13,9 @@ from axioms.crowd.fitting.bounds import CLOSE, lower_bound
 from axioms.crowd.fitting.dcp import NotDCPError
 from axioms.crowd.fitting.descent import descend
 from axioms.crowd.fitting.loss import Parameters
-from axioms.crowd.fitting.programs import SolveError, program_of
 from axioms.crowd.fitting.starting import first_point
 from axioms.crowd.fitting.total import Total
+from axioms.crowd.programs import SolveError, program_of
 from axioms.crowd.results.aggregation import Aggregation
 from axioms.crowd.results.solution import Solution
 from axioms.crowd.tables.graph import Floats

@@ -1,8 +1,8 @@
 """Theorem 3's sum, minimised by CVXPY."""
 
 from axioms.crowd.fitting.loss import Loss
-from axioms.crowd.fitting.programs import program_of
 from axioms.crowd.fitting.total import Total
+from axioms.crowd.programs import program_of
 from axioms.crowd.results.solution import Solution
 from axioms.crowd.tables.table import Responses
 

@@ -6,7 +6,6 @@ import numpy as np
 import pandas as pd
 from numpy.typing import NDArray
 
-from axioms.crowd.tables.text_ids import factorize_text, has_many_values
 from axioms.errors import InputError
 
 Codes = NDArray[np.int32]
@@ -37,10 +36,6 @@ def encode(values: "pd.Series[Any] | pd.Index") -> tuple[Codes, pd.Index]:
 
 
 def _factorize(values: "pd.Series[Any] | pd.Index") -> tuple[NDArray[np.integer], pd.Index]:
-    # Arrow numbers its own strings faster than they can be taken out of it.
-    text = values.dtype == object or getattr(values.dtype, "storage", "") == "python"
-    if text and has_many_values(values.array) and (found := factorize_text(values.array)):
-        return found[0], pd.Index(values.array.take(found[1]), dtype=values.dtype)
     if isinstance(values.dtype, pd.StringDtype) and values.dtype.storage == "python":
         codes, cells = pd.factorize(np.asarray(values.array))  # Spares a copy and a scan.
         return codes, pd.Index(cells, dtype=values.dtype)

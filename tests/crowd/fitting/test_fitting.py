@@ -10,7 +10,7 @@ import sympy
 from axioms.catalog import MODELS
 from axioms.crowd import aggregate, fit
 from axioms.crowd.fitting.loss import Loss
-from axioms.crowd.fitting.programs import SolveError
+from axioms.crowd.programs import SolveError
 from axioms.crowd.simulation import Crowd, simulate
 from axioms.errors import InputError
 from axioms.verifier.objective import Objective

@@ -8,8 +8,8 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from axioms.crowd import Responses, aggregate
-from axioms.crowd.fitting.programs import SolveError, program
 from axioms.crowd.methods.theorem3_cut import certified_cost
+from axioms.crowd.programs import SolveError, program
 from axioms.crowd.simulation import Crowd, simulate
 from axioms.errors import InputError
 

@@ -1,0 +1,1 @@
+from .minimising import Fit as Fit

@@ -2,7 +2,7 @@
 
     python benchmarks/reading.py
 
-Exits 1 if Parquet takes over a third of CSV's time, or if the text in JSON Lines adds to the memory.
+Exits 1 if Parquet takes over a third of CSV's time, or if text in JSON Lines adds to the memory.
 """
 
 import argparse

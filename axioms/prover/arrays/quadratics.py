@@ -191,11 +191,12 @@ def _operands(matrix: Term, terms: list[Term], names: frozenset[str]) -> list[tu
         for pairing in (p for p in pairings(whole, names) if p.matrix is matrix):
             if vectors := pairing.vectors():
                 found += [(vectors[1], False), (vectors[0], True)]
-    found = [(_whole(v), turn) for v, turn in found if v.symbols.isdisjoint(matrix.symbols)]
+    own = ordered(matrix.symbols, "array")
+    found = [(_whole(v), turn) for v, turn in found if v.symbols.isdisjoint(own)]
     arrays = [s for s in ordered(add(*terms).symbols, "array") if s not in matrix.symbols]
     arrays += [matrices.transposed(each) for each in arrays if each.axes == 2]
     for whole in sums:
-        if whole.args[1].op == "pow" and whole.symbols.isdisjoint(matrix.symbols):
+        if whole.args[1].op == "pow" and whole.symbols.isdisjoint(own):
             arrays.insert(0, node("table", (whole.args[0], whole.args[1].args[0])))
     found += [(_whole(v), turn) for v in arrays for turn in (False, True)]
     return [(v, t) for v, t in dict.fromkeys(found) if shape(v)[0] is shape(matrix)[not t]]

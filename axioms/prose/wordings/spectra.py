@@ -1,6 +1,6 @@
 """The theory of matrices: definiteness, quadratic forms, eigenvalues and singular values."""
 
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 
 from axioms.kernel.arrays import squared_norm
 from axioms.kernel.calculus import is_affine
@@ -20,12 +20,31 @@ from axioms.prose.wordings.binders import learnt
 from axioms.prose.wordings.goals import adjective
 
 _KINDS = {"symmetric": "symmetric", "psd": "positive semidefinite", "pd": "positive definite"}
+_LETTERS = {1: "zysrcea", 2: "YWZVBCR"}
+_Wording = Callable[[Pen, Step, Name], str]
 _VALUES = {"eigenvalues": "eigenvalues", "singular_values": "singular values"}
 
 
 def _new_arrays(step: Step, below: Step) -> list[Term]:
     new = below.goal.region.symbols - step.goal.region.symbols
     return sorted((s for s in new if s.op == "array"), key=lambda symbol: symbol.value.name)
+
+
+def _lettered(write: _Wording) -> _Wording:
+    """Give the arrays that a step brings in letters that nothing else in the proof has."""
+
+    def with_letters(pen: Pen, step: Step, name: Name) -> str:
+        new = dict.fromkeys(array for below in step.children for array in _new_arrays(step, below))
+        letters = {
+            array.value.name: pen.letter_for(
+                array.value.name, array.value.name[0] + _LETTERS[array.axes]
+            )
+            for array in new
+        }
+        with pen.calling(letters):
+            return write(pen, step, name)
+
+    return with_letters
 
 
 def _reasons(pen: Pen, step: Step, conditions: Sequence[Step]) -> str:
@@ -51,11 +70,12 @@ def _rewritten(pen: Pen, step: Step, name: Name, opening: str) -> str:
 
 
 @wording("of_arrays", gist="the structure of a matrix")
+@_lettered
 def of_arrays(pen: Pen, step: Step, name: Name) -> str:
     (_, symbols, values), (*conditions, rest) = step.arguments, step.children
     definitions = listed(
         f"${pen(symbol)} = {pen(value)}$"
-        + (f", which is {_KINDS[kind]}" if (kind := symbol.value.structure) else "")
+        + (f" ({_KINDS[kind]})" if (kind := symbol.value.structure) else "")
         for symbol, value in zip(symbols, values, strict=True)
     )
     opening = sentences(_reasons(pen, step, conditions), f"put {definitions}.")
@@ -70,6 +90,7 @@ def of_arrays(pen: Pen, step: Step, name: Name) -> str:
 
 
 @wording("gram", gist="a factor of a semidefinite matrix")
+@_lettered
 def gram(pen: Pen, step: Step, name: Name) -> str:
     (matrix,), (root,) = step.arguments, _new_arrays(step, step.children[-1])
     factored = f"${pen(matrix)} = {pen(product(transposed(root), root))}$"
@@ -87,6 +108,7 @@ def operator_norm(pen: Pen, step: Step, name: Name) -> str:
 
 
 @wording("rayleigh", gist="a bound on a quadratic form")
+@_lettered
 def rayleigh(pen: Pen, step: Step, name: Name) -> str:
     (matrix, weights, side), conditions = step.arguments, step.children[:-1]
     is_vector, relation = weights.axes == 1, "<=" if side > 0 else ">="
@@ -104,7 +126,10 @@ def rayleigh(pen: Pen, step: Step, name: Name) -> str:
 
 
 def _bounded(pen: Pen, step: Step, name: Name, text: str) -> str:
-    return sentences(text, then("so", pen.prove(step.children[-1], name, stated=True)))
+    rest = step.children[-1]
+    if not name and rest.rule == "bounded_by" and rest.goal.term is rest.goal.region.facts[-1][0]:
+        return text
+    return sentences(text, then("so", pen.prove(rest, name, stated=True)))
 
 
 @wording("bounded_by")
@@ -124,6 +149,7 @@ def bounded_by(pen: Pen, step: Step, name: Name) -> str:
 
 
 @wording("eigenvector", gist="an eigenvector")
+@_lettered
 def eigenvector(pen: Pen, step: Step, name: Name) -> str:
     (spectrum, part), (z,) = step.arguments, _new_arrays(step, step.children[-1])
     kind = "an eigenvector" if spectrum.op == "eigenvalues" else "a right singular vector"
@@ -133,6 +159,7 @@ def eigenvector(pen: Pen, step: Step, name: Name) -> str:
 
 
 @wording("diagonalise", gist="a basis of eigenvectors")
+@_lettered
 def diagonalise(pen: Pen, step: Step, name: Name) -> str:
     spectrum, variable, vectors, *items = step.arguments
     new, coordinates, _ = diagonal_forms(step.goal.region, spectrum, variable, vectors, *items)
@@ -182,6 +209,7 @@ def _symmetric_function(pen: Pen, step: Step, name: Name, *kinds: type) -> tuple
 
 
 @wording("davis", gist="a symmetric function of the spectrum")
+@_lettered
 def davis(pen: Pen, step: Step, name: Name) -> str:
     text, _ = _symmetric_function(pen, step, name, Convex, Curved, Quasiconvex)
     author = "Davis" if step.arguments[0].op == "eigenvalues" else "Lewis"
@@ -189,6 +217,7 @@ def davis(pen: Pen, step: Step, name: Name) -> str:
 
 
 @wording("majorised", gist="majorisation")
+@_lettered
 def majorised(pen: Pen, step: Step, name: Name) -> str:
     (spectrum, _, parts, weights), rest = step.arguments, step.children[-1]
     text, function = _symmetric_function(pen, step, NAMELESS, Quasiconvex)
@@ -216,6 +245,7 @@ def ky_fan(pen: Pen, step: Step, name: Name) -> str:
 
 
 @wording("inverse_order", gist="the order of inverses")
+@_lettered
 def inverse_order(pen: Pen, step: Step, name: Name) -> str:
     (less, more, vector), conditions = step.arguments, step.children[:-1]
     high, low = (inner(vector, product(node("inverse", (m,)), vector)) for m in (less, more))

@@ -9,13 +9,14 @@ from functools import partial
 import numpy as np
 
 from axioms.kernel import matrices
-from axioms.kernel.arrays import array, has_structure, new_name, shape
+from axioms.kernel.arrays import array, has_structure, new_name, shape, squared_norm
 from axioms.kernel.calculus import is_affine
 from axioms.kernel.checker import Step
 from axioms.kernel.goals import About, Along, Quasiconvex, Sign
 from axioms.kernel.intervals import REALS
 from axioms.kernel.regions import Region
 from axioms.kernel.rules.arrays.matrices import structured
+from axioms.kernel.rules.arrays.reduction import atoms_of
 from axioms.kernel.terms import NOUGHT, OF_A_MATRIX, Term, replace
 from axioms.prover.arrays import facts
 from axioms.prover.arrays.contractions import nodes, same
@@ -97,9 +98,23 @@ def _generalised(
     return search.first(goal, promising(search, goal, [step]), share=1)
 
 
+def _sums_of(matrix: Term, goal: About) -> Iterator[Term]:
+    """Its squared norm, its trace and its forms: sums in which a term no longer shows it whole."""
+    yield squared_norm(matrix)
+    if len(set(shape(matrix))) == 1:
+        yield from map(matrices.trace, (matrix, matrices.product(matrix, matrix)))
+        vectors = (x for x in ordered(goal.term.symbols, "array") if x.args == shape(matrix)[1:])
+        yield from (matrices.inner(x, matrices.product(matrix, x)) for x in vectors)
+
+
 def _named(search: Search, goal: About, values: Sequence[Term]) -> Proof:
     symbols = _symbols(search, goal, values)
-    return _generalised(search, goal, symbols, symbols)
+    put = dict(symbols)
+    sums = [atom for atom in atoms_of(goal.term) if atom.op == "sum"]
+    for value, symbol in ((v, s) for v, s in symbols.items() if v.op == "table"):
+        for old, new in zip(_sums_of(value, goal), _sums_of(symbol, goal), strict=True):
+            put |= {atom: new for atom in sums if atom.symbols == old.symbols and same(atom, old)}
+    return _generalised(search, goal, symbols, put)
 
 
 def named_arguments(search: Search, goal: About, *kinds: str) -> Iterator[Attempt]:

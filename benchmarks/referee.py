@@ -29,7 +29,7 @@ from axioms.kernel.intervals import REALS, Infinity, Interval, point
 from axioms.kernel.regions import Fact, Region
 from axioms.kernel.rules.regularity import conditions
 from axioms.kernel.signs import ANY, RELATIONS, ZERO, Signs
-from axioms.kernel.statements import Entails, Statement
+from axioms.kernel.statements import Entails, Holds, NeverConvex, Satisfies, Shape, Statement
 from axioms.kernel.terms import NOUGHT, UNDEFINED, Term, num, substitute, tidy, var
 from axioms.prose.layout import Line, Maths
 
@@ -48,7 +48,7 @@ SCOPE = r"\b(for|let|all) $"
 RANGING = r"\b(for|for every|at|take|where|let|domain|with|putting|so that) $"
 DECLARING = (
     r"\b(let|hessian|complement|matrix|by|some|every|such|side|all|just one,|nondecreasing|each"
-    r"|index|choose|direction|any) $"
+    r"|index|choose|direction|any|vector|coordinates) $"
 )
 
 
@@ -277,7 +277,7 @@ class Referee:
 
     def introduce(self, role: str, text: str, tree: ast.expr | None, words: str) -> bool:
         """Take note of what the formula defines, and say whether that is all that it does."""
-        head = re.match(rf"({NAME})(?:\(((?:{NAME}(?:, )?)+)\))?( = |$| [≥>∈] )", text)
+        head = re.match(rf"({NAME})(?:\(((?:{NAME}(?:, )?)+)\))?( = |$| [≥>∈≠] )", text)
         name = head[1].translate(PLAIN) if head else ""
         if not name or name in KNOWN or name in self.domain.names or name.lower() in atoms.TEXT:
             return False
@@ -288,7 +288,7 @@ class Referee:
             return False
         elif name in self.meanings:
             self.found.faults.append(f"{name} is defined again in {text}")
-        self.declared.add(name)
+        self.declared |= {name, *(head[2] or "").split(", ")} if self.has_arrays else {name}
         gaps = [gap for gap in self.gaps[self._comparison :][:1] if not gap.indexed]
         if gaps and (side := re.search(r"be the (left|right) side", words)):
             self.meanings[name] = (), gaps[0] if side[1] == "left" else -gaps[0]
@@ -370,14 +370,16 @@ class Referee:
         """Matrix notation with its symbols apart, and without the indices that it binds itself."""
         if not self.has_arrays:
             return text
-        bound = re.findall(r"(?:Σ|Π|max|min)(?:([ᵢⱼₖₗ])|\[(\w+))|for every (\w+)", text)
+        bound = re.findall(
+            r"(?:Σ|Π|max|min)(?:([ᵢⱼₖₗₚᵣₛ])|\[(\w+))|for every (\w+)|\)\[(\w+) =", text
+        )
         bound = {normalize("NFKC", "".join(each)) for each in bound}
         text = re.sub(
-            r"Σ|Π|‖(_F|_\w)?|𝟏|ℝ|\b(for every|tr|diag|times|λm(ax|in)|[λσ](?=\W|[ᵢⱼₖₗ₁ₙ]))|ˣ",
+            r"Σ|Π|‖(_\S)?|𝟏|ℝ|\b(for every|tr\b|diag|times|λm(ax|in)|[λσ](?=\W|[ᵢⱼₖₗ₁ₙ]))|ˣ",
             " ",
             text,
         )
-        text = re.sub("[ᵢⱼₖₗₘₙₚⁿᵐᵈᵏᵖ]", lambda c: f" {normalize('NFKC', c[0])} ", text)
+        text = re.sub("[ᵢⱼₖₗₘₙₚᵣₛⁿᵐᵈᵏᵖ]", lambda c: f" {normalize('NFKC', c[0])} ", text)
         known = self.declared | bound | {"I"}
 
         def apart(name: re.Match[str]) -> str:
@@ -444,6 +446,7 @@ UNREAD = (
     KeyError,
     AttributeError,
     TypeError,
+    ValueError,
     ZeroDivisionError,
     InputError,
     InvalidCertificate,
@@ -508,6 +511,8 @@ def inside(interval: Interval, rng: random.Random, attempt: int) -> fmpq:
 
 def review(claim: Sequence[Line], proof: Sequence[Line], statement: Statement) -> Findings:
     """The statement gives only the names, the domain and the two sides of a comparison."""
+    if not isinstance(statement, Shape | Holds | Satisfies | NeverConvex | Entails):
+        return Findings()  # A computed answer, such as a conjugate, is argued in other words.
     if isinstance(statement, Entails):
         bound = (name for each in statement.assumptions for name in each.variables)
         domain = Region(dict.fromkeys([*statement.constants, *statement.functions, *bound], REALS))

@@ -96,7 +96,7 @@ class Notation:
     def _opened(self, binder: Term) -> tuple[Term, Term]:
         """A new index, which stays in scope until the caller returns, and the body at it."""
         taken = self._names.union(index.value.name for index in self._scope)
-        index = arrays.index(arrays.new_name(taken), binder.args[0])
+        index = arrays.index(arrays.new_name(taken, "ijklprs"), binder.args[0])
         self._scope += (index,)
         return index, instantiate(binder.args[1], index, simplify=False)
 
@@ -203,10 +203,12 @@ class Notation:
 
     def _named(self, term: Term) -> Term | None:
         """A minimum, or a binder that is an operation on arrays."""
+        if term.op == "least":  # Of the terms of this maximum.
+            return self._reduced(term.args[0], "min") or self._binder(term.args[0], "min")
         negated = term.op == "mul" and term.args[:-1] == (MINUS_ONE,)
         if negated and (top := term.args[1]).op == "sup" and split_sign(top.args[1])[0]:
-            least = node("sup", (top.args[0], split_sign(top.args[1])[1]))
-            return self._reduced(least, "min") or self._binder(least, "min")
+            terms = node("sup", (top.args[0], split_sign(top.args[1])[1]))
+            return self._named(node("least", (terms,)))
         return self._reduced(term, _KINDS[term.op]) if term.op in BINDERS else None
 
     def _reduced(self, binder: Term, kind: str) -> Term | None:
@@ -362,7 +364,9 @@ class Notation:
             return diagonal
         if term.op == "mul" and not self._numpy:
             return self._scaled(term, indices)
-        if term.op in ("index", "det", "if", "list") or not (self._numpy or term.op == "add"):
+        if term.op in ("index", "det", "if", "list", "least") or not (
+            self._numpy or term.op == "add"
+        ):
             return None
         parts = [self._part(arg, indices) for arg in term.args]
         args = tuple(part for part in parts if part)

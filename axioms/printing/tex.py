@@ -29,7 +29,7 @@ _SPECIAL = {
 }
 _ACCENTS = dict(zip("\u0300\u0301\u0302\u0303\u0304\u0307\u0308", "`'^~=.\"", strict=True))
 _OPERATORS = r"(?<![A-Za-z])(?:det|exp|log|lim|max|min|inf|sup)(?![A-Za-z])"
-_RAISED, _LOWERED = "⁰¹²³⁴-⁹⁺⁻⁽⁾ⁿⁱᵀᵃᵇᶜᵈᵉᶠᵍʰʲᵏˡᵐᵒᵖʳˢᵗᵘᵛʷˣʸᶻ", "₀-₉₊₋ₐ-ₜᵢⱼ"
+_RAISED, _LOWERED = "⁰¹²³⁴-⁹⁺⁻⁽⁾ⁿⁱᵀᵃᵇᶜᵈᵉᶠᵍʰʲᵏˡᵐᵒᵖʳˢᵗᵘᵛʷˣʸᶻ", "₀-₉₊₋ₐ-ₜᵢⱼᵣ"
 _SCRIPTS = rf"[{_RAISED}]+|[{_LOWERED}]+"
 _RUN = 16  # A longer name or number may be broken across lines.
 

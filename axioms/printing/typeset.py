@@ -40,7 +40,7 @@ _OPERATORS = {
 }
 _RAISED = str.maketrans("0123456789nmdkp×", "⁰¹²³⁴⁵⁶⁷⁸⁹ⁿᵐᵈᵏᵖˣ")
 _ORDERS = {"fro": "F", "nuc": "*", "inf": "∞"}
-_LOWERED = dict(zip("0123456789+−ijklmnp", "₀₁₂₃₄₅₆₇₈₉₊₋ᵢⱼₖₗₘₙₚ", strict=True))
+_LOWERED = dict(zip("0123456789+−ijklmnprs", "₀₁₂₃₄₅₆₇₈₉₊₋ᵢⱼₖₗₘₙₚᵣₛ", strict=True))
 
 
 @dataclass(frozen=True)

@@ -123,7 +123,8 @@ class Pen(Vocabulary):
             new = sorted(
                 s.value.name for s in region.symbols - self._known.symbols if s.op == "index"
             )
-            added = {index: f"each ${self.variable(index)}$" for index in new} | added
+            used = (index for index in new if term and index in term.names)
+            added = {index: f"each ${self.variable(index)}$" for index in used} | added
         known = {} if stated else self._known.box
         box = {key: meet(own, known.get(key, own)) for key, own in region.box.items()}
         self._known = region.extended(box)

@@ -17,7 +17,7 @@ from axioms.printing.parts import factors_of, length
 from axioms.printing.typeset import RELATION
 from axioms.prose.layout import listed
 from axioms.prose.pen import Pen
-from axioms.prose.steps import is_one_symbol, ratio
+from axioms.prose.steps import ratio
 from axioms.prose.terms.forms import alternatives, oriented
 
 _MOST_FACTS = 6
@@ -79,7 +79,7 @@ class Grounds:
             return
         if (
             term.op == "var"
-            or is_one_symbol(term)
+            or term.op in ("size", "index", "entry", "det")
             or _assumed(term, self.region)
             <= (signs | (ZERO - signs if not strict else signs))
             != ANY

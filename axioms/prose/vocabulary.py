@@ -37,6 +37,7 @@ from axioms.prose.terms.abbreviations import abbreviated
 from axioms.prose.terms.idiom import Idiom
 
 _LOWERED = str.maketrans("0123456789", "₀₁₂₃₄₅₆₇₈₉")
+_INDICES = "ijkl"
 _MOST_NODES, _MOST_CHARACTERS = 170, 1100
 # The kernel's term, its form for print, its signs if it is a comparison, and if it stays whole.
 _Slot = tuple[Term, Term, Signs | None, bool]
@@ -91,7 +92,7 @@ class Vocabulary:
         self._users.update(name.removesuffix("()") for name in names)
 
     def keep_for_indices(self) -> None:
-        self._taken |= set("ijkl")
+        self._taken |= set(_INDICES)
 
     def fresh(self, letters: str) -> str:
         """The first of these letters that means nothing yet."""
@@ -307,7 +308,7 @@ class Vocabulary:
             self._slots[index] = (self._slots[index][0], term, None, False)
         self.meanings |= meanings
         text = self._defined(text, meanings)
-        printer = Printer(self._users)
+        printer = Printer(self._users | (self._taken - set(_INDICES)))
 
         def formula(index: int) -> Printed:
             checked, term, signs, _ = self._slots[index]

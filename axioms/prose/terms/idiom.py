@@ -46,6 +46,11 @@ def _is_taken(term: Term) -> bool:
     return sum(1 if coefficient(addend)[0] < 0 else -1 for addend in addends_of(term)) >= 0
 
 
+def _is_minus_least(term: Term) -> bool:
+    """Whether it is the maximum of minus something."""
+    return term.op == "sup" and all(coefficient(t)[0] < 0 for t in addends_of(term.args[1]))
+
+
 def _opposite(term: Term) -> Term:
     return node("sum", (term.args[0], _opposite(term.args[1]))) if term.op == "sum" else -term
 
@@ -117,6 +122,7 @@ class Idiom:
             return self._sum(term)
         if (
             _is_log_of_reciprocal(term)
+            or _is_minus_least(term)
             or term.op in ("num", "mul")
             or base_and_exponent(term)[0] is not term
         ):
@@ -199,6 +205,9 @@ class Idiom:
             ):
                 scale = -scale
                 parts.append((_opposite(base), k))
+            elif _is_minus_least(base) and k.q == 1:
+                scale *= (-1) ** int(k.p % 2)
+                parts.append((node("least", (node("sup", (base.args[0], -base.args[1])),)), k))
             elif base.op == "exp":
                 exponent += self._exponent(base.args[0]) * k
             else:

@@ -132,11 +132,19 @@ def chain(pen: Pen, step: Step, name: Name) -> str:
     return sentences(opening, then("here", items(texts)), f"hence {pen.claim(step.goal, name)}.")
 
 
+def direction_letters(pen: Pen, directions: dict[Term, Term]) -> dict[str, str]:
+    """A matrix moves in the direction of a capital."""
+    return {
+        min(v.names - x.names): pen.fresh("VUZE" if x.axes > 1 else "vdwuzr")
+        for x, v in directions.items()
+    }
+
+
 @wording("second_derivative", gist="the second derivative along any line")
 def second_derivative(pen: Pen, step: Step, name: Name) -> str:
     goal, (smooth, sign) = step.goal, step.children
     directions = with_directions(goal.region, goal.moving)[1]
-    letters = {f"{moved}′": pen.fresh("vdwuzr") for moved in sorted(goal.moving)}
+    letters = direction_letters(pen, directions)
     opening, name = pen.named(name, goal.term)
     second = name.labelled(pen.fresh("DQ"))
     with pen.calling(letters):

@@ -51,7 +51,7 @@ def _keeping_weights(pen: Pen, step: Step, name: Name) -> str:
 
 @wording("rewrite", routine=True)
 def rewrite(pen: Pen, step: Step, name: Name) -> str:
-    goal, texts = step.goal, []
+    first, goal, texts, substituted = step, step.goal, [], False
     while step.rule == "rewrite":
         *conditions, equal, rest = step.children
         texts.append(pen.aside(*conditions))
@@ -61,7 +61,7 @@ def rewrite(pen: Pen, step: Step, name: Name) -> str:
         elif step.arguments[0].op == "var":
             old, new = map(pen, step.arguments)
             texts.append(f"we may substitute ${old} = {new}$.")
-            name = replace(name, spelled=False)
+            name, substituted = replace(name, spelled=False), True
         elif isinstance(goal, Continuous) and "xlogx" in {t.op for t in walk(step.arguments[1])}:
             limit = "recall that a number times its logarithm tends to $0$ with it."
             texts.append(limit * pen.once("xlogx"))
@@ -69,6 +69,8 @@ def rewrite(pen: Pen, step: Step, name: Name) -> str:
     term = step.goal.term
     if step.rule == "enclose" and is_routine(equal):
         return sentences(*texts, evidently(pen, goal, name, term))
+    if substituted and name.is_function and isinstance(goal, Sign):
+        return sentences(*texts, pen.anew(first, step, name))
     if isinstance(goal, Sign) and pen.idiom.weights and weights(term) - weights(goal.term):
         opening, name = with_formula(pen, goal, name)
         return sentences(*texts, opening, _keeping_weights(pen, step, name))

@@ -10,6 +10,7 @@ from axioms.prose.names import Name
 from axioms.prose.pen import Pen
 from axioms.prose.registry import wording
 from axioms.prose.steps import Step
+from axioms.prose.wordings.arrays import direction_letters
 
 
 def distance(statement: Shape) -> Term:
@@ -45,7 +46,7 @@ def argument(pen: Pen, statement: Shape, name: Name, step: Step, holds: bool) ->
 def lipschitz(pen: Pen, step: Step, name: Name) -> str:
     (function, names, _, m), (*conditions, room, rest) = step.arguments, step.children
     directions = with_directions(step.goal.region, frozenset(names))[1]
-    letters = {min(v.names - x.names): pen.fresh("vdwuzr") for x, v in directions.items()}
+    letters = direction_letters(pen, directions)
     before, slope = pen.aside(*conditions), directional(function, directions)
     with pen.calling(letters):
         ways = listed(f"${pen(x)}$ in a direction ${pen(v)}$" for x, v in directions.items())

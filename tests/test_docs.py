@@ -72,7 +72,7 @@ def test_links_lead_to_files_and_headings(page):
 
 
 def test_the_reference_has_every_module_with_public_names():
-    internal = ("axioms.kernel", "axioms.cli", "axioms.syntax")
+    internal = ("axioms.kernel", "axioms.cli", "axioms.coq.", "axioms.syntax")
     modules = [module.name for module in pkgutil.walk_packages(axioms.__path__, "axioms.")]
     public = {
         name

@@ -8,7 +8,9 @@ import pytest
 
 from axioms.atoms import RESERVED
 from axioms.certificates import confirm
+from axioms.kernel.certificates import FORMAT
 from axioms.kernel.rules import RULES
+from axioms.migrate import translated
 from axioms.output.saving import status_of
 
 DATA = Path(__file__).parents[1] / "data"
@@ -23,8 +25,11 @@ def test_a_saved_certificate_checks_whole(name):
 
 
 def test_the_saved_certificates_use_every_rule():
+    scalar = [data for data in GOLDEN.values() if data["format"] < FORMAT and "count" not in data]
+    used = {step[0] for data in scalar for offer in translated(data) for step in offer.steps}
     entries = [entry for data in GOLDEN.values() for entry in data["results"].values()]
-    assert {step[0] for entry in entries for step in entry["evidence"]["steps"]} == set(RULES)
+    used |= {step[0] for entry in entries for step in entry.get("steps", ())}
+    assert set(RULES) - used == set()
 
 
 def test_the_saved_certificates_call_every_function_whose_name_is_reserved():

@@ -213,7 +213,8 @@ def enclosure(term: Term, args: list[Interval]) -> Interval:
         case "size" | "array":
             return term.value.range
         case "index" | "map":
-            return Interval(fmpq(1), max(args[-1].high, fmpq(1)), False, not args[-1].is_bounded)
+            last = max(args[-1].high, fmpq(1))
+            return Interval(fmpq(1), last, False, last is INFINITY)
         case "bound":
             return COUNTING
         case "entry" if known in _SPECTRA and term.args[1] is term.args[2]:

@@ -86,7 +86,11 @@ def _(statement: When) -> Phrase:
     modulus: Phrase = [" with modulus ", folded(statement.modulus)] if statement.modulus else []
     never: Phrase = ["False"]
     holds, fails = (listed("", _where(statement, v), " or ") or never for v in (ONE, NOUGHT))
-    return [statement.wanted, *modulus, " if ", *holds, ", and not if ", *fails]
+    function = statement.function
+    fixed = {s.value.name for s in function.symbols if not s.value.values} - function.moving
+    others = sorted(fixed.union(function.parameters).difference(statement.asked))
+    every = listed(" for all ", ([var(name)] for name in others))
+    return [statement.wanted, *modulus, *every, " if ", *holds, ", and not if ", *fails]
 
 
 @whole.register

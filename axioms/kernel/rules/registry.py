@@ -58,7 +58,7 @@ def fresh(region: Region, *names: str) -> None:
 def defined(term: Term, region: Region, smooth: frozenset[str] = frozenset()) -> Defined:
     """The obligation that comes with every term that a certificate brings in."""
     region.require_declared(term, term.axes)
-    parts = walk(term) if term.indexed else ()
+    parts = walk(term) if region.symbols else ()
     variables = {sub.value for sub in parts if sub.op == "var"} <= region.box.keys()
     require(variables and term.names <= region.names, "A term has a name that the statement lacks.")
     return Defined(term, region, smooth)

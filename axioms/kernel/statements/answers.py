@@ -9,6 +9,7 @@ from __future__ import annotations
 from abc import abstractmethod
 from collections.abc import Iterator
 from dataclasses import dataclass, replace
+from itertools import takewhile
 
 from axioms.kernel import arrays, terms
 from axioms.kernel.goals import ConvexRegion, Goal, closed, goals_of
@@ -104,11 +105,11 @@ class Answered(Statement):
 
     @property
     def domain(self) -> Domain:
-        return roles(self.function.region, self.function.moving)[1]
+        return roles(self.function.fibred, self.function.moving)[1]
 
     @property
     def given(self) -> Domain:
-        return roles(self.function.region, self.function.moving)[0]
+        return roles(self.function.fibred, self.function.moving)[0]
 
     @property
     def variable(self) -> Term:
@@ -227,7 +228,7 @@ class Prox(Answered):
         ends = inside(
             entry(p, *places),
             interval,
-            self.function.region.extended(symbols=[*p.symbols, *places]),
+            self.function.fibred.extended(symbols=[*p.symbols, *places]),
         )
         in_range = [ForAll(Domain(symbols=places), Compare(end.term, end.signs)) for end in ends]
         meets = [substituted(Compare(*condition), {x: p}) for condition in domain.conditions]
@@ -318,6 +319,7 @@ class When(Statement):
     def goals_in(self, facts: tuple[Fact, ...], verdict: Term) -> list[Goal]:
         if verdict is not NOUGHT:
             return self.where(facts).claims() if verdict is ONE else []
+        require(not self.function.loses_parameters, "The domain may be empty.")
         region, failure = self.function.region, self.where().failure(self.asked)
         return goals_of(ForAll(Domain.of(region, self.asked, facts), failure), constants(region))
 
@@ -327,7 +329,8 @@ class When(Statement):
     def denial(self) -> Goal:
         region, failure = self.function.region, self.where().failure(self.asked)
         opposites = {ONE: failure, NOUGHT: negation(failure)}
-        each = ((Domain.of(region, self.asked, facts), v) for facts, (v,) in cases(self.verdict))
+        own = tuple(takewhile(lambda fact: fact[0].names <= set(self.asked), region.facts))
+        each = ((Domain.of(region, self.asked, own + c), v) for c, (v,) in cases(self.verdict))
         return closed(any_of(Exists(d, opposites[v]) for d, v in each if v in opposites), region)
 
 

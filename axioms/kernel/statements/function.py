@@ -100,6 +100,23 @@ class Function:
     def region(self) -> Region:
         return self._regions[-1].extended()  # A region remembers every enclosure, so make another.
 
+    @cached_property
+    def loses_parameters(self) -> bool:
+        """Whether a cut of the moving names has become one of the parameters, as x ≥ a does where
+        x is 1. The region then leaves out values for which the domain is merely empty."""
+        cuts = ((tidy(written), signs) for written, signs in self.cuts)
+        own = self._regions[0].assuming(cut for cut in cuts if not cut[0].names & self.moving)
+        left = self._regions[-1].uncut(self.moving)
+        narrowed = any(left.box[name] != own.box[name] for name in self.parameters)
+        return narrowed or not set(left.facts) <= set(own.facts)
+
+    @property
+    def fibred(self) -> Region:
+        """The region, with each cut as it stands if it would otherwise lose parameters."""
+        if not self.loses_parameters:
+            return self.region
+        return self._regions[0].with_facts((tidy(written), signs) for written, signs in self.cuts)
+
     def domain(self) -> list[Defined]:
         """Each comparison is defined where those before it hold."""
         return [defined(t, r) for (t, _), r in zip(self.cuts, self._regions, strict=False)]

@@ -56,7 +56,7 @@ def _terms(region: Region, *tables: Term) -> tuple[list[Goal], Region, list[Term
     require(tables and all(t.op == "table" and t.axes == 1 for t in tables), "This is no vector.")
     require(len({table.args[0] for table in tables}) == 1, "The lengths differ.")
     inner, place = opened(region, tables[0].args[0])
-    goals: list[Goal] = [defined(total(table), region) for table in tables]
+    goals: list[Goal] = [defined(node("sum", table.args), region) for table in tables]
     return goals, inner, [entry(table, place) for table in tables]
 
 

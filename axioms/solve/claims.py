@@ -5,28 +5,34 @@ from __future__ import annotations
 from collections.abc import Iterator
 from contextlib import suppress
 from functools import partial
+from itertools import islice, product
+from typing import Any
 
 import numpy as np
 from flint import fmpq
 
 from axioms.errors import InputError
 from axioms.kernel import clock
-from axioms.kernel.checker import check
+from axioms.kernel.checker import Step, check
 from axioms.kernel.goals import Goal, Sequent, Sign
-from axioms.kernel.logic import Or
+from axioms.kernel.logic import Domain, Or
 from axioms.kernel.regions import Region
-from axioms.kernel.statements.answers import INFINITE, Answered, is_infinite
-from axioms.kernel.terms import ONE, Term, node, num, substitute, var
-from axioms.prover.guesses.numeric import Samples, estimate, simplest, value_at
+from axioms.kernel.statements.answers import BOUND, INFINITE, SLACK, Answered, is_infinite
+from axioms.kernel.terms import ONE, Term, node, num, replace, substitute, var
+from axioms.prover.arrays.samples import size_near
+from axioms.prover.arrays.witnesses import as_term
+from axioms.prover.guesses.numeric import Samples, estimate, middle, simplest, value_at
 from axioms.prover.guesses.places import Solved
 from axioms.prover.outcomes import Outcome
 from axioms.prover.state import Point, Proof, Search, Stuck
 from axioms.solve.cases import Case
-from axioms.solve.guesses import tactics_for
+from axioms.solve.guesses import Prover, tactics_for
 from axioms.solve.solving import FAILURES, guessed, proof_of, proved, reason_for
 from axioms.solve.tactics import Tactics, with_step
+from axioms.solve.values import Numbers
 
 _MOST_PLACES = 4
+_SIMPLE = [fmpq(k, 2) for k in (0, 1, -1, 2, -2, 4, -4, 6, -6)]
 
 
 def _places(claim: Answered, truth: Answered | None, region: Region) -> Iterator[Point]:
@@ -57,8 +63,45 @@ def _numbers(claim: Answered, truth: Answered | None, place: dict[str, Term]) ->
     return tuple(dict.fromkeys([*map(num, slacks), *finite, num(bound), num(-bound)]))
 
 
+def _arrays(claim: Answered, truth: Answered | None, domain: Domain) -> Iterator[dict[str, Term]]:
+    """Small arrays of simple numbers, at which the claim seems to differ from the guess."""
+    generator, ranges = np.random.default_rng(0), dict(domain.ranges)
+
+    def drawn(variable: Term, sizes: dict[Term, Term]) -> Any:
+        interval = variable.value.range if variable.axes else ranges[variable.value]
+        values = [float(v) for v in (*_SIMPLE, middle(interval)) if interval.has(v)]
+        lengths = [int(replace(n, sizes).value) for n in variable.args]
+        if variable.axes and variable.value.structure:
+            return np.diag(abs(generator.choice(values, lengths[0])) + 1)
+        return generator.choice(values, lengths).tolist()
+
+    for count, _ in product((1, 2, 3), range(30)):
+        clock.tick()
+        sizes = {s: num(size_near(s, count)) for s in domain.symbols if s.op == "size"}
+        variables = {name: v for name, v in domain.variables.items() if v not in sizes}
+        values = {name: drawn(variable, sizes) for name, variable in variables.items()}
+        point = Numbers(variables, values, frozenset())
+        if next(point.outside(domain), None) is None:
+            found = [point.value(each.answers[0]) for each in (claim, truth) if each]
+            if len(found) == 1 or not np.allclose(*found):
+                exact = {name: as_term(value) for name, value in values.items()}
+                yield exact | {size.value.name: value for size, value in sizes.items()}
+
+
+def _at_fixed_sizes(numbers: tuple[Term, ...], search: Search, goal: Goal) -> Proof:
+    each = partial(_at_fixed_sizes, numbers, search)
+    if not isinstance(goal, Sequent):
+        return search.prove(goal)
+    steps: list[Step] = [("witness", (number,)) for number in numbers]
+    if isinstance(goal.proposition, Or):
+        steps = [("choose", index) for index in range(len(goal.proposition.parts))]
+    elif not goal.proposition.domain.variables.keys() <= {SLACK, BOUND}:
+        return search.prove(goal)
+    return search.first(goal, (partial(with_step, search, goal, step, each) for step in steps))
+
+
 def _refutation(
-    claim: Answered, truth: Answered | None, tactics: Tactics, search: Search, goal: Goal
+    claim: Answered, truth: Answered | None, tactics: Prover | None, search: Search, goal: Goal
 ) -> Proof:
     assert isinstance(goal, Sequent)
     if isinstance(goal.proposition, Or):
@@ -69,8 +112,19 @@ def _refutation(
         )
     domain = goal.proposition.domain
 
+    if claim.function.symbols:
+        close = partial(_at_fixed_sizes, (num(fmpq(1, 1000)), num(1000)), search)
+        points = (
+            tuple(map(place.get, domain.variables))
+            for place in islice(_arrays(claim, truth, domain), _MOST_PLACES)
+        )
+        return search.first(
+            goal, (partial(with_step, search, goal, ("witness", p), close) for p in points), 0.9
+        )
+
     def at(point: Point) -> Proof:
         place = {name: num(point[name]) for name in domain.variables}
+        assert isinstance(tactics, Tactics)
         own = tactics.at(place, _numbers(claim, truth, place))
         return with_step(
             search, goal, ("witness", tuple(place.values())), partial(own.prove, search)
@@ -98,7 +152,8 @@ def _premises(claim: Answered, search: Search) -> Proof:
 
 def decide_claim(claim: Answered, seconds: float, search: Search) -> Outcome:
     """A guess at the true answer shows where to look for a witness, and how to prove the claim."""
-    truth, tactics = None, tactics_for(claim)
+    truth = None
+    tactics: Prover | None = None if claim.function.symbols else tactics_for(claim)
     try:
         with clock.limit(seconds):
             premises = _premises(claim, search)
@@ -108,7 +163,7 @@ def decide_claim(claim: Answered, seconds: float, search: Search) -> Outcome:
                 refute = partial(_refutation, claim, truth, tactics)
                 steps = proof_of(search, [claim.denial()], refute, 2)
                 return Outcome(claim, check(claim, False, premises + steps))
-            return proved(claim, search, tactics.prove)
+            return proved(claim, search, tactics.prove if tactics else Search.prove)
     except FAILURES as error:
         stuck = error if isinstance(error, Stuck) else None
         return Outcome(claim, None, stuck, reason_for(error, seconds))

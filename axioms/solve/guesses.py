@@ -5,11 +5,12 @@ from __future__ import annotations
 from collections.abc import Iterator
 from contextlib import suppress
 from dataclasses import replace
-from typing import NamedTuple
+from typing import NamedTuple, Protocol
 
 from axioms.errors import InputError
 from axioms.kernel import clock
 from axioms.kernel.calculus import derivative
+from axioms.kernel.goals import Goal
 from axioms.kernel.logic import constants
 from axioms.kernel.regions import Region
 from axioms.kernel.statements.answers import (
@@ -24,6 +25,7 @@ from axioms.kernel.statements.answers import (
     is_infinite,
 )
 from axioms.kernel.terms import Term, substitute, var
+from axioms.prover.state import Proof, Search
 from axioms.solve.cases import Case, Unsolved, Values, explore
 from axioms.solve.descent import Descent
 from axioms.solve.optima import Optimum
@@ -33,9 +35,13 @@ from axioms.solve.tactics import Tactics
 _LONGEST = 60  # A longer closed form for a number says less than its digits do.
 
 
+class Prover(Protocol):
+    def prove(self, search: Search, goal: Goal) -> Proof: ...
+
+
 class Guess(NamedTuple):
     statement: Answered
-    tactics: Tactics
+    tactics: Prover
     share: float = 1.0  # Of the time that is left.
 
 

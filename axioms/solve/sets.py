@@ -11,7 +11,7 @@ import numpy as np
 from axioms.kernel import clock
 from axioms.kernel.checker import check
 from axioms.kernel.goals import Goal, Sequent
-from axioms.kernel.logic import Exists
+from axioms.kernel.logic import Exists, Or, Proposition
 from axioms.kernel.regions import Region
 from axioms.kernel.signs import ZERO
 from axioms.kernel.statements.answers import ConvexSet
@@ -79,9 +79,24 @@ def _pairs(region: Region, moving: frozenset[str], effort: int) -> Iterator[tupl
         yield places[first[k]], places[second[k]]
 
 
+def _in_arrays(search: Search, goal: Sequent) -> Proof:
+    """Hunt for each condition's failure at the midpoint in turn."""
+    claim = goal.proposition
+    assert isinstance(claim, Exists)
+
+    def failing(part: Proposition) -> Proof:
+        point, *_ = search.prove(Sequent(Exists(claim.domain, part), goal.region))
+        return search.by(goal, *point)
+
+    parts = claim.body.parts if isinstance(claim.body, Or) else (claim.body,)
+    return search.first(goal, (partial(failing, part) for part in parts))
+
+
 def _refutation(statement: ConvexSet, search: Search, goal: Goal) -> Proof:
     assert isinstance(goal, Sequent) and isinstance(goal.proposition, Exists)
     names, function = goal.proposition.domain.variables, statement.function
+    if function.symbols:
+        return _in_arrays(search, goal)
 
     def at(first: Place, second: Place) -> Proof:
         place = first | {f"{name}′": value for name, value in second.items()}

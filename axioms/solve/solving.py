@@ -17,6 +17,7 @@ from axioms.prover.state import Proof, Search, Stuck
 from axioms.solve import guesses
 from axioms.solve.cases import Unsolved
 from axioms.solve.guesses import Guess
+from axioms.solve.vectors.guesses import guess as of_an_array
 
 _GUESSERS: dict[type, Callable[[Any], Iterator[Guess]]] = {
     Extremum: guesses.extremum,
@@ -37,7 +38,8 @@ FAILURES = (
 
 
 def guessed(question: Answered) -> Iterator[Guess]:
-    return _GUESSERS[type(question)](question)
+    guess = of_an_array if question.function.symbols else _GUESSERS[type(question)]
+    return guess(question)
 
 
 def proof_of(

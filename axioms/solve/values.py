@@ -74,7 +74,7 @@ def _exact(name: str, value: Any) -> fmpq:
     return fmpq(int(number.numerator), int(number.denominator))
 
 
-class _Point:
+class Numbers:
     """The caller's values. Branches are taken exactly, so that a boundary is met as it is typed."""
 
     def __init__(
@@ -156,6 +156,11 @@ class _Point:
         for name, interval in domain.ranges:
             if var(name) in self.numbers and not interval.has(self.numbers[var(name)].value):
                 yield frozenset({name})
+        for size in (
+            symbol for symbol in domain.symbols if symbol.op == "size" and symbol in self.numbers
+        ):
+            if (count := self.numbers[size].value).q != 1 or not size.value.range.has(count):
+                yield size.names
         for array, entries in self.arrays.items():
             known, ends = array.value, (_exact("", end) for end in (entries.min(), entries.max()))
             if not all(map(known.range.has, ends)) or not _has_structure(entries, known.structure):
@@ -187,7 +192,7 @@ def evaluated(statement: Answered | When, given: Mapping[str, Any]) -> Any:
     wanted = frozenset().union(*(t.names for t in (*answers, *dict(domain.conditions))))
     if isinstance(statement, Subdifferential):
         wanted |= statement.function.moving
-    point = _Point(arguments(statement), given, wanted)
+    point = Numbers(arguments(statement), given, wanted)
     for names in point.outside(domain):
         if isinstance(statement, Subdifferential) and names & statement.function.moving:
             return None

@@ -25,6 +25,7 @@ from axioms.kernel.statements.answers import (
     Prox,
     When,
 )
+from axioms.prover.arrays.samples import size_near
 from axioms.prover.guesses.numeric import middle, to_float
 from axioms.solve.lines import extended
 from axioms.solve.values import arguments, evaluated, point_of
@@ -66,6 +67,9 @@ def draw(checked: Checked, ax: Axes, values: Mapping[str, Any]) -> None:
     ranges = {**region.box, **dict(getattr(statement, "given", Domain()).ranges)}
     fixed: dict[str, Any] = {}
     for name, variable in variables.items():
+        if variable.op == "size":
+            fixed[name] = size_near(variable, 2)
+            continue
         simple = to_float(middle(variable.value.range if variable.axes else ranges[name])) or 1.0
         lengths = [int(n.value.p) if n.op == "num" else 2 for n in variable.args]
         is_square = variable.axes and variable.value.structure

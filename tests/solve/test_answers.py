@@ -22,6 +22,7 @@ CORPUS = Path(__file__).parents[2] / "benchmarks" / "corpus" / "answers.jsonl"
 ROWS = {row["id"]: row for row in map(json.loads, CORPUS.read_text().splitlines())}
 QUICK = "burg squared-hinge pinball interval two-kinks inventory saddle sine-plus-square"
 QUICK += " drifting-sine cosine-bound above-exp annulus"
+QUICK += " euclidean exponentials lasso hyperplane least-norm outside-ball"
 GRID = np.linspace(-12, 12, 48_001)
 CONVEX = {
     "Max(0, 1 - x)": lambda x: np.maximum(0, 1 - x),
@@ -67,6 +68,39 @@ def test_a_conjugate_a_prox_and_subgradients_agree_with_a_grid(formula):
         )
         low, high = slopes(x=nearest)
         assert low - 1e-9 <= (u - nearest) / t <= high + 1e-9
+
+
+VECTOR = {"x[i]": LINE}
+
+
+@pytest.mark.parametrize(
+    ("formula", "f"),
+    [("norm(x)", np.linalg.norm), ("sum(maximum(0, 1 - x))", lambda x: np.maximum(0, 1 - x).sum())],
+)
+def test_no_random_point_beats_the_prox_of_a_vector(formula, f):
+    prox, generator = axioms.prox(formula, VECTOR, timeout=60), np.random.default_rng(0)
+    for v in generator.normal(size=(10, 3)):
+        nearest = prox(v=v, t=1.5)
+        others = nearest + generator.normal(size=(50, 3)) / 20
+        least, *costs = (f(x) + ((x - v) ** 2).sum() / 3 for x in (nearest, *others))
+        assert least <= min(costs)
+
+
+def test_a_quadratic_form_and_a_maximum_have_their_conjugates():
+    form = axioms.conjugate("x@P@x/2", VECTOR, parameters={"P[i,j]": "pd"}, timeout=60)
+    assert form(y=[1, 2], P=[[2, 1], [1, 3]]) == pytest.approx(0.7)
+    with pytest.raises(InputError, match="this value of P"):
+        form(y=[1, 2], P=[[1, 2], [2, 1]])
+    largest = axioms.conjugate("max(x)", VECTOR, timeout=60)
+    assert [largest(y=y) for y in ([0.1, 0.2, 0.7], [2, -1], [1, 1])] == [0, math.inf, math.inf]
+    assert all(answer.proof().endswith("∎") for answer in (form, largest))
+
+
+def test_a_wrong_prox_of_a_vector_is_refuted_at_the_least_size_that_shows_it():
+    shrunk = "sign(v)*maximum(abs(v) - t, 0)"
+    assert axioms.prox("norm(x, 1)", VECTOR, claim=shrunk, timeout=60).status == "proved"
+    wrong = axioms.prox("norm(x)", VECTOR, claim=shrunk, timeout=60)
+    assert (wrong.status, wrong.witness["points"][0]["n"]) == ("refuted", 2)
 
 
 def test_a_minimum_tells_attained_from_approached_from_unbounded():

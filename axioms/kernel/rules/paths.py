@@ -1,18 +1,20 @@
-"""Rules that follow a path: to a limit, a little way from a point, or along a tangent."""
+"""The rules that answers need: limits, small steps, tangents, and solutions for arrays."""
 
 from flint import fmpq
 
 from axioms.errors import InvalidCertificate
-from axioms.kernel.arrays import COUNTING
+from axioms.kernel.arrays import COUNTING, over, shape
 from axioms.kernel.calculus import derivative, is_affine, limit
 from axioms.kernel.goals import Convex, ConvexRegion, Goal, Sequent, Sign
 from axioms.kernel.intervals import Interval
 from axioms.kernel.logic import Compare, Domain, Exists
+from axioms.kernel.matrices import inner, product
 from axioms.kernel.regions import Region
-from axioms.kernel.rules.registry import defined, fresh, require, rule
+from axioms.kernel.rules.arrays.reduction import freed
+from axioms.kernel.rules.registry import defined, fresh, opened, require, rule
 from axioms.kernel.rules.witnesses import located
-from axioms.kernel.signs import NONNEGATIVE, POSITIVE, ZERO
-from axioms.kernel.terms import Term, add, replace, substitute, tidy
+from axioms.kernel.signs import NEGATIVE, NONNEGATIVE, NONPOSITIVE, POSITIVE, ZERO
+from axioms.kernel.terms import Term, add, entry, node, replace, substitute, tidy
 
 _UNIT, _MOST_ORDER = Interval(fmpq(0), fmpq(1)), 8
 
@@ -92,3 +94,44 @@ def tangent(
     goals += [defined(piece, near, moving), Sign(bowl - piece, near, ZERO)]
     rises = (replace(derivative(piece, x.value), place) * (x - p) for x, p in place.items())
     return [*goals, goal.on(region, goal.term - bowl + replace(piece, place) + add(*rises))]
+
+
+@rule("entrywise", arrays=True)
+def entrywise(goal: Sequent, name: str, terms: Term) -> list[Goal]:
+    """Some array makes Σgᵢ(xᵢ) negative if each gᵢ is negative at some number in its range: choose
+    the entries one by one. The gᵢ are the table of `terms`, in a variable called `name`.
+
+    The number is to exist for all values of the sums and entries in gᵢ, as for `abstract`.
+    """
+    claim = goal.proposition
+    if not isinstance(claim, Exists) or not isinstance(claim.body, Compare):
+        raise InvalidCertificate("No term is said to have a sign somewhere.")
+    domain, context = claim.domain, claim.domain.beside(goal.region)
+    require(claim.body.signs == NEGATIVE and not domain.conditions, "The claim is of another kind.")
+    require(len(domain.variables) == 1 and domain.symbols, "More than one array is to exist.")
+    (x,) = domain.symbols
+    require(x.op == "array" and not x.value.structure, "The entries are not free.")
+    require(shape(terms) == shape(x), "The terms have another shape.")
+    fresh(domain.within(context), name)
+    region, places = context.extended({name: x.value.range}), list[Term]()
+    needed = defined(terms, region)
+    for length in shape(x):
+        region, place = opened(region, length)
+        places.append(place)
+    term, box, atoms = freed(entry(terms, *places), region, ())
+    require(not any(name in atom.names for atom in atoms), "A sum depends on the number.")
+    total = over("sum", shape(x), lambda *at: substitute(entry(terms, *at), {name: entry(x, *at)}))
+    others = Region(
+        {each: interval for each, interval in box.box.items() if each != name}, box.facts
+    )
+    some = Exists(Domain(((name, x.value.range),)), Compare(term, NEGATIVE))
+    gap = Sign(claim.body.term - total, domain.within(goal.region), NONPOSITIVE)
+    return [needed, defined(term, box), gap, Sequent(some, others)]
+
+
+@rule("cancel_inverse", arrays=True)
+def cancel_inverse(goal: Sign, matrix: Term, left: Term, right: Term) -> list[Goal]:
+    """uᵀMM⁻¹v = uᵀv."""
+    solved = product(inverse := node("inverse", (matrix,)), right)
+    known = goal.region.assume(inner(left, product(matrix, solved)) - inner(left, right), ZERO)
+    return [*(defined(each, goal.region) for each in (inverse, left, right)), goal.on(known)]

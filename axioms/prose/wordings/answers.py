@@ -4,6 +4,7 @@ from __future__ import annotations
 
 from collections.abc import Sequence
 
+from axioms.kernel.arrays import shape
 from axioms.kernel.checker import Checked
 from axioms.kernel.goals import Sequent
 from axioms.kernel.logic import Domain, constants
@@ -26,10 +27,11 @@ from axioms.kernel.statements.answers import (
     cases,
     is_infinite,
 )
-from axioms.kernel.terms import NOUGHT, ONE, Term, replace
+from axioms.kernel.terms import NOUGHT, ONE, Term, entry, node, num
 from axioms.printing.answers import needed, possible
 from axioms.prose.layout import items, listed, sentences
 from axioms.prose.pen import Pen
+from axioms.prose.places import at
 from axioms.prose.registry import CLAIMS, argument_wording, claim_wording
 from axioms.prose.steps import Step
 from axioms.prose.wordings.statements import (
@@ -262,6 +264,14 @@ def _claimed(statement: Answered | When, step: Step) -> tuple[Term, ...]:
     return every[step.arguments[0] if step.rule == "choose" else 0]
 
 
+def _written_out(term: Term, place: Place) -> Term:
+    """Its value at a point, entry by entry."""
+    if not term.axes:
+        return at(term, place)
+    count = int(at(shape(term)[0], place).value)
+    return node("list", tuple(_written_out(entry(term, num(k + 1)), place) for k in range(count)))
+
+
 def objection(pen: Pen, checked: Checked) -> tuple[str, list[Place]]:
     """Why a claim is wrong, in a sentence, and the points that show it."""
     statement, step = checked.statement, checked.derivations[-1]
@@ -270,15 +280,12 @@ def objection(pen: Pen, checked: Checked) -> tuple[str, list[Place]]:
     if isinstance(statement, ConvexSet):
         moving = statement.function.variables
         first, second = ({n: place[n + mark] for n in moving} for mark in ("", "′"))
-        fixed = {n: at for n, at in place.items() if n.rstrip("′") not in moving}
+        fixed = {n: t for n, t in place.items() if n.rstrip("′") not in moving}
         lead = f"with {pen.assignments(fixed)}, " * bool(fixed)
         ends = " and the point with ".join(map(pen.assignments, (first, second)))
         text = f"{lead}the point with {ends} lie in the set, and their midpoint does not."
         return text, [fixed | first, fixed | second]
-    variables = _given(statement).variables
-    values = [
-        replace(t, {variables[n]: at for n, at in place.items()}) for t in _claimed(statement, step)
-    ]
+    values = [_written_out(term, place) for term in _claimed(statement, step)]
     lead, more = (
         f"at {pen.assignments(place)} " * bool(place),
         {n: t for each in later for n, t in each.items()},
@@ -286,7 +293,7 @@ def objection(pen: Pen, checked: Checked) -> tuple[str, list[Place]]:
     if isinstance(statement, When):
         truth = "fails" if values[0] is ONE else "holds"
         return f"{lead}the property {truth}, against the claim.", [place]
-    own = {name: at for name, at in more.items() if not name.startswith("#")}
+    own = {name: t for name, t in more.items() if not name.startswith("#")}
     if isinstance(statement, Subdifferential):
         slope = more.get(SLOPE, values[0])
         article = "no" if OTHER in more or isinstance(last.goal, Sequent) else "a"

@@ -65,3 +65,29 @@ def tangent(pen: Pen, step: Step, name: Name) -> str:
         "" if last.rule == "identity" else then("and", pen.prove(last)),
         f"hence {pen.claim(step.goal, name)}.",
     )
+
+
+@wording("entrywise", gist="a choice for each entry")
+def entrywise(pen: Pen, step: Step, name: Name) -> str:
+    (variable, terms), (*conditions, gap, each) = step.arguments, step.children
+    (array,) = step.goal.proposition.domain.variables
+    return sentences(
+        f"we choose the entries of ${pen.variable(array)}$ one by one, so that each entry of",
+        f"${pen(terms)}$ is negative, where ${pen.variable(variable)}$ stands for the chosen number.",
+        f"their sum is at least ${pen(step.goal.proposition.body.term)}$:",
+        pen.aside(*conditions),
+        pen.prove(gap),
+        "for one term, with a letter for each of its entries and sums, such a choice exists:",
+        pen.prove(each, stated=True),
+    )
+
+
+@wording("cancel_inverse", gist="cancelling a matrix against its inverse")
+def cancel_inverse(pen: Pen, step: Step, name: Name) -> str:
+    *conditions, last = step.children
+    return sentences(
+        pen.aside(*conditions),
+        f"a matrix cancels against its inverse, so {pen.fact(*last.goal.region.facts[-1])}."
+        * bool(last.goal.region.facts),
+        pen.prove(last, name, stated=True),
+    )

@@ -1,0 +1,1 @@
+"""Answers for a function of an array, by the rules of calculus for its kind."""

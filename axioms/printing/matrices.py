@@ -180,9 +180,10 @@ class Notation:
                 return (
                     node("along", (inner,), ("min", axis)) if negative and kind == "max" else None
                 )
-            case "pow", [base, exponent] if exponent is HALF:
+            case "pow", [base, exponent] if exponent in (HALF, -HALF):
                 total = term.args[0]
-                return _root(base, matrix=total.op == "sum" and total.args[1].op == "sum")
+                root = _root(base, matrix=total.op == "sum" and total.args[1].op == "sum")
+                return root if exponent is HALF else root and node("pow", (root, MINUS_ONE))
             case "mul", [total, share] if total.op == "along" and total.value == ("sum", None):
                 count = term.args[0].args[0] if term.args[0].op == "sum" else None
                 if count and share.op == "pow" and term.args[1].args == (count, MINUS_ONE):

@@ -8,7 +8,7 @@ from dataclasses import replace
 
 from axioms.kernel.arrays import at
 from axioms.kernel.checker import Derivation
-from axioms.kernel.goals import About, Goal, Sign
+from axioms.kernel.goals import About, Goal, Sequent, Sign
 from axioms.kernel.intervals import Interval, meet
 from axioms.kernel.regions import Region
 from axioms.kernel.signs import Signs
@@ -116,7 +116,8 @@ class Pen(Vocabulary):
         name = name or self.name_of(term) or name
         outer = self._region, self._known, self._levels, self._names, self._open
         self._region = region
-        added = {} if stated else self.conditions(region, self._known, term.names if term else ())
+        names = term.names if term else region.names if isinstance(goal, Sequent) else frozenset()
+        added = {} if stated else self.conditions(region, self._known, names)
         indices = (s for s in region.symbols if s.op == "index" and s.value.name.isidentifier())
         self._open = tuple(sorted({*self._open, *indices}, key=lambda index: index.value.name))
         if not stated:

@@ -5,6 +5,7 @@ from __future__ import annotations
 import math
 from collections.abc import Iterator, Mapping
 from fractions import Fraction
+from keyword import iskeyword
 from numbers import Rational
 from typing import TYPE_CHECKING, Any
 
@@ -187,6 +188,7 @@ def _array(name: str, variable: Term, value: Any) -> np.ndarray:
 
 
 def evaluated(statement: Answered | When, given: Mapping[str, Any]) -> Any:
+    given = {n[:-1] if n.endswith("_") and iskeyword(n[:-1]) else n: v for n, v in given.items()}
     answers = statement.answers if isinstance(statement, Answered) else (statement.verdict,)
     domain = _given(statement)
     wanted = frozenset().union(*(t.names for t in (*answers, *dict(domain.conditions))))

@@ -4,11 +4,12 @@ from __future__ import annotations
 
 from collections.abc import Sequence
 
-from axioms.kernel.arrays import shape
+from axioms.kernel.arrays import index, new_name, shape
 from axioms.kernel.checker import Checked
 from axioms.kernel.goals import Sequent
 from axioms.kernel.logic import Domain, constants
 from axioms.kernel.regions import Fact
+from axioms.kernel.signs import NONNEGATIVE, ZERO, Signs
 from axioms.kernel.statements.answers import (
     ALONG,
     ANSWERS,
@@ -27,7 +28,7 @@ from axioms.kernel.statements.answers import (
     cases,
     is_infinite,
 )
-from axioms.kernel.terms import NOUGHT, ONE, Term, entry, node, num
+from axioms.kernel.terms import NOUGHT, ONE, Term, entry, instantiate, node, num
 from axioms.printing.answers import needed, possible
 from axioms.prose.layout import items, listed, sentences
 from axioms.prose.pen import Pen
@@ -40,7 +41,6 @@ from axioms.prose.wordings.statements import (
     _fixed,
     _sizes,
     for_some,
-    premises_and_claims,
     setting,
 )
 from axioms.prover.witnesses.quantified import chosen
@@ -64,7 +64,16 @@ def _number(pen: Pen, term: Term) -> str:
 
 
 def _if(pen: Pen, facts: Sequence[Fact]) -> str:
-    return listed(pen.fact(*fact) for fact in needed(facts))
+    return listed(_fact(pen, *fact) for fact in needed(facts))
+
+
+def _fact(pen: Pen, term: Term, signs: Signs) -> str:
+    """A maximum is large where some entry is, and small where every one is."""
+    if term.op != "sup" or term.args[1].op == "sup" or len(signs - ZERO) != 1:
+        return pen.fact(term, signs)
+    place = index(letter := new_name(term.names), term.args[0])
+    said = pen.fact(instantiate(term.args[1], place), signs)
+    return f"{said} for {'some' if 1 in signs else 'every'} ${letter}$"
 
 
 def _value(pen: Pen, statement: Answered, values: Sequence[Term]) -> str:
@@ -92,7 +101,22 @@ def _subject(pen: Pen, statement: Answered, f: str) -> str:
     return f"the subdifferential of ${f}$ at ${pen(statement.variable)}$"
 
 
+def _by_entry(pen: Pen, statement: Prox) -> str | None:
+    """The cases of each entry, if the entries have cases of their own."""
+    lengths = shape(statement.value)
+    letters = [c for c in "ijklpq" if c not in statement.value.names][: len(lengths)]
+    places = [index(*pair) for pair in zip(letters, lengths, strict=True)]
+    each = entry(statement.value, *places)
+    if each.op != "if" or each.args[0].symbols.isdisjoint(places):
+        return None
+    parts = (f"${pen(value)}$ if {_if(pen, facts)}" for facts, (value,) in possible(each))
+    subject = _subject(pen, statement, _name(pen, statement))
+    return f"{subject} has at each ${', '.join(letters)}$ the entry {'; '.join(parts)}"
+
+
 def _of_answer(pen: Pen, statement: Answered) -> str:
+    if isinstance(statement, Prox) and (entries := _by_entry(pen, statement)):
+        return entries
     subject, every = (
         _subject(pen, statement, _name(pen, statement)),
         list(possible(*statement.answers)),
@@ -213,6 +237,17 @@ def _plan(pen: Pen, statement: Answered) -> str:
     )
 
 
+def _proved(pen: Pen, step: Step) -> str:
+    """A sum that is only rearranged to be bounded term by term is not written out again."""
+    whole = step.children[-1] if step.rule == "rewrite" else step
+    if whole.rule != "termwise" or whole is step or whole.goal.term.op != "sum":
+        return pen.prove(step)
+    lead = "the difference is one sum over the entries, so we bound each of its terms."
+    if step.goal.signs != NONNEGATIVE or step.children[-2].rule != "identity":
+        return pen.prove(step)
+    return sentences(lead, pen.prove(whole.children[0]))
+
+
 def _in_cases(pen: Pen, statement: Answered | When, steps: Sequence[Step]) -> str:
     context, texts = _given(statement).within(constants(statement.function.region)), []
     for facts, values in cases(*_answers(statement)):
@@ -222,7 +257,7 @@ def _in_cases(pen: Pen, statement: Answered | When, steps: Sequence[Step]) -> st
             moving = Domain.of(statement.function.region, statement.function.moving - context.names)
             pen.region = Domain(moving.ranges, (), moving.symbols).within(context).assuming(facts)
             lead = f"let {_if(pen, facts)}." * bool(facts)
-            texts.append(sentences(lead, *(pen.prove(step) for step in own)))
+            texts.append(sentences(lead, *(_proved(pen, step) for step in own)))
     return items(texts)
 
 
@@ -232,7 +267,16 @@ def argument(pen: Pen, checked: Checked) -> str:
     assert isinstance(statement, Statement)
     pen.region = statement.function.region
     with pen.calling(_letters(pen)):
-        premises, steps = premises_and_claims(pen, checked)
+        goals = statement.premises()
+        own = len(statement.answers) if isinstance(statement, Answered) else 0
+        first = len(statement.function.defined())  # The goals that define the answer come next.
+        shown = [
+            s
+            for k, s in enumerate(checked.derivations[: len(goals)])
+            if not first <= k < first + own
+        ]
+        premises = sentences(*(pen.prove(step, stated=True) for step in shown if checked.holds))
+        steps = checked.derivations[len(goals) :]
         if not checked.holds:
             if isinstance(statement, ConvexSet):
                 *inside, outside = steps[0].children

@@ -73,7 +73,7 @@ def entrywise(pen: Pen, step: Step, name: Name) -> str:
     (array,) = step.goal.proposition.domain.variables
     return sentences(
         f"we choose the entries of ${pen.variable(array)}$ one by one, so that each entry of",
-        f"${pen(terms)}$ is negative, where ${pen.variable(variable)}$ stands for the chosen number.",
+        f"${pen(terms)}$ is negative, with the chosen number as ${pen.variable(variable)}$.",
         f"their sum is at least ${pen(step.goal.proposition.body.term)}$:",
         pen.aside(*conditions),
         pen.prove(gap),

@@ -34,6 +34,8 @@ def check_certificate(source: Source, *, timeout: float = 60.0) -> Confirmation:
 
     Raises `InvalidCertificate` if some evidence does not establish its verdict within `timeout`
     seconds, and `InputError` if this is no certificate.
+
+    The result has `subject`, which says what was checked, and `statuses` and `trusted` by property.
     """
     return confirmation(confirm(source, timeout))
 

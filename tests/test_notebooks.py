@@ -29,6 +29,7 @@ ANSWERS = {
     "5": ["6: 0.90, at r = 7: 1.08", "vote: True", r"KOS: (1\.0|0\.99)"],
     "6": ["(?s)expert.*hire: novice", "'spammer', 'spammer'", r"caught: [2-9]\d%"],
     "7": ["(?s)p0, p1: proved.*x, p1: refuted", "(?s)square: refuted.*1: proved"],
+    "8": ["(?s)refuted.*0: proved", "(?s)4: proved.*5: refuted", "(?s)refuted.*net: proved"],
 }
 
 each_notebook = pytest.mark.parametrize("path", NOTEBOOKS, ids=lambda path: path.stem)
@@ -68,8 +69,8 @@ def agree(first, second):
     return words == other_words and numbers == pytest.approx(other_numbers, rel=0.02, abs=0.011)
 
 
-def test_there_are_seven_notebooks():
-    assert len(NOTEBOOKS) == 7
+def test_there_are_eight_notebooks():
+    assert len(NOTEBOOKS) == 8
 
 
 def execute(notebook, folder):

@@ -39,9 +39,9 @@ def decide(
 ) -> Verdict:
     """Decide whether a formula has a shape property, such as "concave" or "log-convex".
 
-    "strongly-convex" and "smooth" take a `modulus`, which may be a formula in the parameters.
-    Without one they claim that some modulus works, and `witness["modulus"]` is the best that is
-    proved; that search takes at most three timeouts.
+    "strongly-convex", "smooth" and "lipschitz" take a `modulus`, which may be a formula in the
+    parameters. Without one they claim that some modulus works, and `witness["modulus"]` is the one
+    that is proved. For a formula in numbers, the search for the best takes at most three timeouts.
     """
     name, seconds = shape_name(property), clock.seconds(timeout)
     problem = ask(formula, box, where, parameters, wrt, modulus=modulus, seconds=seconds)

@@ -85,4 +85,4 @@ def test_the_reference_has_every_module_with_public_names():
 def test_every_rule_is_justified_in_the_reference():
     text = "\n".join(GENERATED["rules"]())
     assert [name for name, rule in RULES.items() if not rule.apply.__doc__] == []
-    assert [name for name in RULES if f"**`{name}`**" not in text] == []
+    assert [name for name in RULES if f"`{name}`\n: " not in text] == []

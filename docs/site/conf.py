@@ -15,7 +15,7 @@ from generated import PARTS
 
 project = html_title = "crowd-axioms"
 extensions = ["myst_parser", "sphinx.ext.autodoc"]
-myst_enable_extensions = ["dollarmath"]
+myst_enable_extensions = ["deflist", "dollarmath"]
 myst_heading_anchors = 3
 smartquotes = False
 

@@ -1,6 +1,7 @@
 """The parts of the manual that are written from the code. Each yields paragraphs of Markdown."""
 
 import inspect
+import textwrap
 from collections.abc import Iterator
 from importlib import import_module
 from itertools import groupby
@@ -97,7 +98,8 @@ def rules() -> Iterator[str]:
         yield inspect.getdoc(import_module(path)) or ""
         for name, rule in group:
             trusts = f" It trusts {' and '.join(rule.trusts)}." if rule.trusts else ""
-            yield f"**`{name}`**. {inspect.getdoc(rule.apply)}{trusts}"
+            justification = textwrap.indent(f"{inspect.getdoc(rule.apply)}{trusts}", "  ")
+            yield f"`{name}`\n: {justification.lstrip()}"
 
 
 def models() -> Iterator[str]:

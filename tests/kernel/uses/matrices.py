@@ -7,7 +7,7 @@ from axioms.kernel.arrays import array, over
 from axioms.kernel.arrays import squared_norm as square
 from axioms.kernel.intervals import NONNEGATIVES, POSITIVES, REALS
 from axioms.kernel.matrices import extreme, inner, mixture, product, trace, transposed, unit
-from axioms.kernel.terms import MINUS_ONE, ONE, entry, node, num, var
+from axioms.kernel.terms import MINUS_ONE, NOUGHT, ONE, bound, entry, node, num, var
 
 from .arrays import A, along, convex, curved, exp, is_false, n, sign, total, w, x, y
 
@@ -66,6 +66,10 @@ def forms(vectors, *items):
 
 SQUARED, MINUS_S = product(S, S), mixture((S, -1))
 BY_PLACE = over("sum", [n], lambda k: entry(eig(S), k) * entry(x, k) ** 2)
+# Σ(μₖ + λₖ)·μₖ for the eigenvalues μ of −S, whose second factor is μ only once it is simplified.
+_CELL = node("add", (MINUS_S.args[1].args[1], node("mul", (NOUGHT, bound(2)))))
+_TWIN = entry(eig(node("table", (n, node("table", (n, _CELL))))), bound(0))
+DISGUISED = [node("sum", (n, entry(eig(each), bound(0)) * _TWIN)) for each in (MINUS_S, S)]
 DIAGONAL = over("prod", [n], lambda i: entry(X, i, i))
 SPREAD = over(
     "sum", [n, n], lambda k, l: (entry(eig(S), k) - entry(eig(S), l)) * entry(x, l) ** 2
@@ -156,6 +160,7 @@ USES = {
         (sign(det(A)), *whole(det(A), t, svd(A))),
         (sign(inner(x, y)), *forms((x,), (inner(x, y), ONE, (0, 0)))),
         (sign(entry(eig(MINUS_S), ONE) + entry(eig(S), ONE), "=="), *whole(eig(MINUS_S), -t)),
+        (sign(DISGUISED[0] + DISGUISED[1], "=="), *whole(eig(MINUS_S), -t)),
         (sign(nuclear(S) - trace(S), "=="), *whole(svd(S))),
         (convex(-form(SQUARED)), *forms((x,), (form(SQUARED), t**2, (0, 0)))),
         (sign(n - 2, ">=", P), *whole(trace(product(P, inv(P))), node("mul", (t, t**-1)), eig(P))),

@@ -32,12 +32,14 @@ from axioms.kernel.terms import (
     add,
     apply,
     entry,
+    instantiate,
     is_integer,
     mul,
     node,
     num,
     replace,
     substitute,
+    under_binders,
     var,
     walk,
 )
@@ -198,13 +200,15 @@ def eigenvector(goal: Sign, spectrum: Term, part: Term) -> list[Goal]:
 
 def is_symmetric(term: Term, vector: Term) -> bool:
     """Whether the term, as written, stays the same when the vector's entries are permuted: each is
-    at the index of a sum, product or maximum over its whole axis, and nothing else uses that."""
+    at the index of a sum, product or maximum over its whole axis, and nothing else uses that.
+    Nothing is simplified here, lest another term turn into the vector."""
     if term is vector or vector not in walk(term):
         return term is not vector
     if term.op not in BINDERS:
         return all(is_symmetric(arg, vector) for arg in term.args)
     k = index(name := new_name(term.names), term.args[0])
-    rest = replace(body := at(term, k), {entry(vector, k): var(name)})
+    body, cell = instantiate(term.args[1], k, simplify=False), entry(vector, k)
+    rest = under_binders(body, lambda sub, _: var(name) if sub is cell else None, simplify=False)
     whole = term.op != "table" and k.args == shape(vector) and k not in rest.symbols
     return (rest is body or whole) and is_symmetric(rest, vector)
 

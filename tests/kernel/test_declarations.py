@@ -85,3 +85,12 @@ def test_nothing_fails_to_be_convex_where_its_domain_is_empty():
 def test_a_range_names_the_parameters_that_it_does_not_ask_about():
     function = read_function("a*x**2", {"x": "[0, 1]"}, {"a": "(-oo, oo)"})
     assert as_text(says(When(function, "convex", (), NOUGHT))).startswith("convex for all a if")
+
+
+def test_a_minimum_is_not_refuted_outside_a_late_condition_on_its_parameter():
+    where = ["x**2 <= 1", "a**2 >= 1"]
+    function = read_function("x", {"x": "[0, 2]"}, {"a": "(-oo, oo)"}, where)
+    true = Extremum(function, NOUGHT, NOUGHT, attained=True)
+    steps = [*[EVIDENT] * 5, ("witness", (NOUGHT,)), ("choose", 1), ENCLOSE]
+    with pytest.raises(InvalidCertificate, match="Step 7"):
+        check(true, False, steps)

@@ -9,7 +9,6 @@ from __future__ import annotations
 from abc import abstractmethod
 from collections.abc import Iterator
 from dataclasses import dataclass, replace
-from itertools import takewhile
 
 from axioms.kernel import arrays, terms
 from axioms.kernel.goals import ConvexRegion, Goal, closed, goals_of
@@ -143,7 +142,9 @@ class Answered(Statement):
         return [g for facts, values in cases(*self.answers) for g in self.goals_in(facts, *values)]
 
     def denial(self) -> Goal:
-        wrong = (negation(self._case(facts, *values)) for facts, values in cases(*self.answers))
+        """It is wrong for values that meet every condition on the parameters, even a late one."""
+        own = tuple(c for c in self.domain.conditions if not c[0].names & self.function.moving)
+        wrong = (negation(self._case(own + c, *values)) for c, values in cases(*self.answers))
         return closed(any_of(wrong), self.function.region)
 
 
@@ -329,7 +330,7 @@ class When(Statement):
     def denial(self) -> Goal:
         region, failure = self.function.region, self.where().failure(self.asked)
         opposites = {ONE: failure, NOUGHT: negation(failure)}
-        own = tuple(takewhile(lambda fact: fact[0].names <= set(self.asked), region.facts))
+        own = tuple(fact for fact in region.facts if fact[0].names <= set(self.asked))
         each = ((Domain.of(region, self.asked, own + c), v) for c, (v,) in cases(self.verdict))
         return closed(any_of(Exists(d, opposites[v]) for d, v in each if v in opposites), region)
 

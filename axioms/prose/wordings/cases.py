@@ -38,9 +38,9 @@ def _keeping_weights(pen: Pen, step: Step, name: Name) -> str:
         if alone and signs in (POSITIVE, NEGATIVE) and hard[0].rule in _MECHANICAL:
             side = 1 if signs == POSITIVE else -1
             own = pen.function(factor, name).over(side / scale)
-            divisor = pen.operand(oriented(rest * side, region))
+            divisor = pen(oriented(rest * side, region))
             return sentences(
-                f"write ${name} = {own}·{divisor}$, where the factor after ${own}$ is positive.",
+                f"let ${own}$ be ${name}$ divided by ${divisor}$, which is positive.",
                 pen.prove(hard[0], own, stated=True, levels=1),
                 f"so ${name} {pen.relation(name, step.goal.signs)}$.",
             )

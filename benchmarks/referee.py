@@ -375,7 +375,7 @@ class Referee:
         )
         bound = {normalize("NFKC", "".join(each)) for each in bound}
         text = re.sub(
-            r"Σ|Π|‖(_\S)?|𝟏|ℝ|\b(for every|tr\b|diag|times|λm(ax|in)|[λσ](?=\W|[ᵢⱼₖₗ₁ₙ]))|ˣ",
+            r"Σ|Π|‖(_\S)?|𝟏|ℝ|\b(for every|tr\b|diag|times|λm(ax|in))|[λσ](?=\W|[ᵢⱼₖₗ₁ₙ])|ˣ",
             " ",
             text,
         )
@@ -401,6 +401,8 @@ class Referee:
 
     def row(self, cells: Sequence[Sequence[str | Maths]], header: str, depth: int) -> None:
         """A part of the range, and a bound on the formula that heads the table."""
+        if any("but for" in span for span in cells[0] if isinstance(span, str)):
+            return
         before = self.scope
         ranges = [span.printed.text for span in cells[0] if isinstance(span, Maths)]
         bound = next(span.printed.text for span in cells[-1] if isinstance(span, Maths))

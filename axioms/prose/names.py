@@ -63,6 +63,12 @@ class Name:
         """For the same function of several numbers, whose derivatives therefore have no primes."""
         return replace(self, single=False, told=None)
 
+    def restricted(self, told: Term | None = None) -> Name:
+        """For its values in other variables, or on a curve. Their derivatives are not its own."""
+        return Name(
+            str(self), negated=self.negated, told=told, scale=self.scale, rewritten=bool(self)
+        )
+
     def telling(self, term: Term | None) -> Self:
         return replace(self, told=term)
 

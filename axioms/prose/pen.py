@@ -156,10 +156,7 @@ class Pen(Vocabulary):
     ) -> str:
         """The proof of `last`, which has the term of the `step` in a new variable. Where the named
         function would be differentiated, that is another function, with another letter."""
-        value = Name(
-            str(name), negated=name.negated, told=told, scale=name.scale, rewritten=bool(name)
-        )
-        text = self.prove(last, value, stated=True)
+        text = self.prove(last, name.restricted(told), stated=True)
         closing &= bool(name) and not name.rewritten and _AS_A_FUNCTION in text
         return (
             f"{text} so {self.claim(step.goal, name.telling(step.goal.term))}." if closing else text

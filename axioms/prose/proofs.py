@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import re
 from collections.abc import Callable, Iterable, Sequence
 from contextlib import suppress
 from dataclasses import dataclass, replace
@@ -76,6 +77,16 @@ def _with_z3(proof: str, checked: Checked) -> str:
     )
 
 
+def _spectra(formulas: str) -> list[Line]:
+    """What the letters for a spectrum mean, if these formulas have them."""
+    used = [
+        f"{letter}(·) lists the {values}"
+        for letter, values in (("λ", "eigenvalues"), ("σ", "singular values"))
+        if re.search(rf"{letter}([₀-ₜᵢⱼᵣ]+|\[.*?\])?\(", formulas)
+    ]
+    return layout.said(f"Here {listed(used)}, from the least.") if used else []
+
+
 def _written(outcome: Outcome, deepest: int) -> Passage:
     checked = outcome.checked
     pen, setting, claim = begun(outcome.statement, checked.holds if checked else True, deepest)
@@ -94,11 +105,14 @@ def _written(outcome: Outcome, deepest: int) -> Passage:
         )
         bare = f"it is neither proved nor refuted that {claim}."
         whole = sentences(setting, bare)
+    opening, short, long = (pen.lines(text, abbreviate=False) for text in (setting, bare, whole))
+    argument = pen.lines(proof, lead="We have ")
+    key = _spectra(" ".join(printed.text for _, printed in pen.formulas))
     return Passage(
-        pen.lines(setting, abbreviate=False),
-        layout.titled(titles[0], pen.lines(bare, abbreviate=False)),
-        layout.titled(titles[0], pen.lines(whole, abbreviate=False)),
-        layout.titled(titles[1], pen.lines(proof, lead="We have "), closed=bool(checked)),
+        opening,
+        layout.titled(titles[0], short + key),
+        layout.titled(titles[0], long + key),
+        layout.titled(titles[1], argument, closed=bool(checked)),
         pen,
     )
 

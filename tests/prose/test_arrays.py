@@ -68,6 +68,11 @@ def test_a_witness_has_its_size_its_entries_and_its_matrices():
     )
 
 
+def test_the_letter_for_eigenvalues_is_explained():
+    proof = flat(axioms.decide("sum(sqrt(eigvalsh(X)))", "concave", {"X[i,j]": "psd"}))
+    assert "Here λ(·) lists the eigenvalues, from the least. Proof." in proof
+
+
 def test_a_root_of_a_sum_is_headed_whole():
     verdict = axioms.convex("sqrt(Sum(x[i], (i, 1, n)))", {"x": "(0, oo)"})
     assert r"f(x) = \sqrt{\sum_{i=1}^{n} x_{i}}" in verdict._repr_html_()

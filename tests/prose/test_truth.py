@@ -85,6 +85,20 @@ def test_a_monotone_function_does_not_fall_and_then_rise():
     assert "falling and then rising" in valley.explanation
 
 
+@pytest.mark.parametrize(
+    ("claim", "box", "where"),
+    [
+        ("log(1 - p + p*exp(-t)) <= -p*t + p*t**2/2", {"p": "[0, 1]", "t": "[0, oo)"}, ()),
+        ("(b - a)/b < log(b/a) < (b - a)/a", {"a": "(0, oo)", "b": "(0, oo)"}, "a < b"),
+        ("x*log(x) + y*log(y) >= -log(2)", {"x": "(0, 1)", "y": "(0, 1)"}, "x + y == 1"),
+    ],
+    ids=["a table beside cases", "a chain", "a substitution"],
+)
+def test_these_kinds_of_argument_have_no_fault(claim, box, where):
+    verdict = axioms.prove(claim, box, where=where)
+    assert verdict.status == "proved" and not faults(verdict)
+
+
 def test_a_remainder_that_is_varied_makes_another_function():
     verdict = axioms.prove("digamma(x + 1/2) >= log(x)", POSITIVE)
     assert "as a function of x and θ" in flat(verdict) and "∂h/∂θ" not in flat(verdict)

@@ -48,7 +48,8 @@ def from_there(
     elif name.single:
         own, where = least.labelled(f"{name}({pen.value(variable, at)})"), ""
     else:
-        own, where = replace(least, spelled=False), f"at ${letter} = {pen.value(variable, at)}$"
+        own = least.restricted() if at.names else replace(least, spelled=False)
+        where = f"at ${letter} = {pen.value(variable, at)}$"
     value, result = pen.prove(there, own, stated=True), f"${name} {pen.relation(name, goal.signs)}$"
     if re.fullmatch(r"\$[^$]*\$\.", value):
         return f"since {sentences(value[:-1], where)}, this gives {result}."

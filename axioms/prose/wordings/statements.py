@@ -249,8 +249,8 @@ def inequality_argument(pen: Pen, checked: Checked) -> str:
     statement = checked.statement
     assert isinstance(statement, Holds)
     (premises, claims), texts = premises_and_claims(pen, checked), []
-    letter = pen.fresh(FUNCTION_LETTERS)
     for index, step in enumerate(claims):
+        letter = pen.fresh(FUNCTION_LETTERS)
         if step.rule == "choose":
             index, step = step.arguments[0], step.children[0]
         written, signs = statement.parts[index]

@@ -85,7 +85,9 @@ def _table(pen: Pen, step: Step, name: Name, margins: dict[Step, fmpq], plural: 
         if inside := [margins[box] for box in boxes_of(part) if box in margins]:
             ranges = pen.conditions(part.goal.region.whole, step.goal.region, ())
             bound = f"${_bound(pen, name, step.goal, min(inside))}$"
-            rows.append([", ".join(ranges.values()), f"{len(inside):,}", bound])
+            whole = all(box in margins or _is_vacuous(box) for box in boxes_of(part))
+            label = ", ".join(ranges.values()) + ", but for the cases below" * (not whole)
+            rows.append([label, f"{len(inside):,}", bound])
     if len(rows) == len(margins):
         return table(["part", f"${name}$"], (row[::2] for row in rows))
     return table(["part", plural, f"${name}$"], rows)

@@ -21,7 +21,7 @@ def _introduced(pen: Pen, step: Step, name: Name) -> tuple[str, Name, Name]:
 
 
 def _at(pen: Pen, step: Step, name: Name, variable: str, at: Term) -> str:
-    value = pen.prove(step, name.telling(None), stated=True)
+    value = pen.prove(step, name.restricted() if at.names else name.telling(None), stated=True)
     return sentences(f"at ${pen.variable(variable)} = {pen.value(variable, at)}$,", value)
 
 
@@ -70,7 +70,7 @@ def tends(pen: Pen, step: Step, name: Name) -> str:
     rising = pen.prove(away, (-least if upper else least).telling(away.goal.term))
     end = pen.end(variable, step.goal.region.box[variable][upper])
     relation = "=" if is_routine(compared) else "≥≤"[least.negated]
-    written = f" ${name} {relation} {pen(name.value(form))}$, and" if fits(form) else ""
+    written = f" near there ${name} {relation} {pen(name.value(form))}$, and" if fits(form) else ""
     value = pen.prove(limit, least.labelled(f"lim {name}"), stated=True)
     return sentences(
         opening,

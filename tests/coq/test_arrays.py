@@ -74,3 +74,8 @@ def test_what_coq_cannot_follow_is_left_out_with_its_reason(formula, box, reason
     each = exported(axioms.convex(formula, box))
     assert (each.status, each.outcome, each.text) == ("proved", "left out", "")
     assert reason in each.reason
+
+
+def test_an_irrational_end_is_the_only_bound_on_its_side():
+    text = statement(axioms.convex("sum(x**2)", {"x[i]": "[0, pi]"}))
+    assert "%nat /\\ each n (fun i => 0 <= x i) /\\ each n (fun i => x i <= PI)." in text

@@ -5,19 +5,30 @@ from __future__ import annotations
 from collections.abc import Callable, Sequence
 from itertools import permutations
 
-from axioms.atoms.written import minus, plus, times
-from axioms.coq.arrays.scalars import at_places, comparison, structured
+from axioms.atoms.written import TWO, minus, plus, times
+from axioms.coq.arrays.scalars import Scalar, about, at_places, comparison, scalar_sign, structured
 from axioms.coq.arrays.scope import Scope, Symbol
 from axioms.coq.arrays.terms import FOLDS, OPERATIONS, body_at, swapped
-from axioms.coq.terms import Declined, constant
+from axioms.coq.terms import RELATIONS, Declined, compared, constant
 from axioms.errors import InvalidCertificate
-from axioms.kernel.arrays import at, bind
+from axioms.kernel.arrays import at, bind, is_whole
 from axioms.kernel.checker import subgoals
 from axioms.kernel.goals import Sign
 from axioms.kernel.rules.arrays.reduction import atoms_of
-from axioms.kernel.signs import ZERO
+from axioms.kernel.signs import ANY, ZERO, Signs
 from axioms.kernel.sums import monomials, normal
-from axioms.kernel.terms import NOUGHT, ONE, Term, base_and_exponent, mul, tidy, var
+from axioms.kernel.terms import (
+    INDEXED,
+    NOUGHT,
+    ONE,
+    Term,
+    base_and_exponent,
+    is_integer,
+    mul,
+    tidy,
+    var,
+    walk,
+)
 
 Prover = Callable[[Scope, Term, Term], None]
 _HOLE = var("#hole")
@@ -35,12 +46,60 @@ def equal(scope: Scope, left: Term, right: Term) -> None:
         symmetric = structured(scope, left.args[0], "symmetric")
         scope.write(f"exact {at_places(scope, symmetric, left)}.")
         return
+    scalars = walk(minus(left, right), lambda sub: sub.op not in INDEXED)
+    if guarded := [sub for sub in scalars if sub.op == "if" and is_whole(tidy(sub.args[0]))]:
+        _by_guard(scope, left, right, guarded[-1])
+        return
     for atom in atoms_of(left, right):
         left, right = _rewritten(scope, left, right, atom, tidy(atom), equal)
     if not _cancels(scope, left, right):
         for atom in atoms_of(tidy(minus(left, right))):
             left, right = _rewritten(scope, left, right, atom, normal(atom), _expanded)
-    comparison(scope, left, ZERO, right).close("compared_at", ZERO)
+    comparison(*_without_squared(scope, left, right)).close("compared_at", ZERO)
+
+
+def _without_squared(scope: Scope, left: Term, right: Term) -> tuple[Scope, Term, Signs, Term]:
+    """The scalar exporter would multiply out a square under a root, and lose its sign. So a
+    variable stands for what is squared there, if the sides are then alike."""
+    scalars = walk(minus(left, right), lambda sub: sub.op not in INDEXED)
+    roots = [sub for sub in scalars if sub.op == "pow" and not is_integer(sub.args[1])]
+    below = (sub for root in roots for sub in walk(root, lambda sub: sub.op not in INDEXED))
+    squared = {tidy(sub.args[0]) for sub in below if sub.op == "pow" and sub.args[1] is TWO}
+    sums = [sub for sub in scalars if sub.op == "add" and tidy(sub) in squared]
+    names = {sub: var(f"#sum{tidy(sub).rank}") for sub in sums}
+    if not sums or tidy(swapped(minus(left, right), names)) is not NOUGHT:
+        return scope, left, ZERO, right
+    for old in reversed(sums):
+        left, right = _rewritten(scope, left, right, old, tidy(old), equal)
+        scope = scope.having(names[old].value, Symbol(scope(tidy(old))))
+    names = {tidy(old): name for old, name in names.items()}
+    return scope, swapped(left, names), ZERO, swapped(right, names)
+
+
+def _by_guard(scope: Scope, left: Term, right: Term, branch: Term) -> None:
+    """Take each side of a guard on indices, since only there are its entries in their arrays."""
+    (guard, *values), signs = branch.args, branch.value
+    sides = compared(guard) or (guard, NOUGHT)
+    options = [(True, signs, values[0]), (False, ANY - signs, values[1])]
+    scalar = Scalar(scope, tidy(guard), about(scope, guard))
+    known = [option for option in options if scalar.region.signs(tidy(scalar.term)) <= option[1]]
+    if not known:
+        name = scope.script.name("H")
+        scope.write(
+            f"destruct (decided {RELATIONS[signs]} {scope(tidy(guard))} 0) as [{name} | {name}]."
+        )
+        for _, side, _ in options:
+            (inner := scope.copy()).facts[tidy(guard), side] = name
+            _by_guard(inner, left, right, branch)
+        return
+    first, side, value = known[0]
+
+    def prove(inner: Scope, *_: Term) -> None:
+        arguments = " ".join(map(inner, (*sides, *values)))
+        inner.apply("taken", RELATIONS[signs], arguments, str(first).lower())
+        scalar_sign(inner, minus(*sides), side)
+
+    equal(scope, *_rewritten(scope, left, right, branch, value, prove))
 
 
 def _cancels(scope: Scope, left: Term, right: Term) -> bool:

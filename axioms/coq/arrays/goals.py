@@ -194,8 +194,11 @@ def product(step: Step, part: Term) -> None:
 @follows("cases", Sign, *SHAPES)
 def cases(step: Step, seam: Term, parts: tuple[Signs, ...]) -> None:
     scope, name = step.scope, step.scope.script.name("H")
-    if scope.on_segment and seam.names & scope.moving:
-        raise unsupported(step.guide)
+    if len(parts) == 1:  # Only then may the seam move.
+        if parts != (ANY,):
+            learn(scope, seam, parts[0], shown(scope, step.guide.children[1]))
+        step.by(step.guide.children[-1])
+        return
     options = " \\/ ".join(f"holds {RELATIONS[part]} z 0" for part in parts)
     given, proof = "True", "I"
     if (covered := frozenset().union(*parts)) != ANY:

@@ -12,11 +12,9 @@ from axioms.coq.arrays.scalars import structured
 from axioms.coq.arrays.scope import Symbol
 from axioms.coq.arrays.signs import knowing
 from axioms.coq.arrays.terms import refilled
-from axioms.coq.proofs.task import unsupported
 from axioms.coq.terms import Declined, rebuilt
-from axioms.kernel.arrays import array, has_structure, over, shape, squared_norm
+from axioms.kernel.arrays import array, has_structure, over, shape
 from axioms.kernel.goals import Along, Convex, Sign
-from axioms.kernel.matrices import extreme
 from axioms.kernel.signs import NONNEGATIVE
 from axioms.kernel.terms import ONE, Term, entry, node, var
 
@@ -25,21 +23,18 @@ _WEIGHT = var("#weight")
 
 @follows("rayleigh", Sign)
 def rayleigh(step: Step, matrix: Term, weights: Term, side: int) -> None:
-    """A proof that needs of the least eigenvalue only that it is ≥ 0 holds with 0 in its place."""
     is_psd = matrix.op == "array" and has_structure(matrix.value.structure, "psd")
-    if not is_psd or weights.axes != 1 or side > 0:
-        raise unsupported(step.guide)
-    top, mass = -extreme(node("eigenvalues", (matrix,)), -1), squared_norm(weights)
-    scope = replace(step.scope, zeros=step.scope.zeros | {top})
+    if not is_psd or weights.axes != 1 or side:
+        raise Declined("The proof uses eigenvalues, which the Coq library does not define.")
+    scope = step.scope
 
     def product(i: Term, j: Term) -> Term:
         return times(entry(weights, i), node("entry", (matrix, i, j)), entry(weights, j))
 
     form = over("sum", shape(matrix), product, simplify=False)
     vector = over("table", shape(weights), lambda i: entry(weights, i), simplify=False)
-    given = scope.symbols[matrix.value.name].text, scope.notation.function(vector), scope(mass)
-    proof = f"(form_sign _ {' '.join(given)} {structured(scope, matrix, 'psd')})"
-    knowing(replace(step, scope=scope), plus(form, times(top, mass)), NONNEGATIVE, proof)
+    proof = f"(proj2 {structured(scope, matrix, 'psd')} {scope.notation.function(vector)})"
+    knowing(step, form, NONNEGATIVE, proof)
 
 
 @follows("second_derivative", Convex)

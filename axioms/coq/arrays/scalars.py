@@ -28,7 +28,7 @@ from axioms.kernel.intervals import (
 from axioms.kernel.regions import Region
 from axioms.kernel.rules.arrays.reduction import atoms_of, variables_for
 from axioms.kernel.signs import NONNEGATIVE, NONPOSITIVE, ZERO, Signs
-from axioms.kernel.terms import INDEXED, ONE, Term, is_integer, tidy, walk
+from axioms.kernel.terms import INDEXED, NOUGHT, ONE, Term, is_integer, tidy, walk
 
 _FINEST = 1024  # An end with a larger denominator is a rounded one, which Coq may not reach.
 
@@ -150,19 +150,45 @@ def _is_polynomial(term: Term) -> bool:
     return is_power or term.op in ("add", "mul")
 
 
+def _is_own(place: Term, length: Term) -> bool:
+    """Whether the place is an index into this very axis, or an entry of a map to it."""
+    source = place.args[0] if place.op == "entry" else place
+    return source.op in ("index", "map") and tidy(source.args[-1]) is tidy(length)
+
+
+def _guards(scope: Scope) -> list[Term]:
+    """The whole numbers that are known to be ≥ 0."""
+    known = (term for term, signs in scope.facts if signs == NONNEGATIVE and arrays.is_whole(term))
+    return [term for term in known if all(part.op in ("size", "index") for part in parts(term))]
+
+
+def is_placed(scope: Scope, place: Term, length: Term) -> bool:
+    """Whether a place is on an axis, by one guard or bound on each side."""
+    if _is_own(place, length):
+        return True
+    if any(part.op not in ("size", "index") for part in parts(place)):
+        return False
+    known = [NOUGHT, *_guards(scope), *(tidy(k.args[0]) - k for k in parts(place) if k.args)]
+    gaps = tidy(place) - ONE, tidy(length) - tidy(place)
+    return all(
+        any(Region({}, (), (gap - k).symbols).signs(gap - k) <= NONNEGATIVE for k in known)
+        for gap in gaps
+    )
+
+
 def placed(scope: Scope, place: Term, length: Term) -> str:
     """The proof that a place is on an axis."""
-    source = place.args[0] if place.op == "entry" else place
-    if source.op in ("index", "map") and tidy(source.args[-1]) is tidy(length):
-        proof = scope.symbols[source.value.name].ranged
-        return at_places(scope, proof, place) if source.op == "map" else proof
+    if not is_placed(scope, place, length):
+        raise Declined("The Coq library cannot tell that an entry is within its array.")
+    if _is_own(place, length):
+        proof = scope.symbols[(place.args[0] if place.op == "entry" else place).value.name].ranged
+        return at_places(scope, proof, place) if place.op == "entry" else proof
     if (place, length) not in scope.shown:
-        name, inner = scope.claim(f"(1 <= {scope.whole(place)} <= {scope.whole(length)})%nat")
-        facts = [fact for fact in scope.facts if arrays.is_whole(fact[0])] + counted(inner, place)
-        for gap in (tidy(minus(place, ONE)), tidy(minus(length, place))):
-            shown, own = inner.claim(inner.holds(gap, NONNEGATIVE))
-            Scalar(own, gap, facts).close("sign_at", NONNEGATIVE)
-            scope.write(f"in_integers {shown}.")
+        name, _ = scope.claim(f"(1 <= {scope.whole(place)} <= {scope.whole(length)})%nat")
+        for guard in _guards(scope):
+            scope.write(
+                f"in_integers ({scope.facts[guard, NONNEGATIVE]} : {scope.holds(guard, NONNEGATIVE)})."
+            )
         scope.write("lia.")
         scope.shown[place, length] = name
     return scope.shown[place, length]
@@ -201,12 +227,12 @@ def whole_range(size: Term) -> Interval:
 
 def range_of(scope: Scope, part: Term) -> Interval:
     """A range that `ranged` can prove."""
-    if part in scope.zeros:
-        return with_signs(NONPOSITIVE)
     if part.op == "var":
         return scope.symbols[part.value].range
     if part.op == "entry" and part.args[0].op == "array":
-        return scope.symbols[part.args[0].value.name].range
+        pairs = zip(part.args[1:], part.args[0].args, strict=True)
+        is_inside = all(is_placed(scope, *pair) for pair in pairs)
+        return scope.symbols[part.args[0].value.name].range if is_inside else REALS
     if part.op not in FOLDS:
         scope(part)  # It declines what has no notation.
         return whole_range(part) if part.op == "size" else arrays.COUNTING
@@ -227,8 +253,6 @@ def range_of(scope: Scope, part: Term) -> Interval:
 
 def ranged(scope: Scope, part: Term, interval: Interval) -> str:
     """The proof that a part is in its range."""
-    if part in scope.zeros:
-        return "(Rle_refl 0)"
     if part.op == "var":
         return scope.symbols[part.value].ranged
     if part.op == "entry" and part.args[0].op == "array":

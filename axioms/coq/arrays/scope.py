@@ -60,7 +60,6 @@ class Scope:
 
     The `moving` symbols are functions of the `point`, which is one of three on a segment. Proofs
     may mention it too. While `on_segment`, Coq's goal is about all three, and the point is unbound.
-    The `zeros` are minus the least eigenvalues of semidefinite matrices: their bound 0 stands in.
     """
 
     script: ArrayScript
@@ -70,7 +69,6 @@ class Scope:
     on_segment: bool = False
     point: str = "p"
     weight: str = "w"
-    zeros: frozenset[Term] = frozenset()
     shown: dict[object, str] = field(default_factory=dict)  # What need not be shown again.
 
     def copy(self) -> Scope:
@@ -93,7 +91,6 @@ class Scope:
     def notation(self) -> ArrayNotation:
         notation = ArrayNotation(())
         notation.names = {name: symbol.text for name, symbol in self.symbols.items()}
-        notation.zeros = self.zeros
         return notation
 
     def __call__(self, term: Term) -> str:

@@ -6,6 +6,7 @@ from dataclasses import replace
 
 from axioms.atoms.written import plus
 from axioms.coq.arrays.goals import follow
+from axioms.coq.arrays.hypotheses import segment
 from axioms.coq.arrays.scalars import compares
 from axioms.coq.arrays.scope import Scope
 from axioms.coq.arrays.strictness import unmoved
@@ -76,7 +77,7 @@ class Segments:
 
     def domain_is_convex(self) -> None:
         def prove(scope: Scope) -> None:
-            scope, proofs = self.subject.segment(scope, self.moving)
+            scope, proofs = segment(self.subject, scope, self.moving)
             for number, proof in enumerate(proofs, start=1):
                 scope.write("split." * (number < len(proofs)))
                 scope.write(f"exact ({scope.anywhere(proof)} Middle).")
@@ -87,7 +88,7 @@ class Segments:
 
     def prove(self, basic: str, term: Term, guides: list[Derivation], scope: Scope) -> None:
         if basic == "strictly-convex":
-            scope, _ = self.subject.segment(scope, self.moving)
+            scope, _ = segment(self.subject, scope, self.moving)
             scope.write("intros Moved.")
             scope.apply("strictly_chord w", scope.path(term), holes=2)
             follow(scope, term, guides[0])
@@ -97,12 +98,12 @@ class Segments:
                 unmoved(scope.copy(), term, "Flat", guides[1], self.subject.symbols[name])
             return
         if basic != "increasing":
-            follow(self.subject.segment(scope, self.moving)[0], term, guides[0])
+            follow(segment(self.subject, scope, self.moving)[0], term, guides[0])
             return
         by_name = dict(zip(sorted(self.moving), guides, strict=True))
         for name in self.order:
             scope.write("split." * (name != self.order[-1]))
-            along, _ = self.subject.segment(scope.copy(), frozenset({name}), weighed=False)
+            along, _ = segment(self.subject, scope.copy(), frozenset({name}), weighed=False)
             scope.write(f"intros {(proof := scope.script.name('H'))}.")
             along.symbols[name] = replace(along.symbols[name], motion=proof)
             follow(along, term, by_name[name])

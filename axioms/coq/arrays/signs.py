@@ -3,8 +3,9 @@
 from __future__ import annotations
 
 from dataclasses import replace
+from functools import partial
 
-from axioms.atoms.written import minus, opposite, plus, quotient, raised, times
+from axioms.atoms.written import TWO, minus, opposite, plus, quotient, raised, sqrt, times
 from axioms.coq.arrays.equations import equal
 from axioms.coq.arrays.goals import (
     Step,
@@ -20,11 +21,12 @@ from axioms.coq.arrays.scalars import Scalar, about, counted, placed, scalar_sig
 from axioms.coq.arrays.scope import Symbol, range_text
 from axioms.coq.arrays.terms import OPERATIONS, body_at, swapped
 from axioms.coq.terms import RELATIONS, Declined
+from axioms.kernel.arrays import over, shape
 from axioms.kernel.goals import Convex, Sign
 from axioms.kernel.intervals import Interval
 from axioms.kernel.rules.arrays.reduction import freed
 from axioms.kernel.signs import NONNEGATIVE, ZERO, Signs
-from axioms.kernel.terms import NOUGHT, Term, node, var
+from axioms.kernel.terms import NOUGHT, Term, entry, node, var
 
 
 def summed(table: Term) -> Term:
@@ -141,6 +143,26 @@ def cauchy_schwarz(step: Step, *tables: Term) -> None:
     for term, guide in zip((a, b, gap(a, b, c)), step.guides(Sign), strict=False):
         follow(inner.opened(index), term, guide)
     knowing(step, gap(*map(summed, tables)), NONNEGATIVE, proof)
+
+
+@follows("minkowski", Sign)
+def minkowski(step: Step, first: Term, second: Term, p: Term) -> None:
+    if p is not TWO or first.axes != 1:
+        raise Declined("The Coq library has Minkowski's inequality for vectors and p = 2 only.")
+    scope, lengths = step.scope, shape(first)
+
+    def norm(*vectors: Term) -> Term:
+        def square(i: Term) -> Term:
+            return raised(plus(*(entry(vector, i) for vector in vectors)), 2)
+
+        return sqrt(over("sum", lengths, square, simplify=False))
+
+    tables = (over("table", lengths, partial(entry, v), simplify=False) for v in (first, second))
+    given = " ".join([scope.whole(lengths[0]), *map(scope.notation.function, tables)])
+    gap = minus(plus(norm(first), norm(second)), norm(first, second))
+    proof, _ = scope.claim(scope.holds(gap, NONNEGATIVE))
+    scope.apply("minkowski", given, scope.long(lengths[0]), holes=0)
+    knowing(step, gap, NONNEGATIVE, proof)
 
 
 @follows("jensen", Sign)

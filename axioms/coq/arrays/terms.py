@@ -89,7 +89,6 @@ def swapped(term: Term, values: Mapping[Term, Term], *, deep: bool = False) -> T
 class ArrayNotation(Notation):
     def __init__(self, names: Iterable[str], taken: Iterable[str] = ()) -> None:
         super().__init__(names, (*taken, *_OURS))
-        self.zeros: frozenset[Term] = frozenset()  # Terms for which 0 stands.
         self._indices: list[str] = []
 
     @contextmanager
@@ -126,8 +125,6 @@ class ArrayNotation(Notation):
         return f"({text})%nat" if " " in text else f"{text}%nat" if text.isdigit() else text
 
     def _printed(self, term: Term) -> tuple[str, int]:
-        if term in self.zeros:
-            return "R0", _ATOM
         if term.op in FOLDS:
             return f"{FOLDS[term.op]} {self.whole(term.args[0])} {self.function(term)}", _CALL
         if term.op == "entry" and term.args[0].op == "array":

@@ -7,10 +7,12 @@ from functools import partial
 
 from axioms.atoms.written import minus, opposite, plus, raised, times
 from axioms.coq.arrays import strictness
+from axioms.coq.arrays.definedness import defined, signed
 from axioms.coq.arrays.goals import FOLLOWERS, follow
+from axioms.coq.arrays.hypotheses import enter, gapped
 from axioms.coq.arrays.scope import Scope
 from axioms.coq.arrays.segments import Segments
-from axioms.coq.arrays.subject import Subject, gapped, stated
+from axioms.coq.arrays.subject import Subject, stated
 from axioms.coq.arrays.terms import swapped
 from axioms.coq.arrays.witnesses import Point, Value, Witness, written_out
 from axioms.coq.proofs.task import unsupported
@@ -47,11 +49,11 @@ def holds(statement: Holds, checked: Checked) -> Theorem:
     subject = Subject(statement.function)
     parts = [(stated(term), wanted) for term, wanted in statement.parts]
     subject.define()
-    subject.defined(term for term, _ in parts)
+    defined(subject, [term for term, _ in parts])
     claim = subject.everywhere(conjunction([subject.notation.condition(*part) for part in parts]))
 
     def prove(scope: Scope) -> None:
-        subject.enter(scope)
+        enter(subject, scope)
         guides = checked.derivations[-len(parts) :]
         for number, (part, guide) in enumerate(zip(parts, guides, strict=True), start=1):
             scope.write("split." * (number < len(parts)))
@@ -108,9 +110,9 @@ def shape_of(statement: Shape, checked: Checked) -> Theorem:
         (modulus,), found = guides[0].arguments[0], True
         guides = guides[0].children[-1 - (wanted.basic == "smooth") :]
     subject.define(formula)
-    subject.defined([formula, modulus or NOUGHT])
+    defined(subject, [formula, modulus or NOUGHT])
     if found and modulus and modulus.op != "num":
-        subject.signed([((), (modulus, POSITIVE))])
+        signed(subject, [((), (modulus, POSITIVE))])
     if function.cuts:
         segments.domain_is_convex()
     name, reduced = segments.define(basic), _reduced(statement, subject, modulus)
@@ -122,7 +124,7 @@ def shape_of(statement: Shape, checked: Checked) -> Theorem:
     terms = [formula] * wanted.logarithmic + [swapped(term, {_F: formula}) for term in reduced]
 
     def positive(scope: Scope) -> None:
-        subject.enter(scope)
+        enter(subject, scope)
         follow(scope, formula, guides[0])
 
     def refute(scope: Scope) -> None:

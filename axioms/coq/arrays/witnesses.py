@@ -10,9 +10,10 @@ from itertools import product
 from flint import fmpq
 
 from axioms.atoms.written import minus, plus, raised, times
+from axioms.coq.arrays.hypotheses import gapped
 from axioms.coq.arrays.scalars import compares, scalar_sign, stays
 from axioms.coq.arrays.scope import Scope, Symbol
-from axioms.coq.arrays.subject import Subject, gapped
+from axioms.coq.arrays.subject import Subject
 from axioms.coq.arrays.terms import FOLDS, refilled
 from axioms.coq.terms import RELATIONS, Declined, placed
 from axioms.kernel.arrays import STRUCTURES, shape

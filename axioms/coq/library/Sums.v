@@ -52,7 +52,7 @@ Ltac integers := cbn [holds]; rewrite ?INR_IZR_INZ;
   repeat (rewrite <- opp_IZR || rewrite <- minus_IZR || rewrite <- plus_IZR || rewrite <- mult_IZR).
 Ltac whole := integers; first [apply (f_equal IZR) | apply IZR_ge | apply IZR_le]; lia.
 Ltac counting := cbv [ranged all map bound number Qnum Qden]; repeat apply conj; whole.
-Ltac in_integers H := revert H; integers; intros H; apply Rge_le, le_IZR in H.
+Ltac in_integers H := generalize H; integers; intros ?%Rge_le%le_IZR.
 
 (* Scalar goals, with any values for their variables. *)
 Lemma sign_at {r D t} (L : Sign r D t) l : sat D (values l) -> holds r (eval t (values l)) 0.
@@ -94,6 +94,8 @@ Lemma sign_as r a b : a = b -> holds r b 0 -> holds r a 0.
 Proof. now intros ->. Qed.
 Lemma sign_opposite r a : holds (Signs.mirror r) (- a) 0 -> holds r a 0.
 Proof. destruct r; simpl; lra. Qed.
+Lemma taken r a b x y (first : bool) : holds (if first then r else negation r) (a - b) 0 -> choose r a b x y = if first then x else y.
+Proof. intros H%(proj1 (holds_gap _ a b)). destruct first; now apply choose_ok. Qed.
 Lemma shape_as s f g : (forall p, f p = g p) -> On s g -> On s f.
 Proof. unfold On. intros E. now rewrite !E. Qed.
 
@@ -179,6 +181,19 @@ Proof.
   assert (C ^ 2 * c ^ 2 <= (A * B) * (a * b)) by (apply Rmult_le_compat; nra).
   enough (2 * C * c <= A * b + a * B) by lra. apply Rsqr_incr_0_var; [| nra].
   pose proof (pow2_ge_0 (A * b - a * B)). unfold Rsqr. lra.
+Qed.
+Lemma minkowski n a b :
+  (1 <= n)%nat ->
+  holds GE (sqrt (sum n (fun i => a i ^ 2)) + sqrt (sum n (fun i => b i ^ 2)) - sqrt (sum n (fun i => (a i + b i) ^ 2))) 0.
+Proof.
+  intros N. assert (P : forall f, 0 <= sum n (fun i => f i ^ 2)) by (intros; apply (kept _ _ n n); [intros ? ?; lra | lia | intros ? ?; nra]).
+  assert (C : sum n (fun i => a i ^ 2) * sum n (fun i => b i ^ 2) - sum n (fun i => a i * b i) ^ 2 >= 0)
+    by (apply cauchy_schwarz; trivial; intros i _; cbn [holds]; nra).
+  replace (sum n (fun i => (a i + b i) ^ 2)) with (sum n (fun i => a i ^ 2 + b i ^ 2 + 2 * (a i * b i))) by (apply same_terms; intros i _; ring).
+  rewrite !sum_plus, sum_times. revert C. generalize (sqrt_pos (sum n (fun i => a i ^ 2))) (sqrt_pos (sum n (fun i => b i ^ 2))).
+  generalize (sqrt_sqrt _ (P a)) (sqrt_sqrt _ (P b)). generalize (sqrt (sum n (fun i => a i ^ 2))) (sqrt (sum n (fun i => b i ^ 2))).
+  intros x y <- <- X Y C. assert (sum n (fun i => a i * b i) <= x * y) by (apply Rsqr_incr_0_var; unfold Rsqr; nra).
+  apply Rge_minus, Rle_ge. rewrite <- (sqrt_square (x + y)) by lra. apply sqrt_le_1_alt. lra.
 Qed.
 Lemma jensen l h n u v x :
   (1 <= n)%nat -> INR n = x -> each n (fun i => ranged l (u i)) -> each n (fun i => v i = h (u i)) ->
@@ -275,9 +290,6 @@ Qed.
 Lemma quadratic_chord (w : weight) f d :
   (1 - w) * f First + w * f Last - f Middle = w * (1 - w) * d / 2 -> (point -> holds GE d 0) -> On (chord w) f.
 Proof. intros E D. specialize (D First). pose proof (is_share w). assert (0 <= w * (1 - w)) by nra. shapes. simpl in D. nra. Qed.
-Lemma form_sign n P z x :
-  semidefinite n P -> holds GE (sum n (fun i => sum n (fun j => z i * P i j * z j)) + 0 * x) 0.
-Proof. intros [_ H]. specialize (H z). simpl. lra. Qed.
 
 (* A convex function that is straight on a segment has straight parts. *)
 Lemma strictly_chord w f : On (chord w) f -> ~ On (straight w) f -> f Middle < (1 - w) * f First + w * f Last.

@@ -186,9 +186,8 @@ def placed(scope: Scope, place: Term, length: Term) -> str:
     if (place, length) not in scope.shown:
         name, _ = scope.claim(f"(1 <= {scope.whole(place)} <= {scope.whole(length)})%nat")
         for guard in _guards(scope):
-            scope.write(
-                f"in_integers ({scope.facts[guard, NONNEGATIVE]} : {scope.holds(guard, NONNEGATIVE)})."
-            )
+            fact = guard, NONNEGATIVE
+            scope.write(f"in_integers ({scope.facts[fact]} : {scope.holds(*fact)}).")
         scope.write("lia.")
         scope.shown[place, length] = name
     return scope.shown[place, length]

@@ -13,9 +13,11 @@ from click.testing import CliRunner
 import axioms
 from axioms.cli import main
 from axioms.kernel.rules import RULES
+from proofs.__main__ import command as ledger
 
 ROOT = Path(__file__).parents[1]
 PAGES = [ROOT / "README.md", *sorted((ROOT / "docs").rglob("*.md"))]
+PROGRAMS = {"axioms": main, "proofs": ledger}
 GENERATED = runpy.run_path(str(ROOT / "docs" / "site" / "generated.py"))
 each_page = pytest.mark.parametrize("page", PAGES, ids=lambda page: str(page.relative_to(ROOT)))
 
@@ -25,9 +27,8 @@ def blocks(page):
 
 
 def run(command):
-    result = CliRunner().invoke(
-        main, shlex.split(command, comments=True)[1:], catch_exceptions=False
-    )
+    program, *arguments = shlex.split(command.removeprefix("python -m "), comments=True)
+    result = CliRunner().invoke(PROGRAMS[program], arguments, catch_exceptions=False)
     assert result.exit_code == 0, f"{command}\n{result.output}"
     return result.output
 
@@ -54,7 +55,7 @@ def test_the_examples_run_and_print_what_the_page_shows(page, tmp_path, monkeypa
         elif language == "json":
             assert axioms.check_certificate(json.loads(text)).statuses
         else:
-            for command in re.findall(r"^axioms .*", text, re.MULTILINE):
+            for command in re.findall(r"^(?:axioms|python -m proofs) .*", text, re.MULTILINE):
                 run(command)
 
 

@@ -38,7 +38,7 @@ LOWERED = "₀₁₂₃₄₅₆₇₈₉"
 PLAIN = str.maketrans(f"{RAISED}−·", "0123456789--*") | {0x2080 + k: f"_{k}" for k in range(10)}
 NAME = rf"[^\W\d{RAISED}ᵀ][^\W{RAISED}ᵀ]*"
 SIGNS = {ast.Lt: "<", ast.LtE: "<=", ast.Gt: ">", ast.GtE: ">=", ast.Eq: "==", ast.NotEq: "!="}
-KNOWN = {"e", "π", "ℝ", "det", "lim", "inf", "if", "and", "otherwise", "lambda_"}
+KNOWN = {"e", "π", "ℝ", "det", "lim", "inf", "if", "and", "otherwise", "λ"}
 SUPPOSED = (
     r"\b(would|if|means|needs|for some|says|meets|true|agree|same slope|is the same|differs|asks"
     r"|impossible|absurd|no such|false|set where|at which|either|open|attempt|set out"
@@ -69,7 +69,6 @@ def as_python(text: str) -> str:
         order = " ′″‴".index(found[2]) if found[2] in "′″‴" else found[2][1:-1].translate(PLAIN)
         return f"P_({found[1]}, {order}){'@' * bool(found[3])}{found[3]}"
 
-    text = re.sub(r"\blambda\b", "lambda_", text)
     text = re.sub(rf"∂[{RAISED}]?({NAME})/((?:∂{NAME}[{RAISED}]?)+)", partial, text)
     text = re.sub(rf"\b(det|log) ({NAME}(?:\[.*?\])?)", r"\1(\2)", text)
     text = re.sub(rf"({NAME})([′″‴]|⁽[{RAISED}]+⁾)(\(?)", primed, text)
@@ -168,7 +167,11 @@ class Referee:
                 return num(fmpq(*Fraction(tree.source).as_integer_ratio()))
             case ast.Name(id=name):
                 known = name in self.declared or not atoms.constant(name)
-                return var(name.replace("lambda_", "lambda")) if known else atoms.constant(name)
+                return (
+                    var("lambda" if name == "λ" not in self.declared else name)
+                    if known
+                    else atoms.constant(name)
+                )
             case ast.UnaryOp():
                 return -self.value(tree.operand)
             case ast.BinOp(op=ast.MatMult(), left=ast.Call(args=[ast.Name(id=name), _])):

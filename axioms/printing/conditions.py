@@ -8,9 +8,9 @@ that each of its terms stands to 0 in the relation that is its value.
 from collections.abc import Iterable
 
 from axioms.kernel.regions import Fact
-from axioms.kernel.signs import ANY, NEGATIVE, NONPOSITIVE, SYMBOLS
+from axioms.kernel.signs import ANY, NEGATIVE, NONPOSITIVE, SYMBOLS, flipped
 from axioms.kernel.terms import NOUGHT, ONE, UNDEFINED, Term, node, tidy
-from axioms.printing.parts import sides_of
+from axioms.printing.parts import sides_of, split_sign
 
 TRUE, FALSE = node("and"), node("or")
 
@@ -44,6 +44,9 @@ def comparison(fact: Fact) -> Term:
     left, right = sides_of(guard)
     if left.op == "sup" and right is NOUGHT and NEGATIVE <= signs <= NONPOSITIVE:
         return node("every", (left,), SYMBOLS[signs])
+    if left.op == "sup" and right is NOUGHT and split_sign(left.args[1])[0]:
+        least = node("least", (node("sup", (left.args[0], split_sign(left.args[1])[1])),))
+        return node("chain", (least, right), (SYMBOLS[flipped(signs)],))
     return node("chain", (left, right), (SYMBOLS[signs],))
 
 

@@ -181,7 +181,8 @@ class Printer:
                 return _number(term.value)
             case "var":
                 letter = self._letters.get(term.value) or tex.name(term.value)
-                return Printed(term.value, letter, len(term.value))
+                text = "λ" if term.value == "lambda" and "λ" not in self._names else term.value
+                return Printed(text, letter, len(text))
             case "pi":
                 return literal("π")
             case "add":

@@ -22,7 +22,7 @@ from axioms.atoms.written import (
 )
 from axioms.kernel import arrays
 from axioms.kernel.signs import RELATIONS
-from axioms.kernel.terms import NOUGHT, ONE, node, num, tidy, var
+from axioms.kernel.terms import HALF, NOUGHT, ONE, node, num, tidy, var
 from axioms.printing.matrices import Notation
 from axioms.syntax.problems import pose
 
@@ -191,6 +191,7 @@ def spectrum(function, matrix):
     ("term", "plain", "text"),
     [
         (total(m, lambda i: raised(minus(Ax(i), at(b, i)), 2)), "sum((A@x - b)**2)", "‖Ax − b‖₂²"),
+        (raised(total(n, lambda i: raised(at(x, i), 2)), -HALF), "1/norm(x)", "1/‖x‖₂"),
         (sqrt(total(m, lambda i: raised(Ax(i), 2))), "norm(A@x)", "‖Ax‖₂"),
         (
             total(n, lambda j: times(total(n, lambda i: times(at(x, i), at(P, i, j))), at(x, j))),
@@ -269,6 +270,8 @@ def test_a_condition_on_a_maximum_is_one_on_every_entry():
         "A@x == b",
         "b > 0",
     ]
+    some = where(over("sup", [m], lambda i: opposite(at(b, i))), ">", ONE, NOUGHT)
+    assert printing.condition(some) == "min(b) < 0"
     assert printing.Printer()(printing.logic(strict)).text == "(Ax)ᵢ < bᵢ for every i"
 
 

@@ -69,7 +69,7 @@ def product(pen: Pen, step: Step, name: Name) -> str:
     logarithm = apply("exp", bind("sum", place, apply("log", at(part, place))))
     return sentences(
         pen.aside(*conditions),
-        f"its factors are positive, so {pen.compared(part, '==', logarithm)}.",
+        f"the factors are positive, so {pen.compared(part, '==', logarithm)}.",
         then("then", pen.prove(rest, name.telling(None))),
     )
 

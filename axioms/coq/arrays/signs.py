@@ -44,7 +44,10 @@ def knowing(step: Step, term: Term, signs: Signs, proof: str) -> None:
 
 @follows("enclose", Sign)
 def enclose(step: Step, bits: int) -> None:
-    scalar_sign(step.scope, step.term, step.signs)
+    """On a region with no points, the facts that show it may be about anything."""
+    scope, is_empty = step.scope, step.goal.region.enclose(step.term) is None
+    facts = scope.facts if is_empty else about(scope, step.term)
+    Scalar(scope, step.term, facts).close("sign_at", step.signs)
 
 
 @follows("identity", Sign)

@@ -52,11 +52,16 @@ class Plain:
         self._euler = "e" not in map(str.lower, names)
         self._names, self._notation = names, Notation(names, numpy=True)
         self._known: dict[Term, Code] = {}
+        self._column = "[:, None]"
 
     def __call__(self, term: Term, level: int = _OR) -> str:
         """In brackets, if it binds less tightly than `level`."""
         if term not in self._known:
             term = shared(self._notation(term) if term.indexed else term, self._names)
+            if any(
+                sub.op == "at" for sub in walk(term)
+            ):  # Beside a slice, they would count from 0.
+                self._column = ".reshape(-1, 1)"
         for sub in walk(term, lambda sub: sub not in self._known):
             if sub not in self._known:
                 self._known[sub] = self._print(sub)
@@ -118,7 +123,7 @@ class Plain:
                     _PRODUCT,
                 )
             case "transpose" | "column", [array]:
-                return Code(self(array, _ATOM) + (".T" if term.op == "transpose" else "[:, None]"))
+                return Code(self(array, _ATOM) + (".T" if term.op == "transpose" else self._column))
             case "items", items:
                 return Code(f"[{', '.join(map(self, items))}]")
             case "determinant", [matrix]:

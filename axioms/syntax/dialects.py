@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+from collections.abc import Collection
 from functools import partial
 from typing import Any
 
@@ -78,12 +79,22 @@ _DIFFERENT: dict[str, dict[str, Meaning | None]] = {
     },
     "jax": {name: partial(FUNCTIONS[name], axis=-1) for name in ("softmax", "log_softmax")},
 }
-_METHODS = """
-    sum mean prod max min var std dot clip clamp astype reshape ravel flatten transpose trace
-    diagonal cumsum copy all any abs exp log log1p sqrt square pow norm mm mv matmul relu sigmoid
-    tanh softmax log_softmax logsumexp amax amin det logdet inverse diag float double clone item
-    size numel sin cos sign neg add sub mul div reciprocal
+_DIFFERENT["tensor"] = {name: _DIFFERENT["torch"][name] for name in ("var", "std")}
+_OF_ARRAYS = """
+    sum mean prod max min var std dot clip astype reshape ravel flatten transpose trace diagonal
+    cumsum copy all any item size
 """
+_OF_TENSORS = """
+    clamp abs exp log log1p sqrt square pow norm mm mv matmul relu sigmoid tanh softmax log_softmax
+    logsumexp amax amin det logdet inverse diag float double clone numel sin cos sign neg add sub
+    mul div reciprocal t
+"""
+_METHODS = {*_OF_ARRAYS.split(), *_OF_TENSORS.split()}
+
+
+def shows_tensor(words: Collection[str]) -> bool:
+    """Whether NumPy's arrays lack one of these methods and keywords. A tensor's `var` differs."""
+    return any(word in words for word in (*_OF_TENSORS.split(), "dim", "keepdim", "unbiased"))
 
 
 def find(name: str, flavour: str, module: str = "") -> Meaning | None:
@@ -97,7 +108,7 @@ def method(name: str, flavour: str) -> Meaning | None:
     if name == "t":
         return FUNCTIONS["transpose"]
     only = name in ("norm", "softmax", "log_softmax", "logsumexp")
-    return find(name, "torch" if only else flavour) if name in _METHODS.split() else None
+    return find(name, "torch" if only else flavour) if name in _METHODS else None
 
 
 def _distribution(cdf: Meaning, log_density: Meaning) -> dict[str, Meaning]:

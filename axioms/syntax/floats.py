@@ -72,7 +72,7 @@ def _array(given: Any) -> Node:
         return lift(array.tolist())
     if array.dtype.kind not in "biuf" or not array.size or not np.isfinite(array).all():
         raise FormulaError(f"The array {name or 'in the formula'} must hold finite real numbers.")
-    return Node("data", (), Data(array.copy(), name))
+    return Node("data", (), Data(array.copy(), name, hasattr(given, "iloc")))
 
 
 def entries(array: Any) -> tuple[list[fmpq], bool]:

@@ -26,6 +26,10 @@ from axioms.syntax.tree import Context, Declared, nodes, refuse
 # Names that, with no range and so many axes, are more likely something else, and how to write that.
 _LOOKALIKES = (
     ("([A-Z])([u-z])", (1, 2), r"\1@\2"),
+    ("([A-Za-ce-z])([w-z])", (0, 1, 2), r"\1*\2"),
+    ("(?=ab|ac|bc|pq|uv)(.)(.)", (0, 1, 2), r"\1*\2"),
+    ("(?=abc|xyz)(.)(.)(.)", (0, 1, 2), r"\1*\2*\3"),
+    ("([A-C])([A-CX])", (0, 1, 2), r"\1@\2"),
     ("I", (2,), "eye(len(X)) for the identity"),
     ("(log|ln|exp|sqrt|sin|cos|tan)([t-z])", (0, 1, 2), r"\1(\2)"),
     ("Σ([a-z].*)?", (0,), "sum(...)"),
@@ -80,9 +84,8 @@ def pose(
 ) -> Problem:
     """A name that has no range ranges over all the reals or, if `strict`, is refused."""
     keys = keys_of(box, parameters)
-    question = read_question(
-        formula, keys, where, wrt, modulus, Context(claim=claim, functions=functions)
-    )
+    context = Context(claim=claim, functions=functions)
+    question = read_question(formula, keys, where, wrt, modulus, context, by_heading=not strict)
     names = scopes.names_in(*question.roots)
     declared, likely = declarations.shown_axes(question.declared, names)
     declared = dict.fromkeys(question.sizes, 0) | declared
@@ -95,7 +98,7 @@ def pose(
         known = (name for name in general if general[name] or name in question.sizes)
         scopes.refuse_unknown(question.roots, [*question.declared, *known])
     _refuse_misspelt(question, general, keys)
-    _refuse_unconnected(question)
+    _refuse_unconnected(question, general)
     places = (node.args[1] for node in nodes(*question.conditions) if node.op == "index")
     indexed = any(key.letters for key in keys.values()) or any(at.op == "bound" for at in places)
     question = _with_count(question, general, indexed)
@@ -108,7 +111,7 @@ def _refuse_misspelt(question: Question, axes: Mapping[str, int], keys: Collecti
     for at in (node for node in nodes(*question.roots) if node.op == "name"):
         name = at.value
         check_name(name)
-        if name in question.declared or not at.span:
+        if name in question.declared or name in question.wrt or not at.span:
             continue
         if name[1:] and known.issuperset(name) and "\\" not in str(at.span):
             refuse(f"Unknown name {name}.", at.span, f"For a product, write {'*'.join(name)}.")
@@ -127,13 +130,17 @@ def _refuse_misspelt(question: Question, axes: Mapping[str, int], keys: Collecti
                 refuse(f"The formula has both {name} and {twin}.", at.span, advice)
 
 
-def _refuse_unconnected(question: Question) -> None:
-    """Not a condition on α for a formula in alpha."""
+def _refuse_unconnected(question: Question, axes: Mapping[str, int]) -> None:
+    """Not a condition on α for a formula in alpha, nor on a number X alone for one in x."""
     own = {node.value: node for node in nodes(question.formula) if node.op == "name"}
     others = [node for node in nodes(*question.conditions) if node.op == "name"]
     alike = {likeness(name): name for name in own}
     for at in (at for at in others if at.value not in own and at.value not in question.declared):
-        if twin := alike.get(likeness(at.value)):
+        twin, swapped = alike.get(likeness(at.value)), at.value.swapcase()
+        is_alone = at.value not in question.sizes and all(n.value != swapped for n in others)
+        if not twin and is_alone and swapped in own and not axes[at.value] + axes[swapped]:
+            twin = swapped
+        if twin:
             refuse(f"The formula has {twin}, and not {at.value}.", at.span, "Spell them alike.")
 
 

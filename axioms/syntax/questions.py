@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import math
+import re
 from collections.abc import Collection, Iterator, Mapping, Sequence, Set
 from dataclasses import dataclass, replace
 from numbers import Real
@@ -43,8 +44,16 @@ class Question:
 
 
 def read_question(
-    formula: Any, keys: dict[str, Key], where: Any, wrt: Any, modulus: Any, context: Context
+    formula: Any,
+    keys: dict[str, Key],
+    where: Any,
+    wrt: Any,
+    modulus: Any,
+    context: Context,
+    *,
+    by_heading: bool,
 ) -> Question:
+    """If `by_heading`, a heading "f(x) =" stands for a `wrt` that is not given."""
     where, wrt, claim = _listed(where), _moving(wrt), context.claim
     if len(where) > MOST_CONDITIONS:
         raise InputError(f"There are {len(where)} conditions. The limit is {MOST_CONDITIONS}.")
@@ -99,6 +108,10 @@ def read_question(
     _refuse_size_in_key(keys, sizes)
     origin = _origin(roots, any(r.from_zero for r in readings))
     moving = [stems.get(name, [name])[0] for name in wrt or first.wrt]
+    if by_heading and not (moving or claim):
+        arguments = [stems.get(name, [name])[0] for name in first.arguments]
+        present = _present(arguments, {*scopes.names_in(roots[0])} - {*sizes})
+        moving = [name for name in present if not declared.get(name, Declared()).parameter]
     last = roots[count] if extra else None
     conditions = tuple(roots[1:count])
     return Question(
@@ -130,6 +143,15 @@ def _moving(wrt: Any) -> list[str]:
     if not (listed := list(listed) if isinstance(listed, list | tuple | Set) else [listed]):
         raise InputError("wrt is empty. Name the variables that move, or leave it out.")
     return [name_of(each) for each in listed]
+
+
+def _present(arguments: Sequence[str], names: Collection[str]) -> list[str]:
+    """A heading's x may stand for x_1 and x_2. One that lists a stranger says nothing."""
+    found = [
+        [name] if name in names else sorted(n for n in names if re.fullmatch(rf"{name}_?\d+", n))
+        for name in arguments
+    ]
+    return [name for each in found for name in each] if all(found) else []
 
 
 def _is_condition(root: Node) -> bool:

@@ -209,6 +209,35 @@ def operands(node: Node) -> list[Node]:
     return list(found)
 
 
+def _coefficients(product: Node) -> list[Node]:
+    """The factors but the last that is no divisor and no numeral, as t and s are in t·Y/s."""
+    factors = [u for u in product.args if u.op not in ("reciprocal", "number")]
+    return [u for u in product.args if [u] != factors[-1:]]
+
+
+def _written_as_matrices(order: Sequence[Node], known: _Constraints) -> set[Node]:
+    """X − t·Y and X @ W − Y are written as matrices are, and Y − X @ w is not."""
+    found: set[Node] = set()
+    for node in order:
+        sorts, parts = known.sorts[_key(node)], [*node.args]
+        if node.op in ("mul", "juxtapose"):
+            parts = [part for part in parts if part not in _coefficients(node)]
+        is_made = node.op in ENTRYWISE or node.op in ("juxtapose", "matmul", "transpose")
+        arrays = [part for part in parts if known.sorts[_key(part)] != NUMBER]
+        looks = _is_capital(node) or (is_made and found.issuperset(arrays))
+        if sorts == MATRIX or (looks and sorts >= MATRIX):
+            found.add(node)
+    return found
+
+
+def _added_matrices(order: Sequence[Node], known: _Constraints) -> Iterator[tuple[Hashable, Sorts]]:
+    """On paper only a matrix is added to a matrix."""
+    for node in order[::-1]:
+        is_sum = (node.op, node.value) == ("add", PAPER)
+        if is_sum and any(known.sorts[_key(term)] == MATRIX for term in node.args):
+            yield from ((_key(term), MATRIX) for term in node.args)
+
+
 def _conventions(
     order: Sequence[Node], roots: Sequence[Node], known: _Constraints
 ) -> Iterator[tuple[Hashable, Sorts]]:
@@ -223,6 +252,12 @@ def _conventions(
         ):
             yield _key(node.args[0]), _ARRAY
     yield from ((_key(root), NUMBER) for root in roots)
+    for node in order:  # On paper a divisor is a number, and the v of uvᵀ is a vector.
+        if node.op == "juxtapose":
+            yield from ((factor, NUMBER) for factor in node.args if factor.op == "reciprocal")
+        if (node.op, node.value) == ("transpose", PAPER) and not _is_capital(node.args[0]):
+            yield from ((name.value, VECTOR) for name in node.args if name.op == "name")
+    yield from _added_matrices(order, known)
     for node in order:
         if node.op in ("reduce", "norm") and node.value.axis is not None:
             yield from ((arg.value, MATRIX) for arg in node.args[:1] if _is_capital(arg))
@@ -235,14 +270,17 @@ def _conventions(
                     yield _bare(own).value, MATRIX
             if known.sorts[_key(pair[0])] == MATRIX:
                 yield _key(pair[1]), _ARRAY
+    yield from _added_matrices(order, known)
+    matrices = _written_as_matrices(order, known)
     for node in order:
         if node.op in ("norm", "transpose", "inner", "diag", *_OF_A_MATRIX):
-            names = [n for arg in node.args[: 1 + (node.op == "inner")] for n in operands(arg)]
-            names = [n for n in names if n.op == "name" and known.sorts[n.value] != NUMBER]
-            if all(map(_is_capital, names)):
-                yield from ((name.value, MATRIX) for name in names)
-            elif node.op in _OF_A_MATRIX and any(map(_is_capital, names)):  # As in det(A + t*B).
-                yield from ((n.value, MATRIX if _is_capital(n) else NUMBER) for n in names)
+            args = node.args[: 1 + (node.op == "inner")]
+            if not matrices.issuperset(args):
+                continue
+            names = [n for arg in args for n in operands(arg) if n.op == "name"]
+            yield from ((name.value, MATRIX) for name in names if _is_capital(name))
+            if node.op in _OF_A_MATRIX and any(map(_is_capital, names)):  # As in det(A + t*B).
+                yield from ((name.value, NUMBER) for name in names)
 
 
 def readings(
@@ -283,7 +321,8 @@ def readings(
     narrowest = least.chosen(names)
     # A name may now gain axes only where it would otherwise be broadcast.
     outer = (n for n in order if n.op not in ENTRYWISE and n.op not in ("juxtapose", "binder"))
-    for node in (*roots, *(arg for n in outer for arg in n.args)):
+    scales = (u for n in order if n.op == "juxtapose" for u in _coefficients(n))  # The α of αx.
+    for node in (*roots, *(arg for n in outer for arg in n.args), *scales):
         known.prefer(_key(node), least.sorts[_key(node)])
     free = [name for name in names if len(known.sorts[name]) > 1]
     general = narrowest | known.copy().chosen(free[::-1], most=True)

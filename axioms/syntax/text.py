@@ -16,7 +16,7 @@ from axioms.atoms import RESERVED, TEXT, constant
 from axioms.errors import FormulaError
 from axioms.syntax import dialects, library, tree
 from axioms.syntax.floats import lift
-from axioms.syntax.spelling import CODE, USE, Source
+from axioms.syntax.spelling import CODE, USE, Source, plain_name
 from axioms.syntax.tree import MOST_DEPTH, MOST_DIGITS, NOTHING, PAPER, Node, Span, refuse
 
 _PIECEWISE = "Write Piecewise((value, condition), ..., (value, True))."
@@ -37,13 +37,15 @@ def read(text: str, context: tree.Context) -> tree.Reading:
         if not all(isinstance(part, ast.Compare) for part in root.elts):
             reader.fail(root, "This comma has two readings.", "Write each condition in full.")
         root = ast.copy_location(ast.BoolOp(ast.And(), root.elts), root)
-    return tree.Reading(reader.value(root, 0), from_zero=reader.from_zero)
+    arguments = tuple(map(plain_name, re.findall(r"\w+", reader.arguments)))
+    return tree.Reading(reader.value(root, 0), from_zero=reader.from_zero, arguments=arguments)
 
 
 class _Reader:
     def __init__(self, text: str, context: tree.Context) -> None:
         self.names, self.functions = set(context.names), context.functions
         self.bound: set[str] = set()
+        self.arguments = ""
         self.source = Source(text, self._heading(text, context.claim))
         texts = ["", *(token.text for token in self.source.tokens), ""]
         around = list(zip(texts, texts[1:], texts[2:], strict=False))
@@ -52,7 +54,10 @@ class _Reader:
         self.modules = {n for _, n, a in around if a == "." and n in dialects.MODULES} - self.names
         called = {n for _, n, a in around if a == "(" and n.lower() not in TEXT}
         self.has_arrays = "@" in texts or bool(called & library.FUNCTIONS.keys())
-        self.flavour = "torch" if "torch" in self.modules else ""
+        words = {a for b, n, a in around if n == "." and b not in self.modules}
+        words |= {n for _, n, a in around if a == "="}
+        is_tensor = dialects.shows_tensor(words) or re.search(r"\bF\.\w+\((?!\))", text)
+        self.flavour = "torch" if "torch" in self.modules else "tensor" if is_tensor else ""
         has_limits = re.search(r",\s*\(\s*[^\W\d]\w*\s*,[^,]+,", text)
         first = self.modules - {"F"} or re.search(r"\[\s*(0|-\s*\d+)\s*[\],]|,\s*0\s*\]", text)
         pythonic = {":", "range"} & {*texts} or re.search(r",\s*0\s*,\s*len\(", text)
@@ -61,7 +66,8 @@ class _Reader:
     def _heading(self, text: str, claim: bool) -> int:
         """A leading "f(x) =" only names what follows. In "exp(x) = y >= 0" it is a claim."""
         if found := _HEADING.match(text):
-            self.names.update(re.findall(r"\w+", found[1] or found[2] or ""))
+            self.arguments = found[1] or found[2] or ""
+            self.names.update(re.findall(r"\w+", self.arguments))
             return found.end()
         if not (found := _NAMING.match(text)):
             return 0
@@ -73,6 +79,7 @@ class _Reader:
         if claim and (name in taken or is_function or constant(name)):
             advice = f"Write == for an equation, or leave out the name: {name} is taken."
             refuse("This is ambiguous.", Span(text, *found.span()), advice)
+        self.arguments = found[2] or ""
         return found.end()
 
     def scales(self, name: str) -> bool:
@@ -232,15 +239,31 @@ class _Reader:
                 left = Node("mul", tuple(factors)) if factors[1:] else factors[0]
                 factors = [(left @ right).at(span)]
             else:
+                self._refuse_split_exponent(before.right if before else first, link)
                 inverted = Node("reciprocal", (right,), None, span)
                 factors.append(inverted if isinstance(link.op, ast.Div) else right)
         return Node("mul", tuple(factors)) if factors[1:] else factors[0]
+
+    def _refuse_split_exponent(self, left: ast.expr, at: ast.BinOp) -> None:
+        """Nobody writes x^1/2 for x/2."""
+        while isinstance(left, ast.UnaryOp):
+            left = left.operand
+        if isinstance(left, ast.BinOp) and isinstance(at.op, ast.Div) and "^" in self._sign(left):
+            rest = self.source.text[self.source.span(left.left).end : self.source.span(at).end]
+            if re.search(r"\^\s*-?1/\w+$", rest):
+                advice = "Write the exponent in brackets, as in x^(1/2)."
+                self.fail(at, "This fraction may be the exponent.", advice)
 
     def _refuse_two_readings(self, before: ast.BinOp | None, left: ast.expr, at: ast.BinOp) -> None:
         """1/2x and e^2x are read in two ways, but x^2 y and x^2(1 − x) in one."""
         gap, right = self._sign(at), self.source.span(at.right)
         while isinstance(left, ast.UnaryOp):
             left = left.operand
+        stem, mark, _ = (name := self.source.python(left)).partition("_")
+        is_operator = stem in (*_BINDERS, "log", "norm") and mark and name not in self.names
+        if (isinstance(left, ast.Name) and is_operator) or str(right).startswith("_"):
+            advice = "Write LaTeX with its backslashes, or calls such as sum(x) and norm(x, 1)."
+            self.fail(at, "Plain text has subscripts only on variables.", advice)
         if before and isinstance(before.op, ast.Div):
             if before.col_offset == at.col_offset:  # It has no brackets of its own.
                 top, bottom = self.source.span(before.left), self.source.span(before.right)

@@ -2,28 +2,32 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from contextvars import ContextVar
+from functools import partial
 from typing import Any, NamedTuple, NoReturn
 
 import numpy as np
 
 from axioms.errors import FormulaError
 from axioms.syntax import dialects, library, sorts
+from axioms.syntax.floats import lift
 from axioms.syntax.library import FUNCTIONS, Meaning
 from axioms.syntax.scopes import resolved
 from axioms.syntax.symbols import Symbols
-from axioms.syntax.tree import Context, Node, reduce
+from axioms.syntax.tree import Context, Node, nodes, reduce
 
 USE = "It may use arithmetic, np.where, and functions of NumPy, SciPy, math, PyTorch and JAX."
 
 
 class Session(NamedTuple):
-    """What a trace knows: the names, whose conventions a method follows, and what += has hit."""
+    """What a trace knows: the names, whose conventions a method follows, what += has hit, and the
+    `words` that named methods and their arguments."""
 
     context: Context
     flavour: str
     overwritten: set[Node]
+    words: set[str]
 
     def shape(self, node: Node) -> list[int | None]:
         """What is asked for its shape is an array, if it can be."""
@@ -58,11 +62,19 @@ def holds_traced(given: Any) -> bool:
     )
 
 
+def _refuse_pandas(parts: Iterable[Node], reason: str, axes: int = 1) -> None:
+    if any(u.op == "data" and u.value.labelled and u.value.array.ndim >= axes for u in parts):
+        raise FormulaError(f"The data come from pandas. {reason} Give them with .to_numpy().")
+
+
 def _operator(name: str, *, reflected: bool = False) -> Any:
     """A chain such as a + b + c, which a loop may make long, is one level deep."""
 
     def method(*operands: Any) -> Traced:
-        node = FUNCTIONS[name](*operands[:: -1 if reflected else 1])
+        parts = [lift(operand) for operand in operands[:: -1 if reflected else 1]]
+        node = FUNCTIONS[name](*parts)
+        if name != "matmul":
+            _refuse_pandas(parts, "A DataFrame is summed by columns.", axes=2)
         if node.op in ("add", "mul") and node.args[0].op == node.op:
             node = Node(node.op, (*node.args[0].args, *node.args[1:]))
         return Traced(node)
@@ -142,8 +154,14 @@ class Traced:
         if name in library.PROPERTIES and not (name == "size" and SESSION.get().flavour == "torch"):
             return traced(library.PROPERTIES[name](self))
         if meaning := dialects.method(name, SESSION.get().flavour):
-            return lambda *given, **options: tracing(meaning)(self, *given, **options)
+            return partial(self._call, name, meaning)
         raise AttributeError(f"an array's {name} cannot be read")
+
+    def _call(self, name: str, meaning: Meaning, /, *given: Any, **options: Any) -> Any:
+        SESSION.get().words.update([name, *options])
+        if name in ("var", "std") and "ddof" not in options:
+            _refuse_pandas(nodes(self.node), f"Its {name} has another ddof than NumPy's.")
+        return tracing(meaning)(self, *given, **options)
 
     @property
     def shape(self) -> tuple[Any, ...]:
@@ -175,7 +193,7 @@ class Traced:
     def __float__(self, *_: Any, **__: Any) -> NoReturn:
         raise FormulaError(
             "The function needs a float or an array of floats where it has a variable.\n"
-            f"{USE} For A.dot(w), write np.asarray(A) @ w."
+            f"{USE} For A.dot(w), or a DataFrame A, write np.asarray(A) @ w."
         )
 
     __array__ = __float__

@@ -25,7 +25,7 @@ from axioms.errors import FormulaError, InputError
 from axioms.kernel.clock import OutOfTime
 from axioms.syntax import dialects, tree
 from axioms.syntax.decimals import Decimal, with_decimals
-from axioms.syntax.dialects import DISTRIBUTIONS
+from axioms.syntax.dialects import DISTRIBUTIONS, shows_tensor
 from axioms.syntax.floats import lift
 from axioms.syntax.library import FUNCTIONS, Meaning
 from axioms.syntax.traced import SESSION, USE, Known, Session, Sparse, Traced, holds_traced, tracing
@@ -35,10 +35,18 @@ _LIBRARIES = {"numpy": "", "scipy": "", "math": "", "torch": "torch", "jax": "ja
 
 def read(function: Callable[..., Any], context: tree.Context) -> tree.Reading:
     """Each argument is the variable of its name. One with a default and no range keeps that."""
-    token = SESSION.set(Session(context, "torch" if _uses_torch(function) else "", set()))
+    session = Session(context, "torch" if _uses_torch(function) else "", set(), set())
+    root = _trace(function, session)
+    if not session.flavour and session.words & {"var", "std"} and shows_tensor(session.words):
+        root = _trace(function, Session(context, "tensor", set(), set()))
+    return tree.Reading(root, from_zero=True)
+
+
+def _trace(function: Callable[..., Any], session: Session) -> tree.Node:
+    token = SESSION.set(session)
     try:
-        positional, keywords = _arguments(function, context)
-        root = lift(_stand_in(function)(*positional, **keywords))
+        positional, keywords = _arguments(function, session.context)
+        return lift(_stand_in(function)(*positional, **keywords))
     except (InputError, OutOfTime):
         raise
     except Exception as error:  # The function is the user's, and may raise anything.
@@ -48,7 +56,6 @@ def read(function: Callable[..., Any], context: tree.Context) -> tree.Reading:
         ) from None
     finally:
         SESSION.reset(token)
-    return tree.Reading(root, from_zero=True)
 
 
 def _uses_torch(function: Any) -> bool:

@@ -137,10 +137,14 @@ class Along(NamedTuple):
 
 @dataclass(frozen=True, eq=False)
 class Data:
-    """A NumPy array of floats or integers, or of `fmpq` objects, and its name if it has one."""
+    """A NumPy array of floats or integers, or of `fmpq` objects, and its name if it has one.
+
+    It is `labelled` if it came from pandas.
+    """
 
     array: Any
     name: str = ""
+    labelled: bool = False
 
 
 @dataclass(frozen=True)
@@ -166,7 +170,8 @@ class Declared:
 class Reading:
     """A formula or a claim, with the conditions that its notation puts on the domain.
 
-    `wrt` are the names that move, if the notation says so. Code counts entries `from_zero`.
+    `wrt` are the names that move, if the notation says so, and `arguments` are those of a heading
+    such as "f(x, y) =". Code counts entries `from_zero`.
     """
 
     tree: Node
@@ -174,6 +179,7 @@ class Reading:
     declared: Mapping[str, Declared] = field(default_factory=dict)
     wrt: tuple[str, ...] = ()
     from_zero: bool = False
+    arguments: tuple[str, ...] = ()
 
 
 @dataclass(frozen=True)

@@ -17,7 +17,7 @@ from axioms.syntax.tree import TRUE, Context, Declared, Node, Range, Reading
 
 def read(text: str, context: Context) -> Reading:
     """A formula, a claim or a condition. Conditions after it, as in "x > 0", are kept."""
-    root, under = parse(text, stems(context.names), context.claim or context.condition)
+    root, under, arguments = parse(text, stems(context.names), context.claim or context.condition)
     reader = Phrases(root, context)
     clauses = conditions.listed(root)
     runs = conditions.take_runs(reader, clauses)
@@ -41,7 +41,7 @@ def read(text: str, context: Context) -> Reading:
             formula = conditions.for_each(formula, run)
     reader.names.refuse_clashes()
     found = [condition for condition in found if condition is not TRUE]
-    return Reading(formula, tuple(found), reader.names.declared, wrt=wrt)
+    return Reading(formula, tuple(found), reader.names.declared, wrt, arguments=tuple(arguments))
 
 
 def _moving(reader: Reader, under: Token) -> tuple[tuple[str, ...], list[Token]]:
@@ -92,7 +92,7 @@ def _name(reader: Reader, phrase: Token) -> Node:
 
 
 def _phrase(text: str) -> tuple[Reader, Token]:
-    root, _ = parse(text, (), True)
+    root, *_ = parse(text, (), True)
     if len(items(root)) > 1:
         fail([root], "This is a list.", "Give one item.")
     return Phrases(root, Context()), items(root)[0]

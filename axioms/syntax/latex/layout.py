@@ -126,6 +126,14 @@ def unheaded(stream: list[Token], declared: Collection[str], claim: bool) -> lis
     return rest
 
 
+def arguments_in(heading: list[Token]) -> list[str]:
+    """The names in "f(x, y_1) =". With anything else in the brackets, there are none."""
+    marks = {"DOWN": "_", "COMMA": ",", "BEGIN": "", "END": "", "OPEN": "(", "CLOSE": ")"}
+    text = "".join(marks.get(this.type, f"{this.value} ") for this in heading).replace(" _", "_")
+    found = re.fullmatch(r"[^(-]*\(((\w+ ,)*\w+ )\)[:=]= ", text)
+    return re.findall(r"\w+", found[1]) if found else []
+
+
 def minimised(stream: list[Token]) -> tuple[list[Token], list[Token]] | None:
     r"""What stands under a leading \min_x or "minimize", and what follows it."""
     start = 1 + (len(stream) > 1 and stream[0].value == r"\arg" and stream[1].value == "min")

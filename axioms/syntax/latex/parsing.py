@@ -30,18 +30,22 @@ def _grammar() -> Any:
     return Lark.open("grammar.lark", rel_to=__file__, parser="lalr", tree_class=_phrase)
 
 
-def parse(text: str, words: Collection[str], claim: bool) -> tuple[Token, Token | None]:
-    r"""A formula's list of clauses, and the list under a leading \min if it has one."""
+def parse(text: str, words: Collection[str], claim: bool) -> tuple[Token, Token | None, list[str]]:
+    r"""A formula's clauses, those under a leading \min, and the arguments in its heading."""
     stream = ungrouped(undecorated(list(lexemes(text, words))))
     first = next((t for t in stream if t.type != "GAP" and t.value != "&"), None)
     stream = layout.separated(layout.unstacked(stream))
     stream = layout.conditions_last(stream, first is not None and first.type == "IF")
-    stream, under = layout.unheaded(stream, words, claim), list[Token]()
+    whole, stream, under = stream, layout.unheaded(stream, words, claim), list[Token]()
+    arguments = layout.arguments_in(whole[: len(whole) - len(stream)])
     if not claim and (split := layout.minimised(stream)):
+        if split[0] and not {*arguments} <= {this.value for this in split[0]}:
+            advice = "Find it with minimum(...), or ask about the function that is minimised."
+            fail(whole[:1], "A function that is a minimum over a variable cannot be read.", advice)
         under, stream = split[0], layout.unheaded(split[1], words, claim)
     if not stream:
         raise FormulaError("The formula is empty. Type one, such as $w(1 - 2x)$.")
-    return _parsed(stream), _parsed(under) if under else None
+    return _parsed(stream), _parsed(under) if under else None, arguments
 
 
 def _parsed(stream: list[Token]) -> Token:

@@ -56,11 +56,17 @@ def _constant(_: Elaboration, at: Node) -> Value:
     return Value((), term)
 
 
-@rule(*_ARITHMETIC)
-def _arithmetic(state: Elaboration, at: Node, *args: Value) -> Value:
-    if at.op == "add" and args[1:] and args[0].test and args[1].test:
+def refuse_adding_conditions(at: Node, *args: Value) -> None:
+    is_mask = [part.op == "data" and part.value.array.dtype == bool for part in at.args[:2]]
+    if args[1:] and all(arg.test or mask for arg, mask in zip(args, is_mask, strict=False)):
         advice = "Join them with |, or multiply the first by 1."
         refuse('A sum of conditions may be a count, or NumPy\'s "or".', at.span, advice)
+
+
+@rule(*_ARITHMETIC)
+def _arithmetic(state: Elaboration, at: Node, *args: Value) -> Value:
+    if at.op == "add":
+        refuse_adding_conditions(at, *args)
     if at.value == PAPER and {0, 2} <= {len(arg.shape) for arg in args}:
         advice = r"Multiply the number by I, or by \mathbf{1}\mathbf{1}^\top for each entry."
         refuse("A number is added to a matrix.", at.span, advice)

@@ -9,6 +9,7 @@ from axioms.atoms.written import opposite, plus, quotient, times, where
 from axioms.kernel.terms import NOUGHT, ONE, Term, mul, node, num
 from axioms.syntax import tree
 from axioms.syntax.elaboration import Elaboration, Value, chosen, entry_of, rule
+from axioms.syntax.meanings.entrywise import refuse_adding_conditions
 from axioms.syntax.meanings.indices import whole
 from axioms.syntax.sorts import ENTRYWISE, operands
 from axioms.syntax.tree import PAPER, Node, apply, new_nodes, number, refuse
@@ -119,6 +120,7 @@ def _matmul(state: Elaboration, at: Node, u: Value, v: Value) -> Value | Node:
         return Node("mul", at.args)
     if not {len(u.shape), len(v.shape)} <= {1, 2}:
         state.misfit(at, "@ multiplies vectors and matrices, and has here", u, v)
+    refuse_adding_conditions(at, u, v)
     state.tie(at, u.shape[-1], v.shape[0], u, v)
     state.traverse("sum", v.shape[:1], at.span)
     left = len(u.shape) - 1

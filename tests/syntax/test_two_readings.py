@@ -1,0 +1,101 @@
+"""Formulas whose other reading would give another verdict."""
+
+import numpy as np
+import pandas as pd
+import pytest
+
+from axioms import FormulaError, printing
+from axioms.atoms.floats import evaluate
+from axioms.syntax.problems import pose
+
+A = np.arange(63.0).reshape(9, 7) % 5
+MASK, SERIES, FRAME = A[:, 0] > 1, pd.Series(A[:, 1]), pd.DataFrame(A)
+
+
+@pytest.mark.parametrize(
+    ("formula", "axes"),
+    [
+        (r"\|\alpha x + \beta y\|", {"alpha": 0, "x": 1, "beta": 0, "y": 1}),
+        (r"\|x - \gamma A x\|", {"x": 1, "gamma": 0, "A": 2}),
+        (r"\|X - \alpha Y\|_F", {"X": 2, "alpha": 0, "Y": 2}),
+        (r"\|X - Y/t\|_2", {"X": 2, "Y": 2, "t": 0}),
+        (r"\|X - uv^\top\|_F", {"X": 2, "u": 1, "v": 1}),
+        (r"x^T (A + \lambda I)^{-1} x", {"x": 1, "A": 2, "lambda": 0}),
+        (r"\|(A + \lambda I)x\|^2", {"A": 2, "lambda": 0, "x": 1}),
+        ("norm(Y - X@beta, 1)", {"Y": 1, "X": 2, "beta": 1}),
+        ("norm(X@W - Y, 2)", {"X": 2, "W": 2, "Y": 2}),
+        ("norm(X - t*Y, 2) + t", {"X": 2, "t": 0, "Y": 2}),
+    ],
+)
+def test_scalars_vectors_and_matrices_are_told_apart(formula, axes):
+    assert pose(formula).axes == axes
+
+
+@pytest.mark.parametrize(
+    ("formula", "options", "moving"),
+    [
+        (r"f(x) = \|Ax - b\|^2 + \lambda \|x\|_1", {"box": {"lambda": "[0, oo)"}}, {"x"}),
+        (r"J(\mathbf{w}, b) := \|\mathbf{w}\|^2 + C b", {}, {"w", "b"}),
+        (r"J(\theta) = (y - \theta_0 - \theta_1 x)^2", {}, {"theta_0", "theta_1"}),
+        (r"p(y \mid x) = xy", {}, {"x", "y"}),
+        ("f(x) = a*x**2", {}, {"x"}),
+        ("lambda x: a*x**2", {}, {"x"}),
+        ("f(x) = a*x**2", {"wrt": "a"}, {"a"}),
+        ("f(x, a) = a*x**2", {"parameters": {"a": "[0, 1]"}}, {"x"}),
+        ("f(u) = a*x**2", {}, {"a", "x"}),
+    ],
+)
+def test_a_heading_says_what_moves(formula, options, moving):
+    assert pose(formula, **options).function.moving == moving
+
+
+@pytest.mark.parametrize(
+    ("formula", "options", "says"),
+    [
+        ("ax^2 + bx + c", {}, r"a\*x"),
+        ("x^2 + xy", {}, r"x\*y"),
+        ("AB = BA", {"claim": True}, "A@B"),
+        ("x^1/2", {}, "may be the exponent"),
+        ("sum_i x_i^2", {}, "subscripts only on variables"),
+        ("log_2 x", {}, "subscripts only on variables"),
+        ("norm(x)_1", {}, "subscripts only on variables"),
+        ("x**3", {"where": "X > 0"}, "has x, and not X"),
+        (r"f(x) = \min_y (x - y)^2 - y^4", {}, "minimum over a variable"),
+        (lambda w: np.sum((A @ w > 0) + MASK), {}, "sum of conditions"),
+        (lambda w: (A @ w > 0) @ (A @ w > 1), {}, "sum of conditions"),
+        (lambda w: (A @ w - SERIES).var(), {}, "ddof"),
+        (lambda w: (FRAME * w).sum().max(), {}, "by columns"),
+    ],
+)
+def test_what_has_two_readings_is_refused(formula, options, says):
+    with pytest.raises(FormulaError, match=says):
+        pose(formula, **options)
+
+
+def test_a_range_makes_a_word_a_variable():
+    assert pose("xy**2", {"xy": "[0, 1]"}).function.moving == {"xy"}
+
+
+@pytest.mark.parametrize(
+    ("formula", "ddof"),
+    [
+        ("x.var()", 0),
+        ("np.abs(x).var()", 0),
+        ("x.abs().var()", 1),
+        ("x.var(dim=0)", 1),
+        ("F.relu(x).var()", 1),
+        (lambda x: x.var(), 0),
+        (lambda x: x.var() + 0 * x.abs().sum(), 1),
+    ],
+)
+def test_what_only_a_tensor_can_do_shows_whose_variance_is_meant(formula, ddof):
+    x = np.array([1.0, 2, 7])
+    assert evaluate(pose(formula).written, {"x": x}) == pytest.approx(x.var(ddof=ddof))
+
+
+@pytest.mark.parametrize("rest", ["x_1^3", r"\sum_i i x_i"])
+def test_a_printed_column_leaves_the_entries_counted_from_1(rest):
+    written = pose(r"\sum_{i,j} A_{ij} x_i x_j + " + rest).written
+    again = pose(printing.formula(written), {"A[i,j]": "(-oo, oo)"}).written
+    point = {"A": A[:3, :3], "x": np.array([1.0, 2, 7])}
+    assert evaluate(again, point) == evaluate(written, point)

@@ -24,9 +24,9 @@ def is_from(library: str, given: Any) -> bool:
 
 
 def is_latex(given: str) -> bool:
-    """In x^TAx, with no * anywhere, the letters after the T are not one name."""
-    transposes = "*" not in given and re.search(r"\^T[A-Za-z]", given)
-    return bool(transposes or re.search(r"[\\$]|[_^]\{", given)) and len(given) <= MOST_CHARACTERS
+    """With no * anywhere, x^TAx has a transpose, and (u)_+ a positive part."""
+    has_script = "*" not in given and re.search(r"\^T[A-Za-z(]|[)\]]_\+", given)
+    return bool(has_script or re.search(r"[\\$]|[_^]\{", given)) and len(given) <= MOST_CHARACTERS
 
 
 @contextmanager

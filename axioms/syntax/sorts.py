@@ -11,7 +11,7 @@ from collections import defaultdict
 from collections.abc import Callable, Collection, Hashable, Iterator, Mapping, Sequence
 from copy import copy
 from functools import lru_cache
-from itertools import product
+from itertools import pairwise, product
 from typing import Any
 
 from axioms.kernel.clock import tick
@@ -199,6 +199,12 @@ def _is_capital(node: Node) -> bool:
     return node.op == "name" and node.value[0].isupper()
 
 
+def _is_member(node: Node) -> bool:
+    """Whether it is one of a family with a capital for its name, as A_i is."""
+    places = [part.op for part in node.args[1:]]
+    return node.op == "index" and places == ["bound"] and _is_capital(node.args[0])
+
+
 def operands(node: Node) -> list[Node]:
     """What an entrywise expression is made of."""
     found, stack = {node: None}, [node]
@@ -234,8 +240,18 @@ def _added_matrices(order: Sequence[Node], known: _Constraints) -> Iterator[tupl
     """On paper only a matrix is added to a matrix."""
     for node in order[::-1]:
         is_sum = (node.op, node.value) == ("add", PAPER)
-        if is_sum and any(known.sorts[_key(term)] == MATRIX for term in node.args):
+        if is_sum and any(known.sorts[_key(part)] == MATRIX for part in (node, *node.args)):
             yield from ((_key(term), MATRIX) for term in node.args)
+
+
+def _side_by_side(left: Node, right: Node, known: _Constraints) -> Iterator[tuple[Hashable, Sorts]]:
+    """A capital beside an array is a matrix, but for the sample X_i of w_i·X_i."""
+    for own, other in ((_bare(left), right), (_bare(right), left)):
+        is_member = _is_member(own) and (other is right or own.args[0].value not in "XYZ")
+        if (_is_capital(own) or is_member) and known.sorts[_key(other)] != NUMBER:
+            yield _key(own), MATRIX
+    if known.sorts[_key(left)] == MATRIX:
+        yield _key(right), _ARRAY
 
 
 def _conventions(
@@ -263,19 +279,14 @@ def _conventions(
             yield from ((arg.value, MATRIX) for arg in node.args[:1] if _is_capital(arg))
         if node.op == "index" and any(place.op == "binder" for place in node.args[1:]):
             yield from ((_key(place), VECTOR) for place in node.args[1:])
-        pairs = zip(node.args, node.args[1:], strict=False) if node.op == "juxtapose" else ()
-        for pair in pairs:
-            for own, other in (pair, pair[::-1]):
-                if _is_capital(_bare(own)) and known.sorts[_key(other)] != NUMBER:
-                    yield _bare(own).value, MATRIX
-            if known.sorts[_key(pair[0])] == MATRIX:
-                yield _key(pair[1]), _ARRAY
+        for pair in pairwise(node.args) if node.op == "juxtapose" else ():
+            yield from _side_by_side(*pair, known)
     yield from _added_matrices(order, known)
     matrices = _written_as_matrices(order, known)
     for node in order:
         if node.op in ("norm", "transpose", "inner", "diag", *_OF_A_MATRIX):
             args = node.args[: 1 + (node.op == "inner")]
-            if not matrices.issuperset(args):
+            if not all(u in matrices or (node.op == "inner" and _is_member(u)) for u in args):
                 continue
             names = [n for arg in args for n in operands(arg) if n.op == "name"]
             yield from ((name.value, MATRIX) for name in names if _is_capital(name))

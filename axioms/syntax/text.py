@@ -16,6 +16,7 @@ from axioms.atoms import RESERVED, TEXT, constant
 from axioms.errors import FormulaError
 from axioms.syntax import dialects, library, tree
 from axioms.syntax.floats import lift
+from axioms.syntax.scopes import resolved
 from axioms.syntax.spelling import CODE, USE, Source, plain_name
 from axioms.syntax.tree import MOST_DEPTH, MOST_DIGITS, NOTHING, PAPER, Node, Span, refuse
 
@@ -24,6 +25,7 @@ _NAMING = re.compile(r"\s*([^\W\d]\w*)\s*(\([\w\s,;]*\)\s*)?(:?)=(?!=)")  # A le
 _HEADING = re.compile(
     r"\s*(?:(?:\w+\s*=\s*)?lambda\s([\w\s,]*):(?!=)|(?:def\s+\w+\(([\w\s,]*)\):\s*)?return\s)"
 )
+_FROM_ONE = re.compile(r"range\(1, ?(?:\w|\([\w.]+\))+ ?\+ ?1\)")
 _RELATIONS = {ast.Lt: "<", ast.LtE: "<=", ast.Gt: ">", ast.GtE: ">=", ast.Eq: "==", ast.NotEq: "!="}
 _BINDERS = {"sum": "sum", "product": "prod", "prod": "prod", "max": "max", "min": "min"}
 _OWN = {*TEXT, *_BINDERS, "piecewise", "eq", "ne", "and", "or"}
@@ -60,7 +62,8 @@ class _Reader:
         self.flavour = "torch" if "torch" in self.modules else "tensor" if is_tensor else ""
         has_limits = re.search(r",\s*\(\s*[^\W\d]\w*\s*,[^,]+,", text)
         first = self.modules - {"F"} or re.search(r"\[\s*(0|-\s*\d+)\s*[\],]|,\s*0\s*\]", text)
-        pythonic = {":", "range"} & {*texts} or re.search(r",\s*0\s*,\s*len\(", text)
+        loops = texts.count("range") > len(_FROM_ONE.findall(text))
+        pythonic = ":" in texts or loops or re.search(r",\s*0\s*,\s*len\(", text)
         self.from_zero = bool(pythonic or (first and not has_limits))
 
     def _heading(self, text: str, claim: bool) -> int:
@@ -415,7 +418,9 @@ class _Reader:
     def _over_its_index(self, kind: str, at: ast.Call, depth: int) -> Node:
         """logsumexp(x[i]/t) runs over i, unless a sum binds that."""
         body = self.value(at.args[0], depth)
-        places = (p for node in tree.nodes(body) if node.op == "index" for p in node.args[1:])
+        places = (
+            p for node in tree.nodes(resolved(body)) if node.op == "index" for p in node.args[1:]
+        )
         free = {p.value for p in places if p.op == "name"} - self.bound - self.names - {"n"}
         if not free:
             return lift(library.FUNCTIONS[kind](body))

@@ -11,7 +11,7 @@ made by `newaxis` or `keepdims` broadcasts. `axioms.syntax.library` derives furt
 | number | | fmpq | |
 | constant | | "pi", "e", "inf", "true", "false" | inf is only the order of a norm. |
 | data | | `Data` | An array with known entries |
-| add, mul | u, v, … | `PAPER` or None | By entry. On paper no number is added to a matrix. |
+| add, mul | u, v, … | `PAPER` or None | By entry. On paper a matrix is added only to one. |
 | term | its names | `Term` | One of the kernel's, in numbers alone |
 | negative, reciprocal | u | | a − b is add(a, negative(b)), and a/b likewise. |
 | power | u, v | `PAPER` or None | On paper a matrix's is a product, or an inverse. |

@@ -22,6 +22,15 @@ MASK, SERIES, FRAME = A[:, 0] > 1, pd.Series(A[:, 1]), pd.DataFrame(A)
         (r"\|X - uv^\top\|_F", {"X": 2, "u": 1, "v": 1}),
         (r"x^T (A + \lambda I)^{-1} x", {"x": 1, "A": 2, "lambda": 0}),
         (r"\|(A + \lambda I)x\|^2", {"A": 2, "lambda": 0, "x": 1}),
+        (r"\lambda_{\max}(A_0 + \sum_i x_i A_i)", {"A_0": 2, "x": 1, "A": 3}),
+        (r"\log\det(\sum_i x_i F_i - G)", {"x": 1, "F": 3, "G": 2}),
+        (r"\sum_i \|A_i x - b_i\|_2", {"A": 3, "x": 1, "b": 2}),
+        (r"\sum_i x^T A_i x", {"x": 1, "A": 3}),
+        (r"\sum_i \langle A_i, X \rangle^2", {"A": 3, "X": 2}),
+        (r"\sum_i (Y_i - X_i^T \beta)^2", {"Y": 1, "X": 2, "beta": 1}),
+        (r"\|\sum_i w_i X_i\|", {"w": 1, "X": 2}),
+        ("x^T(A + tB)x", {"x": 1, "A": 2, "t": 0, "B": 2}),
+        ("(1 - x)_+^2", {"x": 0}),
         ("norm(Y - X@beta, 1)", {"Y": 1, "X": 2, "beta": 1}),
         ("norm(X@W - Y, 2)", {"X": 2, "W": 2, "Y": 2}),
         ("norm(X - t*Y, 2) + t", {"X": 2, "t": 0, "Y": 2}),
@@ -55,6 +64,7 @@ def test_a_heading_says_what_moves(formula, options, moving):
         ("ax^2 + bx + c", {}, r"a\*x"),
         ("x^2 + xy", {}, r"x\*y"),
         ("AB = BA", {"claim": True}, "A@B"),
+        (r"\|\Phi(x - y)\|", {}, "a function or a factor"),
         ("x^1/2", {}, "may be the exponent"),
         ("sum_i x_i^2", {}, "subscripts only on variables"),
         ("log_2 x", {}, "subscripts only on variables"),
@@ -70,6 +80,18 @@ def test_a_heading_says_what_moves(formula, options, moving):
 def test_what_has_two_readings_is_refused(formula, options, says):
     with pytest.raises(FormulaError, match=says):
         pose(formula, **options)
+
+
+def test_a_reduction_leaves_the_index_of_a_sum_inside_it_alone():
+    written = pose("sum(y*Sum(x[i], (i, 1, n)))", {"y[j]": "(-oo, oo)"}).written
+    assert evaluate(written, {"x": A[0], "y": A[:, 0]}) == A[0].sum() * A[:, 0].sum()
+
+
+def test_a_printed_table_reads_back():
+    written = pose(r"\det(B + \sum_i x_i A_i)").written
+    again = pose(printing.formula(written)).written
+    point = {"A": A[:8, :2].reshape(4, 2, 2), "B": A[:2, :2], "x": A[0, :4]}
+    assert evaluate(again, point) == evaluate(written, point)
 
 
 def test_a_range_makes_a_word_a_variable():

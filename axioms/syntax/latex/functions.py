@@ -87,13 +87,14 @@ def _letter(names: Names, factor: Token, bracket: Token) -> str | None:
         return None
     is_lone = bool(others) or scripted(first)[0].type in ("NAME", "accent", "NUMBER")
     in_vector = letter.span.start in names.survey.in_vectors
-    if stem in atoms.LETTERS and not (stem == "W" and names.survey.has_arrays):
+    may_be_matrix = names.survey.has_arrays if stem == "W" else in_vector and stem[0].isupper()
+    if stem in atoms.LETTERS and not may_be_matrix:
         return atoms.LETTERS[stem].name
     if stem == "B" and len(others) == 1:
         return "beta"
     if re.match(r"\\theta(\^\{\d+\})?\\left\(", letter.span.text[letter.span.start :]):
         return "heaviside"  # As SymPy prints it.
-    is_capital = stem[0].isupper() and not (in_vector and stem not in ("F", "G", "W"))
+    is_capital = stem[0].isupper() and not (in_vector and stem not in ("F", "G", *atoms.LETTERS))
     is_word = len(letter.value) > 1 and letter.value not in LETTERS
     is_spectral = stem == "lambda" and all(each[0].isupper() for each in letters(bracket) or "a")
     if letter.value in DOUBTFUL_LETTERS or is_lone or is_capital or is_word or is_spectral:

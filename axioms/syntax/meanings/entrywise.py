@@ -70,6 +70,9 @@ def _arithmetic(state: Elaboration, at: Node, *args: Value) -> Value:
     if at.value == PAPER and {0, 2} <= {len(arg.shape) for arg in args}:
         advice = r"Multiply the number by I, or by \mathbf{1}\mathbf{1}^\top for each entry."
         refuse("A number is added to a matrix.", at.span, advice)
+    if at.value == PAPER and {1, 2} <= {len(arg.shape) for arg in args}:
+        advice = r"Write a column for each, as in b \mathbf{1}^\top."
+        refuse("A vector is added to a matrix.", at.span, advice)
     value = mapped(state, at, args, _ARITHMETIC[at.op])
     if at.op in _WHOLE and all(arg.whole for arg in args):
         value.whole = _WHOLE[at.op](*(arg.whole for arg in args))

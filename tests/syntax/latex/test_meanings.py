@@ -306,7 +306,7 @@ def test_every_formula_of_the_corpus_survives_sympys_latex():
 
     paths = [*ROOT.glob("tests/data/**/*.jsonl"), *ROOT.glob("benchmarks/corpus/*.jsonl")]
     cases = [json.loads(line) for path in paths for line in path.read_text("utf-8").splitlines()]
-    texts = {case["formula"] for case in cases if "formula" in case}
+    texts = {case["formula"] for case in cases if isinstance(case.get("formula"), str)}
     texts = {text for text in texts if re.fullmatch(r"[^\[<>=@]+", text)}
     assert len(texts) > 100
     for text in sorted(texts)[::3]:

@@ -51,12 +51,6 @@ def badge(status: str) -> Html:
     return element("b", status, style=tint)
 
 
-def prose(words: str, _: object = ()) -> Html:
-    """Lines of text."""
-    lines = (element("div", line, style="margin: 4px 0") for line in words.splitlines())
-    return element("div", *lines)
-
-
 def phrase(parts: Phrase) -> Html:
     """Words, and terms typeset."""
     printer = Printer({name for part in parts if not isinstance(part, str) for name in part.names})

@@ -74,7 +74,9 @@ class LeastWeight:
         parts = [
             markup.heading(_convexity(given).function, letter) for letter, given in self._given
         ]
-        parts.append(markup.prose(self.explanation, ()))
+        # The headings typeset the domain, which comes first, and a refutation its own reason.
+        found = "No weight works." if self.status == "none" else self.explanation.partition(". ")[2]
+        parts.append(markup.element("p", found))
         if self.refutation is not None:
             weight = "every weight" if self.low is None else f"the weight {_decimal(self.low)}"
             parts.append(_folded(f"Why {weight} fails", self.refutation, shown=True))

@@ -150,10 +150,11 @@ def test_a_least_weight_shows_its_bracket_and_the_regularised_loss():
     found = axioms.least_weight(Objective("w*(1 - 2*x)"), "x**2 + w**2")
     loss, regulariser, *_ = formulas(page(found))
     assert (loss[:8], regulariser[:8]) == ("L(x, w) ", "R(x, w) ")
-    assert found.explanation in "".join(page(found).itertext())
+    assert found.explanation.partition(". ")[2] in "".join(page(found).itertext())
     assert ["convex", "proved"] in [row[:2] for row in rows(page(found))]
     never = axioms.least_weight(Objective("w*(1 - 2*x)"), "x**4 + w**4")
-    assert never.explanation in "".join(page(never).itertext())
+    shown = "".join(page(never).itertext())
+    assert "No weight works." in shown and not re.search(r"\blam\b", shown)
 
 
 @pytest.mark.parametrize("method", METHODS)

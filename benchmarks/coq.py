@@ -2,9 +2,9 @@
 
     python benchmarks/coq.py CORPUS.jsonl... [--paper] [--complete]
 
-The rows are those of verifier.py, and one with "blocks" is classified. `--paper` adds the ledger's
-statements for Shah and Zhou's theorems, proposition and examples.
-Times are Coq's processor time for one theorem's file.
+The rows are those of verifier.py, but one with "blocks" is classified, and one with a "question"
+such as "prox" is answered. `--paper` adds the ledger's statements for Shah and Zhou's theorems,
+proposition and examples. Times are Coq's processor time for one theorem's file.
 """
 
 import json
@@ -65,6 +65,10 @@ def measure(item: dict[str, Any] | int, timeout: float) -> list[Result]:
 
         label, part = list(paper())[item]
         certificate = check_part(part).verdict.certificate
+    elif "question" in item:
+        options = {key: item[key] for key in ("where", "parameters", "claim") if key in item}
+        answer = getattr(axioms, item["question"])(item["formula"], item["box"], **options)
+        label, certificate = item["id"], answer.certificate
     elif "blocks" in item:
         report = axioms.classify(item["formula"], item["box"], blocks=item["blocks"])
         label, certificate = item["id"], report.certificate

@@ -108,6 +108,11 @@ def _lambert(np: Any, u: Any) -> Any:
     return np.where(u == -1 / math.e, -1.0, values)
 
 
+def _lambert_slope(u: Term) -> Term:
+    w = applying("lambertw")(u)
+    return quotient(exp(opposite(w)), plus(w, ONE))
+
+
 def _gaussian(u: Term) -> Term:
     return times(TWO, raised(sqrt(PI), -1), exp(opposite(raised(u, 2))))
 
@@ -165,8 +170,12 @@ PRIMITIVES = (
     _primitive(
         "tanh", r"\tanh", in_coq=Coq("tanh", lambda u: quotient(_sinh(u), _cosh(u))), cvxpy="tanh"
     ),
-    _inverse("sin", r"\arcsin"),
-    _inverse("cos", r"\arccos"),
+    _inverse(
+        "sin", r"\arcsin", Coq("asin", lambda u: raised(sqrt(minus(ONE, raised(u, 2))), -1), "Asin")
+    ),
+    _inverse(
+        "cos", r"\arccos", Coq("acos", lambda u: minus(quotient(PI, TWO), applying("asin")(u)))
+    ),
     _inverse(
         "tan",
         r"\arctan",
@@ -208,6 +217,7 @@ PRIMITIVES = (
         printed="LambertW(%s)",
         in_numpy=_lambert,
         in_sympy=_called("LambertW"),
+        in_coq=Coq("lambertw", _lambert_slope, "Lambert"),
         letter="W",
         sympy="LambertW",
     ),

@@ -119,7 +119,7 @@ def _makefile(files: Mapping[str, str], lemmas: Mapping[str, str]) -> str:
     return "\n".join(
         [
             "# `make` has Coq check each theorem, and print the axioms that it rests on.",
-            "COQC ?= coqc",
+            "COQC ?= $(shell command -v coqc || echo rocq compile)",
             "",
             " ".join(["all:", *(f"{file}o" for file in files)]),
             "",

@@ -103,7 +103,7 @@ def conditions(term: Term, guards: tuple[Fact, ...] = ()) -> Iterator[Condition]
             yield from conditions(seam, guards)
             yield from conditions(then, (*guards, Fact(seam, sub.value)))
             yield from conditions(otherwise, (*guards, Fact(seam, ANY - sub.value)))
-        elif sub.op in ("acosh", "atanh"):
+        elif sub.op in ("acos", "acosh", "atanh"):
             # Those of the formula that defines it, on a stand-in for the argument.
             yield from (Condition(guards, c.fact) for c in conditions(DEFINED[sub.op](sub.args[0])))
         elif sub.op == "pow" and (

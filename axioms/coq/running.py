@@ -20,17 +20,26 @@ from axioms.errors import InputError
 INSTALL = "On Debian or Ubuntu, install the packages coq, libcoq-coquelicot and libcoq-interval."
 _PROBE = "Locate Library Coquelicot.Coquelicot.\nLocate Library Interval.Tactic.\n"
 # Coq's real numbers, classical logic, and the machine integers and floats that Interval uses.
+# Rocq 9 has the axioms of the integers in modules of their own.
 _STANDARD = re.compile(
     r"ClassicalDedekindReals\.sig_(forall|not)_dec|Classical_Prop\.classic"
     r"|FunctionalExtensionality\.functional_extensionality_dep"
-    r"|(PrimInt63|Uint63|Sint63|PrimFloat|FloatAxioms)\.\w+"
+    r"|(PrimInt63|[SU]int63(Axioms)?|PrimFloat|FloatAxioms)\.\w+"
 )
+
+
+def _compiler() -> list[str]:
+    """The command that checks a file. Rocq 9 may come without the older name."""
+    for name, *arguments in (("coqc",), ("rocq", "compile")):
+        if program := shutil.which(name):
+            return [program, *arguments]
+    raise InputError(f"Coq is not installed: there is no coqc or rocq on the path. {INSTALL}")
 
 
 def _coqc(
     file: Path, lemmas: Path, seconds: float | None = None
 ) -> subprocess.CompletedProcess[str]:
-    command = ["coqc", *FLAGS, "-Q", str(lemmas), "CrowdAxioms", file.name]
+    command = [*_compiler(), *FLAGS, "-Q", str(lemmas), "CrowdAxioms", file.name]
     return subprocess.run(command, cwd=file.parent, capture_output=True, text=True, timeout=seconds)
 
 
@@ -41,14 +50,12 @@ def _complaint(run: subprocess.CompletedProcess[str]) -> str:
 
 def installation() -> str:
     """What identifies this Coq and its libraries. Raises `InputError` if one is missing."""
-    if not (program := shutil.which("coqc")):
-        raise InputError(f"Coq is not installed: there is no coqc on the path. {INSTALL}")
     with tempfile.TemporaryDirectory() as folder:
         (probe := Path(folder, "Probe.v")).write_text(_PROBE, encoding="utf-8")
         run = _coqc(probe, Path(folder))
     if run.returncode:
         raise InputError(f"Coq lacks the Coquelicot or the Interval library. {INSTALL}")
-    files = [program, *re.findall(r"bound to file\s+(.+\.vo)", run.stdout)]
+    files = [_compiler()[0], *re.findall(r"bound to file\s+(.+\.vo)", run.stdout)]
     return repr([(file, os.stat(file).st_mtime_ns) for file in files])
 
 

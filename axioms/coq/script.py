@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterable, Iterator, Mapping
 from contextlib import contextmanager
 from typing import Any
 
@@ -14,6 +14,7 @@ from axioms.kernel.terms import Term, walk
 
 DIRECTIONS = 40  # Variable v + 40 stands for the direction in which variable v moves.
 MOST_LINES = 4000  # Coq spends about 30 ms on each.
+TOO_LONG = f"The proof would have more than {MOST_LINES:,} lines."
 
 
 def direction(name: str) -> str:
@@ -22,6 +23,10 @@ def direction(name: str) -> str:
 
 class Variable(str):
     """A name that is written as its number."""
+
+
+def moves(values: Mapping[str, Term]) -> list[tuple[Variable, Term]]:
+    return [(Variable(name), value) for name, value in values.items()]
 
 
 class Script:
@@ -35,7 +40,7 @@ class Script:
     def write(self, template: str, *arguments: Any) -> None:
         tick()
         if len(self.lines) > MOST_LINES:
-            raise Declined(f"The proof would have more than {MOST_LINES:,} lines.")
+            raise Declined(TOO_LONG)
         self.lines.append((template, arguments))
 
     def apply(self, lemma: str, *arguments: Any, checks: int = 0) -> None:

@@ -99,6 +99,10 @@ def inner_point(interval: Interval) -> fmpq:
 _IN_COQ = {name: forms.coq for name, forms in FORMS.items() if forms.coq}
 UNARY = {name: form for name, form in _IN_COQ.items() if form.constructor}
 UNARY["abs"] = Coq("Rabs", lambda u: NOUGHT, "Abs")
+_EDGES: dict[str, Callable[[Term], Term]] = {  # What is ≥ 0 on a function's domain.
+    "asin": lambda u: minus(ONE, raised(u, 2)),
+    "lambertw": lambda u: plus(u, call("exp", MINUS_ONE)),
+}
 DEFINED = {name: form.formula for name, form in _IN_COQ.items() if not form.constructor}
 
 
@@ -176,6 +180,8 @@ def need(term: Term, *, smooth: bool = False) -> Fact | None:
         return Fact(term.args[0], NONZERO) if term.args[1].value < 0 else None
     if term.op in ("log", "pow", "xlogx"):
         return Fact(term.args[0], POSITIVE if smooth or term.op == "log" else NONNEGATIVE)
+    if term.op in _EDGES:
+        return Fact(_EDGES[term.op](term.args[0]), POSITIVE if smooth else NONNEGATIVE)
     return None
 
 

@@ -13,6 +13,7 @@ import sympy
 
 from axioms.catalog import MODELS
 from axioms.cli import main
+from axioms.coq.theorems import left_out
 from axioms.kernel.rules import RULES
 from proofs.__main__ import command as ledger
 
@@ -114,4 +115,11 @@ def models() -> Iterator[str]:
         yield " ".join([*sentences, f"The ability lies in {entry.ability}.", *entry.departures])
 
 
-PARTS = {part.__name__: part for part in (readme, changelog, api, commands, rules, models)}
+def unexported() -> Iterator[str]:
+    for kind, names in left_out().items():
+        yield f"**{kind}:** {', '.join(f'`{name}`' for name in names)}."
+
+
+PARTS = {
+    part.__name__: part for part in (readme, changelog, api, commands, rules, models, unexported)
+}

@@ -13,6 +13,7 @@ from axioms.cli import main
 from axioms.coq import export
 from axioms.coq.exports import LIBRARY, checks, theorems
 from axioms.coq.theorems import RULES as EXPORTED
+from axioms.coq.theorems import left_out
 from axioms.errors import InputError
 from axioms.kernel.rules import RULES
 
@@ -52,12 +53,41 @@ def test_every_exported_rule_is_the_kernels():
     assert RULES.keys() >= EXPORTED
 
 
-@pytest.mark.parametrize("name", ["2-special-lambert", "2-tight-mills"])
+@pytest.mark.parametrize("name", ["2-special-gautschi", "2-tight-removable"])
 def test_what_cannot_be_exported_says_why_and_writes_nothing(name, tmp_path):
     result = CliRunner().invoke(main, ["export", f"{GOLDEN / name}.json", "-o", f"{tmp_path}/out"])
     assert result.exit_code == 1
     assert re.search(r"left out\. The (Coq library|proof)", result.output)
     assert not (tmp_path / "out").exists()
+
+
+def test_the_list_of_what_is_left_out_follows_the_code():
+    missing = left_out()
+    assert "gamma" in missing["Functions"]
+    assert "asin" not in missing["Functions"]
+    assert "stirling" in missing["Rules"]
+    assert not {"taylor", "evident"} & set(missing["Rules"])
+
+
+def stated(result):
+    """The theorem, with the definitions before it."""
+    (each,) = theorems(checks(result.certificate, 60)).values()
+    return " ".join(each.text.split("Open Scope R_scope.")[1].split("(* The rest")[0].split())
+
+
+def test_an_irrational_end_is_the_only_bound_on_its_side():
+    text = stated(axioms.prove("sin(x) >= 2*x/pi", {"x": "[0, pi/2]"}))
+    assert text.startswith("Definition domain (x : R) : Prop := 0 <= x /\\ x <= PI / 2. ")
+
+
+def test_a_refutation_of_every_modulus_speaks_of_them_all():
+    text = stated(axioms.decide("x**4", "strongly-convex"))
+    assert text.endswith("forall m : R, m > 0 -> ~ (convex (fun x => f x - m / 2 * x ^ 2)).")
+
+
+def test_a_minimum_is_a_bound_that_the_formula_reaches_on_the_domain():
+    text = stated(axioms.minimum("x + 1/x", {"x": "(0, oo)"}))
+    assert "(forall x : R, domain x -> f x >= 2) /\\ (exists x : R, domain x /\\ f x <= 2)" in text
 
 
 def test_a_rule_that_the_library_never_met_is_a_reason():

@@ -57,3 +57,13 @@ def test_a_result_that_is_not_exported_fails_the_check(certificate):
     code, output = checked(certificate)
     assert (code, "not exported" in output) == (1, True)
     assert output.endswith("Coq confirmed 0 of 1.")
+
+
+def test_rocq_serves_without_coqc_and_its_integers_are_standard(monkeypatch, tmp_path):
+    """A stand-in for Rocq 9, which prints what that would for a proof by Interval."""
+    script = '#!/bin/sh\n[ "$1" = compile ] && echo "Uint63Axioms.of_to_Z : forall x, x = x"\n'
+    (program := tmp_path / "rocq").write_text(script)
+    program.chmod(0o755)
+    monkeypatch.setenv("PATH", str(tmp_path))
+    written = exports.Export("any", "proved", "written", file="any.v", text="")
+    assert running.Coq(tmp_path).check(written, 60).outcome == "confirmed"

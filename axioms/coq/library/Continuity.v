@@ -2,7 +2,7 @@
 From Coq Require Import Reals QArith Lra Classical.
 From Coquelicot Require Import Coquelicot.
 From Coq Require Import List.
-From CrowdAxioms Require Import Definitions Intervals Series Elementary Terms Signs Derivatives.
+From CrowdAxioms Require Import Definitions Intervals Series Elementary Inverses Terms Signs Derivatives.
 Import ListNotations.
 Open Scope R_scope.
 
@@ -53,7 +53,7 @@ Proof.
 Qed.
 
 Definition domain1 f a : region :=
-  match f with Root _ _ | Xlogx => [(a, GE, Nought)] | Abs => [] | _ => smooth1 f a end.
+  match f with Root _ _ | Xlogx => [(a, GE, Nought)] | Abs | Asin | Lambert => [] | _ => smooth1 f a end.
 Lemma unary_continuous f a e : sat (domain1 f a) e -> continuous (apply1 f) (eval a e).
 Proof.
   assert (S : sat (smooth1 f a) e -> continuous (apply1 f) (eval a e)).
@@ -62,6 +62,8 @@ Proof.
   - intros [[P | ->] _]; [now apply S |]. apply (continuous_ext (fun x => power x (ratio n d))).
     + intros. symmetry. apply root_ok.
     + apply power_continuous, ratio_positive.
+  - intros. apply asin_continuous.
+  - intros. apply lambertw_continuous.
   - intros. apply continuous_Rabs.
   - intros [[P | ->] _]; [now apply S | apply xlogx_continuous].
 Qed.

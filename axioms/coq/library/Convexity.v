@@ -45,6 +45,29 @@ Proof.
   unfold among. rewrite existsb_exists. split; [now intros (u & ? & ->%Nat.eqb_eq) | eauto using Nat.eqb_refl].
 Qed.
 
+(* A segment, with its direction in the variables for that. *)
+Lemma directed N M D t p q :
+  apart N M D t = true -> (forall u, 0 <= u <= 1 -> sat D (mix M p q u)) ->
+  exists path : R -> env,
+    (forall a u, fixed (directions N M) a = true -> eval a (mix M p q u) = eval a (path u)) /\
+    (forall u, 0 <= u <= 1 -> sat D (path u)) /\
+    (forall u v, among M v = true -> path u (v + N)%nat = q v - p v) /\
+    forall a, (forall e, sat D e -> sat (smooth M a) e) -> forall u, 0 <= u <= 1 ->
+      is_derive (fun u => eval a (path u)) u (eval (along N M a) (path u)).
+Proof.
+  unfold apart. intros ? I. conjuncts.
+  set (path u v := if among (directions N M) v then q (v - N)%nat - p (v - N)%nat else mix M p q u v).
+  assert (A : forall u, agree (directions N M) (mix M p q u) (path u)) by (intros u v E; unfold path; now rewrite E).
+  assert (In : forall u, 0 <= u <= 1 -> sat D (path u)) by eauto using fixed_region_ok.
+  assert (Dir : forall u v, among M v = true -> path u (v + N)%nat = q v - p v).
+  { intros u v V%among_in. unfold path. rewrite (proj2 (among_in _ _)), Nat.add_sub; trivial. now apply (in_map (fun v => v + N)%nat). }
+  exists path. repeat (split; [solve [eauto using fixed_ok] |]). intros a E u U. apply derivative_ok; eauto using evident_ok.
+  - intros u' v V. unfold path, mix. now rewrite V.
+  - intros v V. cbn [eval]. rewrite Dir; trivial. unfold path, mix. rewrite V. destruct (among (directions N M) v) eqn:W.
+    + apply among_in, (proj1 (forallb_forall _ _) H) in W. now rewrite V in W.
+    + auto_derive; trivial; ring.
+Qed.
+
 (* The gap to the chord has the sign of the second derivative somewhere on the segment. *)
 Lemma second_order N M D t p q s :
   apart N M D t &&& evident D (smooth M t) &&& evident D (smooth M (along N M t)) = true ->
@@ -52,26 +75,14 @@ Lemma second_order N M D t p q s :
   exists e k, sat D e /\ (forall v, among M v = true -> e (v + N)%nat = q v - p v) /\ 0 < k /\
     (1 - s) * eval t (mix M p q 0) + s * eval t (mix M p q 1) - eval t (mix M p q s) = k * eval (along N M (along N M t)) e.
 Proof.
-  unfold apart. intros ? I S. conjuncts.
-  set (path u v := if among (directions N M) v then q (v - N)%nat - p (v - N)%nat else mix M p q u v).
-  assert (A : forall u, agree (directions N M) (mix M p q u) (path u)) by (intros u v E; unfold path; now rewrite E).
-  assert (In : forall u, 0 <= u <= 1 -> sat D (path u)) by eauto using fixed_region_ok.
-  assert (Dir : forall u v, among M v = true -> path u (v + N)%nat = q v - p v).
-  { intros u v V%among_in. unfold path. rewrite (proj2 (among_in _ _)), Nat.add_sub; trivial. now apply (in_map (fun v => v + N)%nat). }
-  assert (Der : forall a, evident D (smooth M a) = true -> forall u, 0 <= u <= 1 ->
-                is_derive (fun u => eval a (path u)) u (eval (along N M a) (path u))).
-  { intros a E u U. apply derivative_ok; eauto using evident_ok.
-    - intros u' v V. unfold path, mix. now rewrite V.
-    - intros v V. cbn [eval]. rewrite Dir; trivial. unfold path, mix. rewrite V. destruct (among (directions N M) v) eqn:W.
-      + apply among_in, (proj1 (forallb_forall _ _) H) in W. now rewrite V in W.
-      + auto_derive; trivial; ring. }
-  rewrite !(fun u => fixed_ok _ t (mix M p q u) (path u) H2 (A u)).
+  intros [[Apart ?]%andb_prop ?]%andb_prop I S. destruct (directed N M D t p q Apart I) as (path & Same & In & Dir & Der).
+  apply andb_prop in Apart as [_ Free]. rewrite !(fun u => Same t u Free).
   destruct (mean_value (fun u => eval t (path u)) (fun u => eval (along N M t) (path u)) 0 s) as (c & Ec & C);
-    [lra | intros; apply Der; trivial; lra |].
+    [lra | intros; apply Der; eauto using evident_ok; lra |].
   destruct (mean_value (fun u => eval t (path u)) (fun u => eval (along N M t) (path u)) s 1) as (d & Ed & Dd);
-    [lra | intros; apply Der; trivial; lra |].
+    [lra | intros; apply Der; eauto using evident_ok; lra |].
   destruct (mean_value (fun u => eval (along N M t) (path u)) (fun u => eval (along N M (along N M t)) (path u)) c d)
-    as (m & Em & Mm); [lra | intros; apply Der; trivial; lra |].
+    as (m & Em & Mm); [lra | intros; apply Der; eauto using evident_ok; lra |].
   exists (path m), (s * (1 - s) * (d - c)). split; [apply In; lra |]. split; [apply Dir |].
   split; [repeat apply Rmult_lt_0_compat; lra |].
   apply (f_equal (Rmult (1 - s))) in Ec. apply (f_equal (Rmult s)) in Ed. apply (f_equal (Rmult (s * (1 - s)))) in Em. lra.
@@ -84,42 +95,50 @@ Proof.
   destruct (second_order N M D t p q s) as (e & k & S%P & _ & K & E); auto. simpl in S. nra.
 Qed.
 
-(* A closed end of one variable is left out: by continuity, segments shifted toward c will do. *)
-Definition opening := (nat * bool * Q * Q)%type.
-Definition opened '((v, upper, bound, _) : opening) : fact := (Var v, if upper then LT else GT, Num bound).
-Definition can_open M D '((v, upper, bound, c) as o : opening) :=
-  among M v &&& flat [v] D &&& evident D (put_region v (Num c) (opened o :: D))
-  &&& evident D [(Var v, if upper then LE else GE, Num bound)].
-Lemma open_end M D t o : can_open M D o = true -> Continuous M D t -> Convex M (opened o :: D) t -> Convex M D t.
+(* Walls are inequalities that bound a convex set. By continuity it is enough to look strictly inside
+   them, at segments that are shifted toward a centre there. *)
+Definition beyond (f : fact) := match f with (a, (GE | GT), b) => Sub b a | (a, _, b) => Sub a b end.
+Definition opened (f : fact) : fact := match f with (a, (GE | GT), b) => (a, GT, b) | (a, _, b) => (a, LT, b) end.
+Definition is_wall (f : fact) := match f with (_, (EQ | NE), _) => false | _ => true end.
+Lemma inside_walls walls centre box M D t :
+  flat M box &&& forallb is_wall walls &&& forallb (fun '(v, _) => among M v) centre
+  &&& evident D (walls ++ box) &&& evident D (put_all_region centre (map opened walls ++ box)) = true ->
+  Forall (fun f => Convex M box (beyond f)) walls -> Continuous M (walls ++ box) t ->
+  Convex M (map opened walls ++ box) t -> Convex M D t.
 Proof.
-  destruct o as [[[v upper] bound] c]. unfold can_open. intros ? C G p q s I S. conjuncts.
-  set (shift k (e : env) := set v ((1 - k) * e v + k * number c) e).
-  assert (Mix : forall k u, mix M (shift k p) (shift k q) u = shift k (mix M p q u)).
-  { intros. extensionality w. unfold shift, mix, set. destruct (Nat.eqb_spec w v) as [-> |]; trivial. rewrite H. ring. }
-  assert (Zero : forall e, shift 0 e = e) by (intros; unfold shift; replace (_ + _) with (e v) by ring; apply set_same).
-  assert (In : forall k e, 0 < k <= 1 -> sat D e -> sat (opened (v, upper, bound, c) :: D) (shift k e)).
-  { intros k e K E. pose proof (evident_ok _ _ _ H1 E) as [O In]%put_region_ok. pose proof (evident_ok _ _ _ H0 E) as [B _]. split.
-    - cbn [opened meets eval] in *. unfold shift. rewrite set_here in *. destruct upper; cbn [holds] in *; nra.
-    - apply (segment v D e (e v) (number c)); rewrite ?set_same; trivial. destruct (Rle_dec (e v) (number c)); [left | right]; nra. }
+  intros ? Bent C G p q s I S. conjuncts. apply polyhedron in H. set (c := moved centre (mix M p q s)).
+  assert (Centre : sat (map opened walls ++ box) c) by (apply put_all_region_ok, (evident_ok D); auto).
+  set (shift k e := mix M e c k).
+  assert (Mix : forall k u, mix M (shift k p) (shift k q) u = shift k (mix M p q u))
+    by (intros; extensionality w; unfold shift, mix; destruct among; ring).
+  assert (Zero : forall e, shift 0 e = e) by (intros; extensionality w; unfold shift, mix; destruct among; ring).
+  assert (One : forall u, shift 1 (mix M p q u) = c).
+  { intros. extensionality w. unfold shift, mix at 1. destruct among eqn:W; [ring |].
+    rewrite (agree_mix M p q u s w W). now apply (agree_moved M). }
+  assert (In : forall k u, 0 < k <= 1 -> 0 <= u <= 1 ->
+                 sat (map opened walls ++ box) (shift k (mix M p q u)) /\ sat (walls ++ box) (shift k (mix M p q u))).
+  { intros k u K U%I%(evident_ok _ _ _ H1). specialize (One u). specialize (Zero (mix M p q u)). unfold shift in *.
+    rewrite !sat_app in *. destruct U as [U B], Centre as [V B'].
+    assert (Box : forall j, 0 <= j <= 1 -> sat box (mix M (mix M p q u) c j)) by (intros; apply H; congruence).
+    pose proof (Box k ltac:(lra)). clear - Bent U V H3 One Zero Box K H4.
+    induction Bent as [| [[a r] b] rest W]; [easy |]. cbn [forallb map sat] in *. conjuncts.
+    specialize (W _ _ k Box ltac:(lra)). unfold below_chord in W. rewrite One, Zero in W.
+    destruct U as [U ?], V as [V ?], IHBent as [[] []]; trivial.
+    enough (meets (mix M (mix M p q u) c k) (opened (a, r, b))) by (destruct r; try easy; simpl in *; repeat split; trivial; lra).
+    clear - U V W K H. destruct r; try easy; simpl in *; nra. }
   apply le_epsilon. intros eps P.
   assert (Near : forall u, 0 <= u <= 1 -> locally 0 (fun k => 0 < k <= 1 ->
                    Rabs (eval t (shift k (mix M p q u)) - eval t (mix M p q u)) < eps / 2)).
-  { intros u U. eapply filter_imp; [| apply (along_path M D t (fun k => shift k (mix M p q u)) 0 (eps / 2) C); rewrite ?Zero; auto; try lra].
-    - intros k N K. rewrite Zero in N. now apply N, In, I.
-    - intros k w W. unfold shift, set. destruct (Nat.eqb_spec w v); congruence.
-    - intros w. unfold shift, set. destruct Nat.eqb; apply @ex_derive_continuous; now auto_derive. }
+  { intros u U. eapply filter_imp; [| apply (along_path M _ t (fun k => shift k (mix M p q u)) 0 (eps / 2) C); try lra].
+    - intros k N K. rewrite Zero in N. now apply N, In.
+    - intros. apply agree_mix.
+    - intros w. unfold shift, mix at 1. destruct among; apply @ex_derive_continuous; now auto_derive.
+    - rewrite Zero. eauto using evident_ok. }
   assert (0 <= 0 <= 1 /\ 0 <= 1 <= 1) as [Start End] by lra.
   destruct (nearby _ _ (both _ _ _ (Near s S) (both _ _ _ (Near 0 Start) (Near 1 End)))) as (d & Pd & N).
   assert (exists k, 0 < k <= 1 /\ k < d) as (k & K & ?) by (exists (Rmin 1 (d / 2)); unfold Rmin; destruct Rle_dec; lra).
   destruct (N k ltac:(lra)) as (A & B & E). apply Rabs_def2 in A, B, E; trivial.
-  specialize (G (shift k p) (shift k q) s ltac:(intros; rewrite Mix; auto) S). unfold below_chord in G. rewrite !Mix in G. nra.
-Qed.
-Fixpoint can_open_all M D os := match os with [] => true | o :: rest => can_open M D o &&& can_open_all M (opened o :: D) rest end.
-Lemma open_ends os M : forall D t,
-  can_open_all M D os = true -> Continuous M D t -> Convex M (rev_append (map opened os) D) t -> Convex M D t.
-Proof.
-  induction os as [| o os IH]; trivial. cbn [can_open_all]. intros D t ? C G. conjuncts. apply (open_end M D t o); trivial.
-  apply IH; trivial. revert C. apply local. now intros e [].
+  specialize (G (shift k p) (shift k q) s ltac:(intros; rewrite Mix; now apply In) S). unfold below_chord in G. rewrite !Mix in G. nra.
 Qed.
 
 Lemma jointly more M D t : Convex (more ++ M) D t -> Convex M D t.

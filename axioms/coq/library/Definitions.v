@@ -13,9 +13,13 @@ Definition power (x y : R) : R := if Rlt_dec 0 x then Rpower x y else 0.
 (* For x >= 0. It is 0 at 0. *)
 Definition xlogx (x : R) : R := x * ln x.
 
+Definition acos (x : R) : R := PI / 2 - asin x.
 Definition asinh (x : R) : R := ln (x + sqrt (x ^ 2 + 1)).
 Definition acosh (x : R) : R := ln (x + sqrt (x ^ 2 - 1)).
 Definition atanh (x : R) : R := ln ((1 + x) / (1 - x)) / 2.
+
+(* For x >= -1/e, the w >= -1 with w * exp w = x. *)
+Definition lambertw (x : R) : R := Lub_Rbar (fun w => w <= -1 \/ w * exp w <= x).
 
 Definition erf (x : R) : R := 2 / sqrt PI * RInt (fun t => exp (- t ^ 2)) 0 x.
 

@@ -2,10 +2,12 @@
 From Coq Require Import Reals QArith Qreals Lra.
 From Coquelicot Require Import Coquelicot.
 From Coq Require Import List.
-From CrowdAxioms Require Import Definitions Intervals Series Elementary Terms.
+From CrowdAxioms Require Import Definitions Intervals Series Elementary Inverses Terms.
 Import ListNotations.
 Open Scope R_scope.
 
+Notation Unit a := (Sub (Num 1) (Un (Pow 2) a)).
+Notation Branch a := (Add a (Un Exp (Num (-1)))).
 Definition outer f a :=
   match f with
   | Opp => Num (-1)
@@ -14,6 +16,8 @@ Definition outer f a :=
   | Root n d => Mul (Num (Zpos n # d)) (Mul (Un f a) (Un Inv a))
   | Exp => Un Exp a
   | Log => Un Inv a
+  | Asin => Un Inv (Un (Root 1 2) (Unit a))
+  | Lambert => Mul (Un Exp (Un Opp (Un f a))) (Un Inv (Add (Un f a) (Num 1)))
   | Atan => Un Inv (Add (Un (Pow 2) a) (Num 1))
   | Sin => Un Cos a
   | Cos => Un Opp (Un Sin a)
@@ -23,7 +27,10 @@ Definition outer f a :=
   end.
 Definition never : region := [(Nought, GT, Nought)].
 Definition smooth1 f a : region :=
-  match f with Inv => [(a, NE, Nought)] | Root _ _ | Log | Xlogx => [(a, GT, Nought)] | Abs => never | _ => [] end.
+  match f with
+  | Inv => [(a, NE, Nought)] | Root _ _ | Log | Xlogx => [(a, GT, Nought)] | Abs => never
+  | Asin => [(Unit a, GT, Nought)] | Lambert => [(Branch a, GT, Nought)] | _ => []
+  end.
 
 Lemma outer_ok f a e : sat (smooth1 f a) e -> is_derive (apply1 f) (eval a e) (eval (outer f a) e).
 Proof.
@@ -37,6 +44,8 @@ Proof.
     + rewrite power_positive by easy. change (Q2R _) with (ratio n d). auto_derive; [| field]; lra.
   - apply is_derive_exp.
   - now apply is_derive_ln.
+  - rewrite <- sqrt_power. apply asin_derive. nra.
+  - apply lambertw_derive. lra.
   - eapply derive_eq; [apply is_derive_atan | unfold Rsqr; f_equal; ring].
   - apply is_derive_sin.
   - apply is_derive_cos.

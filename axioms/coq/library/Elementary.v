@@ -258,7 +258,7 @@ Proof.
 Qed.
 Lemma erf_bounded x : erf x < 1.
 Proof.
-  pose proof root_pi. pose proof (gauss_bounded x) as B.
+  pose proof root_pi. pose proof (gauss_bounded x) as [_ B].
   rewrite <- (sqrt_sqrt PI) in B by (left; apply PI_RGT_0).
   rewrite erf_gauss. apply (Rmult_lt_reg_r (sqrt PI)); trivial. field_simplify; nra.
 Qed.

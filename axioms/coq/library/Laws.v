@@ -1,6 +1,6 @@
 (* The laws by which one function value is written in terms of others. *)
 From Coq Require Import Reals QArith Qreals List Bool Lra.
-From CrowdAxioms Require Import Definitions Intervals Elementary Terms Signs.
+From CrowdAxioms Require Import Definitions Intervals Elementary Inverses Terms Signs.
 Import ListNotations.
 Open Scope R_scope.
 
@@ -17,12 +17,15 @@ Definition unfolded t :=
   | Max a b => Mul (Num (1 # 2)) (Add (Add a b) (Un Abs (Sub a b)))
   | Un Abs a => Un (Root 1 2) (Un (Pow 2) a)
   | Un Xlogx a => Mul a (Un Log a)
-  | Un ((Sin | Atan | Erf) as f) (Un Opp a) => Un Opp (Un f a)
+  | Un ((Sin | Asin | Atan | Erf) as f) (Un Opp a) => Un Opp (Un f a)
   | Un Cos (Un Opp a) => Un Cos a
   | Un Sin (Add a b) => Add (Mul (Un Sin a) (Un Cos b)) (Mul (Un Cos a) (Un Sin b))
   | Un Cos (Add a b) => Sub (Mul (Un Cos a) (Un Cos b)) (Mul (Un Sin a) (Un Sin b))
   | Un Sin (Mul Pi (Un Inv (Num 2))) => Num 1
   | Un Cos (Mul Pi (Un Inv (Num 2))) => Nought
+  | Un Asin (Num 1) => Mul Pi (Un Inv (Num 2))
+  | Un Asin (Num (1 # 2)) => Mul Pi (Un Inv (Num 6))
+  | Un Atan (Num 1) => Mul Pi (Un Inv (Num 4))
   | Un (Pow 2) (Un Cos a) => Sub (Num 1) (Un (Pow 2) (Un Sin a))
   | _ => t
   end.
@@ -31,11 +34,18 @@ Proof.
   intros H. apply equal. intros e _. rewrite <- (same_term_ok e _ _ H). clear. unfold unfolded.
   repeat match goal with |- context [match ?x with _ => _ end] => destruct x; try reflexivity end;
     cbn [eval apply1 apply2 number Qnum Qden];
-    auto using sin_neg, cos_neg, atan_opp, erf_odd, sin_plus, sin_PI2, cos_PI2.
+    auto using sin_neg, cos_neg, atan_opp, erf_odd, sin_plus, sin_PI2, cos_PI2, asin_opp, asin_1, asin_half, atan_1.
   - rewrite <- !Rsqr_pow2. apply cos2.
   - apply cos_plus.
   - rewrite <- Rsqr_pow2. symmetry. apply sqrt_Rsqr_abs.
   - unfold Rmax, Rabs. destruct Rle_dec, Rcase_abs; lra.
+Qed.
+
+Lemma lambert D a :
+  evident D [(Add a (Un Exp (Num (-1))), GE, Nought)] = true ->
+  Equal D (Un (Pow 1) (Mul (Un Lambert a) (Un Exp (Un Lambert a)))) a.
+Proof.
+  intros H. apply equal. intros e [A _]%(evident_ok _ _ _ H). simpl in *. rewrite Rmult_1_r. apply lambertw_solves. lra.
 Qed.
 
 (* The logarithm of a product of powers, and the factors that must be positive for it. *)

@@ -128,7 +128,7 @@ Proof.
 Qed.
 
 (* The square of the integral and the integral below have opposite slopes, and sum to PI / 4 at 0. *)
-Lemma gauss_bounded x : gauss x ^ 2 < PI / 4.
+Lemma gauss_bounded x : PI / 4 - exp (- x ^ 2) <= gauss x ^ 2 < PI / 4.
 Proof.
   set (h x t := exp (- x ^ 2 * (1 + t ^ 2)) / (1 + t ^ 2)).
   set (h' x t := - 2 * exp (- x ^ 2) * (x * exp (- (x * t) ^ 2))).
@@ -154,8 +154,12 @@ Proof.
       + intros. apply is_derive_scal, (is_derive_comp gauss (Rmult u)); [apply gauss_derive | auto_derive; trivial; ring].
       + intros. apply @ex_derive_continuous. unfold h'. now auto_derive. }
   rewrite (is_RInt_unique (h 0) 0 1 (atan 1 - atan 0)), atan_1, atan_0, gauss_0 in K.
-  - enough (0 < RInt (h x) 0 1) by lra. apply RInt_gt_0; auto; [lra |].
-    intros. apply Rdiv_lt_0_compat; [apply exp_pos | apply P].
+  - enough (0 < RInt (h x) 0 1 <= (1 - 0) * exp (- x ^ 2)) by lra. split.
+    + apply RInt_gt_0; auto; [lra |]. intros. apply Rdiv_lt_0_compat; [apply exp_pos | apply P].
+    + eapply Rle_trans; [apply Rle_abs | apply abs_RInt_le_const; [lra | now apply @ex_RInt_continuous |]].
+      intros t _. rewrite Rabs_pos_eq by (left; apply Rdiv_lt_0_compat; [apply exp_pos | apply P]).
+      apply Rle_div_l; [apply P |]. pose proof (exp_pos (- x ^ 2)). pose proof (pow2_ge_0 t).
+      apply Rle_trans with (exp (- x ^ 2)); [| nra]. apply Rnot_lt_le. intros L%exp_lt_inv. pose proof (pow2_ge_0 x). nra.
   - apply (is_RInt_derive atan); auto. intros t _. eapply derive_eq; [apply is_derive_atan |].
     unfold h, Rsqr. replace (- 0 ^ 2 * _) with 0 by ring. rewrite exp_0. field. nra.
 Qed.

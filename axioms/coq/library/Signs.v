@@ -1,6 +1,6 @@
 (* The enclosure of a term on a region, and the rules for signs that rest on it. *)
 From Coq Require Import Reals QArith Qreals List Bool Lra.
-From CrowdAxioms Require Import Definitions Intervals Elementary Terms.
+From CrowdAxioms Require Import Definitions Intervals Elementary Inverses Terms.
 Import ListNotations.
 Open Scope R_scope.
 
@@ -38,15 +38,22 @@ Definition enclose1 p f I :=
   match f with
   | Opp => minus I | Inv => inverse I | Pow n => raised p I n | Root n d => root_on p n d I
   | Exp => exp_on p I | Log => ln_on p I | Atan => atan_on p I | Sin => sin_on p I
+  | Asin => asin_on p I | Lambert => lambertw_on p I
   | Cos => cos_on p I | Erf => erf_on p I | Abs => magnitude I | Xlogx => times I (ln_on p I)
   end.
 Definition enclose2 o := match o with Plus => plus | Times => times | Larger => larger end.
-Definition informed (D : region) t I :=
+Definition clipped_by (D : region) t I :=
   fold_right (fun f I => match f with (a, r, Num q) => if same_term a t then clipped r q I else I | _ => I end) I D.
-Lemma informed_ok D t I e : sat D e -> inside I (eval t e) -> inside (informed D t I) (eval t e).
+Lemma clipped_by_ok D t I e : sat D e -> inside I (eval t e) -> inside (clipped_by D t I) (eval t e).
 Proof.
   intros S X. induction D as [| [[a r] b]]; simpl in *; trivial. destruct S as [F S], b; auto.
   destruct same_term eqn:E; auto. apply clipped_ok; auto. now rewrite <- (same_term_ok e _ _ E), <- number_ok.
+Qed.
+(* A fact with <> can only open an end, so those facts are used again after all the others. *)
+Definition informed (D : region) t I := clipped_by (filter (fun '(_, r, _) => relation_beq r NE) D) t (clipped_by D t I).
+Lemma informed_ok D t I e : sat D e -> inside I (eval t e) -> inside (informed D t I) (eval t e).
+Proof.
+  intros S X. apply clipped_by_ok, clipped_by_ok; trivial. rewrite sat_all in *. now intros f [?%S _]%filter_In.
 Qed.
 Fixpoint enclose p D t : interval :=
   informed D t match t with

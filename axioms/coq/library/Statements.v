@@ -41,16 +41,16 @@ Lemma compared_on groups r a b e : described groups e -> Sign r (concat groups) 
 Proof. intros S%described_ok H. now apply (compares r (concat groups)). Qed.
 
 Definition at_terms l := mapped (fun t => match t with Var v => Some (nth v l Nought) | _ => None end).
-Lemma member l groups' groups e :
-  described groups e ->
-  Within (concat groups) (map (fun '(a, r, b) => (at_terms l a, r, at_terms l b)) (concat groups')) ->
-  described groups' (fun v => eval (nth v l Nought) e).
+Definition at_region l (D : region) : region := map (fun '(a, r, b) => (at_terms l a, r, at_terms l b)) D.
+Definition at_env l e : env := fun v => eval (nth v l Nought) e.
+Lemma at_region_ok l D e : sat (at_region l D) e <-> sat D (at_env l e).
 Proof.
-  intros S%described_ok H. apply described_ok. apply H in S. clear H.
-  assert (E : forall t, eval (at_terms l t) e = eval t (fun v => eval (nth v l Nought) e))
-    by (unfold at_terms; induction t; simpl; congruence).
-  unfold region, fact in *. induction (concat groups') as [| [[a r] b]]; simpl in *; rewrite ?E in S; tauto.
+  assert (E : forall t, eval (at_terms l t) e = eval t (at_env l e)) by (unfold at_terms; induction t; simpl; congruence || trivial).
+  induction D as [| [[a r] b]]; simpl; [easy |]. now rewrite IHD, !E.
 Qed.
+Lemma member l groups' groups e :
+  described groups e -> Within (concat groups) (at_region l (concat groups')) -> described groups' (at_env l e).
+Proof. intros S%described_ok H. now apply described_ok, at_region_ok, H. Qed.
 Lemma contrary groups r a b e :
   described groups e -> Sign (negation r) (concat groups) (Sub a b) -> ~ holds r (eval a e) (eval b e).
 Proof. intros. now apply negation_ok, (compared_on groups). Qed.

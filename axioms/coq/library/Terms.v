@@ -1,6 +1,6 @@
 (* Formulas as data, regions as lists of facts, and goals about a formula on a region. *)
 From Coq Require Import Reals QArith Qreals List Bool Lra FunctionalExtensionality.
-From CrowdAxioms Require Import Definitions Intervals Elementary.
+From CrowdAxioms Require Import Definitions Intervals Elementary Inverses.
 Import ListNotations.
 Open Scope R_scope.
 
@@ -11,7 +11,7 @@ Notation "a ||| b" := (if a then true else b) (at level 50, left associativity).
 Inductive relation := LT | LE | EQ | NE | GE | GT.
 Inductive unary :=
   Opp | Inv | Pow (n : nat) | Root (n d : BinNums.positive)
-| Exp | Log | Atan | Sin | Cos | Erf | Abs | Xlogx.
+| Exp | Log | Asin | Lambert | Atan | Sin | Cos | Erf | Abs | Xlogx.
 Inductive binary := Plus | Times | Larger.
 Inductive term :=
   Num (q : Q) | Pi | Var (v : nat) | Un (f : unary) (a : term) | Bin (o : binary) (a b : term)
@@ -36,6 +36,7 @@ Definition choose r (a b x y : R) : R :=
 Definition apply1 f x :=
   match f with
   | Opp => - x | Inv => / x | Pow n => x ^ n | Root n d => root n d x | Exp => exp x | Log => ln x
+  | Asin => asin x | Lambert => lambertw x
   | Atan => atan x | Sin => sin x | Cos => cos x | Erf => erf x | Abs => Rabs x | Xlogx => xlogx x
   end.
 Definition apply2 o x y := match o with Plus => x + y | Times => x * y | Larger => Rmax x y end.
@@ -148,6 +149,23 @@ Proof. induction D; simpl; [easy |]. rewrite IHD. intuition (subst; auto). Qed.
 Definition put_region v u (D : region) : region := map (fun '(a, r, b) => (put v u a, r, put v u b)) D.
 Lemma put_region_ok v u D e : sat (put_region v u D) e <-> sat D (set v (eval u e) e).
 Proof. induction D as [| [[a r] b]]; simpl; [easy |]. now rewrite IHD, !put_ok. Qed.
+
+(* Several variables at once. *)
+Definition moves := list (nat * term).
+Fixpoint image (l : moves) v := match l with [] => Var v | (w, u) :: rest => if v =? w then u else image rest v end.
+Definition moved l (e : env) : env := fun v => eval (image l v) e.
+Definition put_all l := mapped (fun t => match t with Var v => Some (image l v) | _ => None end).
+Lemma put_all_ok l t e : eval (put_all l t) e = eval t (moved l e).
+Proof. unfold put_all. induction t; simpl; congruence || trivial. Qed.
+Definition put_all_region l (D : region) : region := map (fun '(a, r, b) => (put_all l a, r, put_all l b)) D.
+Lemma put_all_region_ok l D e : sat (put_all_region l D) e <-> sat D (moved l e).
+Proof. induction D as [| [[a r] b]]; simpl; [easy |]. now rewrite IHD, !put_all_ok. Qed.
+Lemma agree_moved M l e : forallb (fun '(v, _) => among M v) l = true -> agree M e (moved l e).
+Proof.
+  intros H v V. unfold moved. induction l as [| [w u]]; trivial. simpl in *. conjuncts.
+  destruct (Nat.eqb_spec v w); [congruence | auto].
+Qed.
+
 Definition fixed_region M (D : region) := forallb (fun '(a, _, b) => fixed M a &&& fixed M b) D.
 Lemma fixed_region_ok M D e e' : fixed_region M D = true -> agree M e e' -> sat D e -> sat D e'.
 Proof.

@@ -1,3 +1,14 @@
 """Coq proofs of the kernel's goals. Importing a module enters its rules in `task.FOLLOWERS`."""
 
-from axioms.coq.proofs import convexity, identities, order, polynomials, regions, signs  # noqa: F401
+from axioms.coq.proofs import (  # noqa: F401
+    convexity,
+    identities,
+    inequalities,
+    limits,
+    order,
+    polynomials,
+    regions,
+    signs,
+    strictness,
+    taylor,
+)

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+from collections.abc import Iterator
 from contextlib import suppress
 
 from flint import fmpq
@@ -11,14 +12,15 @@ from axioms.coq.proofs.hessians import second_order
 from axioms.coq.proofs.identities import by_signs_of, take_branches
 from axioms.coq.proofs.signs import Guides, composed, positive_side, require, widened, within
 from axioms.coq.proofs.task import Context, Task, follows
-from axioms.coq.script import Variable
-from axioms.coq.terms import Declined, Fact, bounds, inner_point, lowered, placed, put
-from axioms.kernel.calculus import is_affine
+from axioms.coq.script import Variable, moves
+from axioms.coq.terms import Declined, Fact, bounds, constant, inner_point, lowered, placed, put
+from axioms.kernel.calculus import derivative, is_affine
+from axioms.kernel.checker import Derivation
 from axioms.kernel.goals import Continuous, Convex, Rising, Semidefinite, Sign
 from axioms.kernel.intervals import Interval
 from axioms.kernel.rules.convexity import cells
-from axioms.kernel.signs import NEGATIVE, NONNEGATIVE, NONPOSITIVE, POSITIVE, ZERO
-from axioms.kernel.terms import Term, first_seam, num, resolve, tidy, var
+from axioms.kernel.signs import NEGATIVE, NONNEGATIVE, NONPOSITIVE, POSITIVE, ZERO, Signs
+from axioms.kernel.terms import NOUGHT, Term, first_seam, num, resolve, substitute, tidy, var
 
 _REACH = num(fmpq(1, 1024))
 
@@ -119,24 +121,92 @@ def whole_box(task: Task, guides: Guides) -> None:
 
 @follows("hessian")
 def hessian(task: Task, guides: Guides, vacant: tuple[int, ...]) -> None:
+    _inside(task, guides, {}, [])
+
+
+@follows("hessian_inside")
+def hessian_inside(
+    task: Task,
+    guides: Guides,
+    walls: tuple[Term, ...],
+    signs: tuple[Signs, ...],
+    centre: tuple[Term, ...],
+    vacant: tuple[int, ...],
+) -> None:
+    facts = list(map(Fact, map(lowered, walls), signs))
+    for fact, guide in zip(facts, guides[2::3], strict=False):
+        task.have(fact, guide)
+    assert isinstance(task.guide.goal, Convex)
+    place = dict(zip(sorted(task.guide.goal.moving), map(placed, centre), strict=False))
+    _inside(task, guides, place, list(zip(facts, guides[1::3], strict=False)))
+
+
+def _inside(
+    task: Task, guides: Guides, centre: dict[str, Term], curved: list[tuple[Fact, Derivation]]
+) -> None:
+    """Convexity from the Hessian strictly inside the box and these walls, as at the centre."""
     box, names = task.context.box, sorted(task.term.names & task.moving)
-    openings = [
-        (Variable(name), upper, box[name][upper], inner_point(box[name]))
-        for name in names
-        for upper in (False, True)
-        if not box[name][2 + upper]
-    ]
-    if openings:
-        _uncut(task)
-        task.script.apply("open_ends", openings, checks=1)
-        task.sub(Continuous, task.term, task.moving).prove(guides[0])
-        task.context.box.update((name, box[name].interior) for name in names)
+    ends = [end for name in names for end in bounds(name, box[name]) if 0 in end.signs]
+    if (ends or curved) and not centre:
+        centre = {name: constant(inner_point(box[name])) for name in names}
+    if not centre:
+        _on_open(task, guides, names)
+        return
+    kept = [fact for fact in task.context.assumed if not fact.term.names & task.moving]
+    whole = task.alike(on=Context(task.script, box, kept, listed=set(kept)))
+    walls = [*(fact for fact, _ in curved), *ends]
+    opened = [wall._replace(signs=wall.signs - ZERO) for wall in walls]
+    require(task, [*opened, *whole.context.facts], centre)
+    task.script.apply("inside_walls", walls, moves(centre), whole.context.facts, checks=1)
+    for fact, guide in curved:
+        task.script.apply("Forall_cons")
+        whole.alike(minus(NOUGHT, fact.term)).prove(guide)
+    for _ in ends:
+        task.script.write("apply Forall_cons. apply by_affinity. checked.")
+    task.script.apply("Forall_nil")
+    continuous = next(guide for guide in guides if isinstance(guide.goal, Continuous))
+    whole.sub(Continuous, task.term, task.moving).assumed(*walls).prove(continuous)
+    _on_open(whole.assumed(*opened), guides, names)
+
+
+def _on_open(task: Task, guides: Guides, names: list[str]) -> None:
     take_branches(task)
     pieces = [guide for guide in guides if isinstance(guide.goal, Semidefinite)]
     if task.term.branching or len(pieces) != 1:
         _glued(task)
     else:
         second_order(task, names, pieces[0])
+
+
+def _supported(
+    task: Task, seam: Term, reach: Term, under: Term, above: Derivation | None = None
+) -> None:
+    """Leave the goals on either side of a seam, near which a convex term touches from below."""
+    strip = [Fact(plus(seam, reach), NONNEGATIVE), Fact(minus(seam, reach), NONPOSITIVE)]
+    task.script.apply("glue", seam, reach, under, checks=1)
+    task.sub(Sign, minus(task.term, under), ZERO).assumed(Fact(seam, ZERO)).prove()
+    task.sub(Sign, minus(task.term, under), NONNEGATIVE).assumed(*strip).prove(above)
+    task.sub(Convex, under, task.moving, True).assumed(*strip).prove()
+
+
+def _tangents(pieces: list[Term], seam: Term, moving: frozenset[str]) -> Iterator[Term]:
+    """Each piece to first order in one variable, about the place where a flat seam is 0."""
+    for name in sorted(seam.names & moving):
+        if (rate := derivative(seam, name)).op == "num":
+            at = {name: -substitute(seam, {name: 0}) / rate}
+            for piece in pieces:
+                with suppress(ZeroDivisionError):
+                    slope = substitute(derivative(piece, name), at)
+                    yield substitute(piece, at) + slope * seam / rate
+
+
+@follows("glue")
+def glue(task: Task, guides: Guides, name: str, at: fmpq, slope: Term, reach: fmpq) -> None:
+    assert isinstance(task.guide.goal, Convex)
+    seam, value = minus(var(name), num(at)), substitute(task.guide.goal.term, {name: at})
+    _supported(task, seam, num(reach), plus(placed(value), times(placed(slope), seam)), guides[1])
+    for side, guide in zip((NONPOSITIVE, NONNEGATIVE), guides[2:], strict=True):
+        task.assumed(Fact(seam, side)).prove(guide)
 
 
 def _glued(task: Task) -> None:
@@ -151,13 +221,10 @@ def _glued(task: Task) -> None:
         return
     if not is_affine(seam, task.moving):
         raise Declined("The proof joins convex pieces along a curved seam.")
-    strip = [Fact(plus(seam, _REACH), NONNEGATIVE), Fact(minus(seam, _REACH), NONPOSITIVE)]
-    for piece in dict.fromkeys(lowered(cell.piece) for cell in cells(simple)):
+    pieces = [cell.piece for cell in cells(simple)]
+    for piece in dict.fromkeys([*pieces, *_tangents(pieces, own, task.moving)]):
         with suppress(Declined), task.attempt():
-            task.script.apply("glue", seam, _REACH, piece, checks=1)
-            task.sub(Sign, minus(task.term, piece), ZERO).assumed(Fact(seam, ZERO)).prove()
-            task.sub(Sign, minus(task.term, piece), NONNEGATIVE).assumed(*strip).prove()
-            task.sub(Convex, piece, task.moving, True).assumed(*strip).prove()
+            _supported(task, seam, _REACH, placed(piece))
             break
     else:
         raise Declined("No convex piece supports the formula along a seam.")

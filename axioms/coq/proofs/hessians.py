@@ -10,7 +10,7 @@ from axioms.kernel.calculus import second_derivatives
 from axioms.kernel.checker import Derivation, subgoals
 from axioms.kernel.goals import Semidefinite, Sign
 from axioms.kernel.intervals import REALS
-from axioms.kernel.signs import NEGATIVE, NONNEGATIVE, NONZERO, POSITIVE, ZERO
+from axioms.kernel.signs import NEGATIVE, NONNEGATIVE, POSITIVE, ZERO
 from axioms.kernel.terms import NOUGHT, Term, tidy, var
 
 _MOST_ROWS = 4
@@ -45,8 +45,6 @@ def definite(task: Task, names: list[str]) -> None:
         task.script.apply("either", speed, NEGATIVE, NOUGHT.value, checks=1)
         for side in (NEGATIVE, POSITIVE):
             if side == POSITIVE:
-                # Coq uses ≠ 0 only on what older facts leave, so that is said again after ≥ 0.
-                task.script.apply("know", [Fact(speed, NONZERO)], checks=1)
                 task.script.apply("know", [Fact(speed, side)], checks=1)
             semidefinite(task.sub(Sign, form, POSITIVE).assumed(Fact(speed, side)), speeds, guide)
     task.script.apply("Forall_nil")

@@ -81,7 +81,6 @@ def cases(
 
 
 def by_signs_of(task: Task, seam: Term) -> None:
-    """Three cases. The last relies on ≠ 0 with ≥ 0, so the seam's own case comes second."""
     cases(task, seam, (NEGATIVE, ZERO, POSITIVE), [None] * 3)
 
 
@@ -92,9 +91,8 @@ def cancelled(task: Task) -> bool:
             if Equations(task, laws=False).cancels(task.term):
                 return True
             take_branches(task)
-            if any(Equations(task, laws).cancels(task.term) for laws in (False, True)):
-                return True
-            if SpreadEquations(task, laws=True).cancels(task.term):
+            forms = (Equations, False), (Equations, True), (SpreadEquations, True)
+            if any(form(task, laws).cancels(task.term) for form, laws in forms):
                 return True
         except TooLarge:
             pass

@@ -31,6 +31,8 @@ from axioms.kernel.terms import HALF, NOUGHT, ONE, PI, Term, node, num, walk
 
 _MOST_POWER = 16  # A root of higher degree is compared by logarithms.
 _QUARTER = times(PI, raised(TWO, -1))
+# The value is π over this.
+_ANGLES = {("asin", ONE): 2, ("asin", HALF): 6, ("atan", ONE): 4}
 Call = tuple[object, ...]  # A lemma's name, then its arguments.
 
 
@@ -57,7 +59,9 @@ def _unfolded(term: Term) -> Term | None:
             return raised(raised(first, 2), HALF.value)
         case "xlogx":
             return times(first, call("log", first))
-        case "sin" | "cos" | "atan" | "erf" if inner := negated(first):
+        case "asin" | "atan" if (term.op, first) in _ANGLES:
+            return times(PI, raised(num(_ANGLES[term.op, first]), -1))
+        case "sin" | "cos" | "asin" | "atan" | "erf" if inner := negated(first):
             return call("cos", inner) if term.op == "cos" else opposite(call(term.op, inner))
         case "sin" | "cos" if first is _QUARTER:
             return ONE if term.op == "sin" else NOUGHT
@@ -98,12 +102,23 @@ class Equations(Algebra):
             return self._power(
                 self._known[root.args[0]], root.args[1].value * term.args[1].value, False
             )
+        if self.laws and (at := self._angle(term)):
+            return self._scale(self._atom(PI, PI), at / abs(at) / _ANGLES[term.op, num(abs(at))])
         if self.laws or is_arithmetic(term):
             return super()._convert(term)
         whole = not term.args or term.op == "if"
         return self._atom(
             term if whole else (term.op, str([self._known[a] for a in term.args])), term
         )
+
+    def _angle(self, term: Term) -> fmpq | None:
+        """The argument of an inverse circular function, if its value there is a known part of π."""
+        if term.op in ("asin", "atan"):
+            top, bottom = self._known[term.args[0]]
+            if top.is_constant() and bottom.is_one() and not top.is_zero():
+                at: fmpq = top.leading_coefficient()
+                return at if (term.op, num(abs(at))) in _ANGLES else None
+        return None
 
     def _close(self) -> None:
         self.script.apply("identity", list(self.used), checks=1)
@@ -175,7 +190,9 @@ class Equations(Algebra):
             self._equation(term, num(exact.low), ("enclosure", []), 1)
         elif value.top.is_zero() and term.op != "log" and self.of(term.args[0]).top.is_zero():
             self._congruent(term, NOUGHT)
-        elif mirrored and term.op in ("atan", "erf"):
+        elif self.laws and (at := self._angle(term)):
+            self._congruent(term, num(at) if at > 0 else opposite(num(-at)), unless_same=True)
+        elif mirrored and term.op in ("asin", "atan", "erf"):
             self._congruent(term, opposite(mirrored.args[0]), unless_same=True)
         elif term.op in ("sin", "cos"):
             turn = self.of(_QUARTER).top
@@ -252,6 +269,14 @@ class Equations(Algebra):
         if atom.op == "pow" and (n := atom.args[1].value).p == 1 and n.q <= _MOST_POWER:
             self._nonnegative(atom.args[0])
             self._equation(raised(atom, int(n.q)), atom.args[0], ("root_raised",), 1)
+        elif atom.op == "lambertw":
+            self._prepare([power := call("exp", atom)])
+            if power not in self.used or not self.of(atom.args[0]).bottom.is_one():
+                raise Declined("An identity needs a law that the Coq library lacks.")
+            for each in (atom, power):  # Coq finds a product of atoms only if they are neighbours.
+                self.used[each] = self.used.pop(each)
+            self.task.have_all(filter(None, [need(atom)]))
+            self._equation(raised(times(atom, power), 1), atom.args[0], ("lambert",), 1)
         elif atom.op == "cos":
             rest = minus(ONE, raised(call("sin", atom.args[0]), 2))
             self._equation(raised(atom, 2), rest, ("unfolding",), 1)

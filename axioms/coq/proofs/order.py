@@ -4,12 +4,13 @@ from __future__ import annotations
 
 from flint import fmpq
 
+from axioms.atoms.written import minus, plus
 from axioms.coq.proofs.signs import Guides, within
 from axioms.coq.proofs.task import Task, follows
-from axioms.coq.terms import Fact, derivative, lowered, needs
+from axioms.coq.terms import Fact, derivative, lowered, needs, placed
 from axioms.kernel.goals import Continuous, Rising, Sign, Slope
-from axioms.kernel.signs import NONNEGATIVE, NONPOSITIVE, POSITIVE, ZERO
-from axioms.kernel.terms import ONE, Term, walk
+from axioms.kernel.signs import NEGATIVE, NONNEGATIVE, NONPOSITIVE, POSITIVE, ZERO
+from axioms.kernel.terms import ONE, Term, num, resolve, walk
 
 
 @follows("composed")
@@ -33,6 +34,30 @@ def paste(task: Task, guides: Guides, seam: Term) -> None:
     task.alike(seam).prove(guides[1])
     for signs, guide in zip((NONPOSITIVE, NONNEGATIVE), guides[4::2], strict=True):
         task.assumed(Fact(seam, signs)).prove(guide)
+
+
+@follows("squeeze")
+def squeeze(task: Task, guides: Guides, seam: Term, bound: Term, reach: fmpq) -> None:
+    assert isinstance(task.guide.goal, Continuous)
+    continuous, (vanishes, *sides) = guides[1:6:2], guides[6:]
+    there = resolve(task.guide.goal.term, seam, ZERO)
+    terms = seam, bound, there = placed(seam), placed(bound), placed(there)
+    task.script.apply("squeeze", *terms, reach, checks=1)
+    for term, guide in zip(terms, continuous, strict=True):
+        task.alike(term).prove(guide)
+    task.sub(Sign, bound, ZERO).assumed(Fact(seam, ZERO)).prove(vanishes)
+    task.sub(Sign, minus(task.term, there), ZERO).assumed(Fact(seam, ZERO)).prove()
+    near = Fact(plus(seam, num(reach)), NONNEGATIVE), Fact(minus(seam, num(reach)), NONPOSITIVE)
+    for side, (guide, *reasons) in ((NEGATIVE, sides[:3]), (POSITIVE, sides[3:])):
+        task.script.write("apply Forall_cons; [split; [| split] |].")
+        task.assumed(Fact(seam, side)).prove(guide)
+        for gap, reason in zip(
+            (minus(task.term, there), minus(there, task.term)), reasons, strict=True
+        ):
+            task.sub(Sign, plus(bound, gap), NONNEGATIVE).assumed(Fact(seam, side), *near).prove(
+                reason
+            )
+    task.script.apply("Forall_nil")
 
 
 @follows("slope")

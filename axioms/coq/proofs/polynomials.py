@@ -106,11 +106,14 @@ def _combination(columns: list[dict[object, fmpq]], strict: list[bool]) -> dict[
     return weights
 
 
-def _absurd(task: Task, most_degree: int = 6) -> None:
+def absurd(task: Task, most_degree: int = 6) -> None:
     """Close any goal on a region that has no points."""
     if task.enclosed():
         return
-    algebra = Algebra(task.context.region)
+    algebra = Algebra(region := task.context.region)
+    if any(region.enclose(fact.term) is None for fact in task.context.assumed):
+        task.script.apply("enclosure", [], checks=1)
+        return
     bounds = _bounds(task, algebra)
     for degree in range(1, most_degree + 1):
         if math.comb(len(bounds) + degree, degree) > _MOST_PRODUCTS:
@@ -133,12 +136,12 @@ def _absurd(task: Task, most_degree: int = 6) -> None:
     raise Declined("The proof has a polynomial inequality that only Z3 settles.")
 
 
-@follows("polynomial", "decomposition", "coefficients", "powers", "symmetry", "substitution")
+@follows("polynomial")
 def polynomial(task: Task, guides: list[Derivation], *_: object) -> None:
     take_branches(task)
     if seam := first_seam(task.term):
         with suppress(Declined), task.attempt():
-            _absurd(task, most_degree=1)
+            absurd(task, most_degree=1)
             return
         tests = (sub.value for sub in walk(task.term) if sub.op == "if" and sub.args[0] is seam)
         signs = next(tests, NONNEGATIVE)
@@ -152,7 +155,7 @@ def polynomial(task: Task, guides: list[Derivation], *_: object) -> None:
         with task.attempt():
             for side in sides:
                 task.script.apply("either", task.term, side, NOUGHT.value, checks=1)
-                _absurd(task.assumed(Fact(task.term, side)))
+                absurd(task.assumed(Fact(task.term, side)))
             task.script.apply("enclosure", [], checks=1)
     except Declined:
         if not _has_room(task):

@@ -2,8 +2,10 @@
 
 from __future__ import annotations
 
+from collections.abc import Sequence
+
 from axioms.atoms.written import minus, opposite
-from axioms.coq.proofs.signs import Guides, composed, require, widened, within
+from axioms.coq.proofs.signs import Guides, composed, require, shown, sign_guides, widened, within
 from axioms.coq.proofs.task import Context, Task, follows, unsupported
 from axioms.coq.script import Variable
 from axioms.coq.terms import Declined, Fact, bounds, lowered
@@ -65,11 +67,15 @@ def sublevel(task: Task, guides: Guides, name: str, levels: Interval) -> None:
     convex_region(below, task.moving, guides[-1], plain=False)
 
 
-def include(context: Context, facts: list[Fact]) -> None:
-    """Close the goal that the region meets these facts."""
+def include(context: Context, facts: list[Fact], guides: Sequence[Derivation] = ()) -> None:
+    """Close the goal that the region meets these facts. The guides may show some of them."""
     task = Task.of(context, Sign, NOUGHT, ANY)
     task.tidy_up()
+    for guide in guides:
+        shown(task, guide)
     for fact in facts:
+        if guides and fact.level is NOUGHT:
+            task.knows(fact)
         if fact.term.op != "var" or not task.evident(minus(fact.term, fact.level), fact.signs):
             task.have(fact)
     task.script.apply("included", checks=1)
@@ -103,8 +109,11 @@ def convex_region(
         whole.note(cut, whole.assumed)
     facts = [cut, *other.facts] if cut else other.facts
     script.apply("same_region", facts)
-    include(context, facts)
-    include(whole, [*context.facts, *sorted(context.listed - set(context.facts), key=repr)])
+    # Where the cut is not the fact itself, each of the two is shown from the other.
+    both_ways = list(sign_guides(guide.children)) if guide and cut else []
+    include(context, facts, both_ways[:1])
+    own = [*context.facts, *sorted(context.listed - set(context.facts), key=repr)]
+    include(whole, own, both_ways[1:])
     if not guide or not cut or all(is_affine(f.term, moving) for f in whole.assumed):
         script.apply("polyhedron", checks=1)
         return

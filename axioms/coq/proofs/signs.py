@@ -2,6 +2,8 @@
 
 from __future__ import annotations
 
+from collections.abc import Iterator
+
 from flint import fmpq
 
 from axioms.atoms.written import minus, opposite, times
@@ -12,7 +14,6 @@ from axioms.coq.terms import (
     Declined,
     Fact,
     call,
-    constant,
     is_arithmetic,
     lowered,
     placed,
@@ -80,9 +81,9 @@ def empty(task: Task, guides: Guides) -> None:
     task.sign(NOUGHT, POSITIVE, guides[0])
 
 
-@follows("forget")
+@follows("forget", "closed_form")
 def forget(task: Task, guides: Guides, *_: object) -> None:
-    """Facts that the guide does without do no harm."""
+    """Facts that the guide does without do no harm, and a closed form is Coq's definition."""
     task.prove(guides[-1])
 
 
@@ -120,7 +121,7 @@ def subdivide(task: Task, guides: Guides, *_: object) -> None:
     """The Interval library subdivides for itself."""
 
     def plain(sub: Term, args: tuple[Term, ...]) -> Term:
-        if sub.op in ("erf", "max", "if"):
+        if sub.op in ("erf", "asin", "lambertw", "max", "if"):
             raise Declined(f"The proof subdivides a box, and Interval cannot enclose {sub.op}.")
         if sub.op == "pow" and not is_arithmetic(sub) and args[1] is not HALF:
             return call("exp", times(args[1], call("log", args[0])))
@@ -167,7 +168,7 @@ def require(task: Task, facts: list[Fact], values: dict[str, Term]) -> None:
             task.have(there)
 
 
-def _from_end(
+def from_end(
     task: Task, name: str, at: Term, upper: bool, rising: Derivation, end: Derivation
 ) -> None:
     """The sign of a term from its sign where a variable is `at`, and from its rising since."""
@@ -189,35 +190,42 @@ def _from_end(
     task.sign(there, end.goal.signs, end)
 
 
-@follows("face")
-def face(task: Task, guides: Guides, name: str, upper: bool, strictly: bool) -> None:
-    assert isinstance(guides[2].goal, Sign)
-    end = guides[2].goal.region.box[name][upper]
-    if isinstance(end, Infinity):
-        raise Declined("The proof takes a limit at infinity, which the Coq library cannot.")
-    _from_end(task, name, constant(end), upper, guides[1], guides[2])
-
-
 @follows("anchor")
 def anchor(task: Task, guides: Guides, name: str, at: Term, upper: bool, *_: object) -> None:
-    _from_end(task, name, placed(at), upper, guides[-1], guides[-2])
+    from_end(task, name, placed(at), upper, guides[-1], guides[-2])
+
+
+def sign_guides(guides: Guides) -> Iterator[Derivation]:
+    return (guide for guide in guides if isinstance(guide.goal, Sign))
+
+
+def shown(task: Task, guide: Derivation) -> Term:
+    """Add what a guide shows as a fact, and return its term."""
+    assert isinstance(guide.goal, Sign)
+    task.have(Fact(term := placed(guide.goal.term), guide.goal.signs), guide)
+    return term
+
+
+def keep_in(task: Task, term: Term, interval: Interval, guides: Iterator[Derivation]) -> None:
+    """Add the facts that a term stays in an interval. Each finite end takes one guide."""
+    ends = zip(interval[:2], interval[2:], (POSITIVE, NEGATIVE), strict=True)
+    for end, is_open, side in (each for each in ends if not isinstance(each[0], Infinity)):
+        guide, fact = next(guides), Fact(term, side if is_open else side | ZERO, num(end))
+        if not task.evident(minus(term, fact.level), fact.signs):
+            task.script.apply("have", *fact)
+            gap = task.sub(Sign, minus(term, fact.level), fact.signs)
+            positive_side(gap)
+            gap.prove(guide)
+            task.context.note(fact)
 
 
 def composed(
     task: Task, guides: Guides, outer: Term, parts: dict[str, tuple[Term, Interval]]
 ) -> None:
     """Make the goal's term outer(inners), and show that each inner term stays in its range."""
-    rest = iter(guide for guide in guides if isinstance(guide.goal, Sign))
+    rest = sign_guides(guides)
     for inner, interval in parts.values():
-        ends = zip(interval[:2], interval[2:], (POSITIVE, NEGATIVE), strict=True)
-        for end, is_open, side in (each for each in ends if not isinstance(each[0], Infinity)):
-            guide, fact = next(rest), Fact(inner, side if is_open else side | ZERO, num(end))
-            if not task.evident(minus(inner, fact.level), fact.signs):
-                task.script.apply("have", *fact)
-                gap = task.sub(Sign, minus(inner, fact.level), fact.signs)
-                positive_side(gap)
-                gap.prove(guide)
-                task.context.note(fact)
+        keep_in(task, inner, interval, rest)
     whole = put(outer, {name: inner for name, (inner, _) in parts.items()})
     if whole is not task.term:
         task.script.apply("same", whole)
@@ -234,7 +242,7 @@ def widened(task: Task, name: str, interval: Interval) -> Context:
 def generalise(
     task: Task, guides: Guides, outer: Term, name: str, inner: Term, interval: Interval
 ) -> None:
-    outer, inner = lowered(outer), lowered(inner)
+    outer, inner = lowered(outer), placed(inner)
     composed(task, guides, outer, {name: (inner, interval)})
     box = widened(task, name, interval)
     task.script.apply("instance", Variable(name), inner, box.facts, outer, checks=1)

@@ -9,13 +9,25 @@ from __future__ import annotations
 from collections.abc import Callable, Iterable, Iterator
 from contextlib import contextmanager, suppress
 from dataclasses import dataclass, field, replace
+from functools import lru_cache
 from typing import Any
 
 from flint import fmpq
 
 from axioms.atoms.written import minus, times
 from axioms.coq.script import Script
-from axioms.coq.terms import Declined, Fact, bounds, call, lowered, need, replaced
+from axioms.coq.terms import (
+    Declined,
+    Fact,
+    bounds,
+    call,
+    constant,
+    lowered,
+    need,
+    needs,
+    placed,
+    replaced,
+)
 from axioms.kernel import clock
 from axioms.kernel.checker import Derivation, close
 from axioms.kernel.goals import About, Along, Goal, Sign
@@ -32,7 +44,7 @@ from axioms.kernel.intervals import (
 )
 from axioms.kernel.regions import Region
 from axioms.kernel.signs import ANY, NEGATIVE, NONZERO, POSITIVE, ZERO, Signs, flipped
-from axioms.kernel.terms import NOUGHT, Term, num, primitive, resolve, tidy, walk
+from axioms.kernel.terms import NOUGHT, Term, first_seam, node, primitive, resolve, tidy, walk
 from axioms.prover.rounds import Rounds, new_search
 
 Follower = Callable[..., None]
@@ -64,6 +76,25 @@ def guide_for(goal: Goal) -> Derivation | None:
     return None
 
 
+@lru_cache(maxsize=64)
+def _region(box: tuple[tuple[str, Interval], ...], facts: tuple[tuple[Term, Signs], ...]) -> Region:
+    """The kernel takes a fact to be defined, and may find a contradiction in that alone. Coq does
+    not, so then a fact counts only once others show its arguments to be in their domains."""
+    if (region := Region(dict(box), facts)).enclose(NOUGHT):
+        return region
+    region, count = Region(dict(box)), 0
+    while region.enclose(NOUGHT):
+        usable = [
+            (term, signs)
+            for term, signs in facts
+            if all(region.signs(n.term) <= n.signs for n in needs(term, term.names, smooth=False))
+        ]
+        if len(usable) <= count:
+            break
+        region, count = Region(dict(box), usable), len(usable)
+    return region
+
+
 @dataclass
 class Context:
     """Part of what Coq's region says. `assumed` facts cut the box; `shown` ones follow from it."""
@@ -83,7 +114,7 @@ class Context:
     @property
     def region(self) -> Region:
         """The region on which the kernel's enclosures foretell Coq's."""
-        return Region(self.box, [fact[:2] for fact in (*self.assumed, *self.shown)])
+        return _region(tuple(self.box.items()), tuple(f[:2] for f in (*self.assumed, *self.shown)))
 
     def tidied(self, facts: Iterable[Fact]) -> Region:
         return Region(self.box).assuming((tidy(term), signs) for term, signs, _ in facts)
@@ -108,6 +139,8 @@ class Context:
 
 class Task:
     """`goal` gives the kind of goal. Its term and region are `term` and `context`."""
+
+    guide: Derivation  # The step that is being followed.
 
     def __init__(self, context: Context, goal: About, term: Term, depth: int = 0) -> None:
         if depth > _MOST_DEPTH:
@@ -157,6 +190,14 @@ class Task:
         else:
             self.follow(guide or self._asked())
 
+    def settle(self, hint: Derivation | None) -> None:
+        """Prove the goal by a guide that may be about another form of it, or else anew."""
+        if hint:
+            with suppress(Declined), self.attempt():
+                self.prove(hint)
+                return
+        self.prove()
+
     def last_resort(self) -> None:
         """The guide relied on an enclosure or an identity that Coq cannot repeat as it stands."""
         guide = self._asked()
@@ -172,6 +213,7 @@ class Task:
         assert isinstance(guide.goal, About)
         self.adopt(guide.goal.region)
         self.become(lowered(guide.goal.term))
+        self.guide = guide
         FOLLOWERS[guide.rule](self, guide.children, *guide.arguments)
 
     def _asked(self) -> Derivation:
@@ -260,7 +302,7 @@ class Task:
             self.script.apply("multiple", a / b, fact.term, fact.signs, checks=1)
             pending = self.alike()
             pending.context.listed.add(Fact(term, signs))  # So that it is not sought again.
-            pending.equal(term, times(num(a / b), fact.term))
+            pending.equal(term, times(constant(a / b), fact.term))
             self.context.note(Fact(term, signs), self.context.shown)
         return True
 
@@ -268,6 +310,8 @@ class Task:
         """The term as the kernel would have it here: simplified, with known branches taken."""
         region = self.context.region
         term = tidy(region.pin(tidy(term)))
+        if term.branching and (seam := first_seam(term)):
+            term = resolve(term, seam, region.signs(seam))
         for seam, signs, _ in self.context.assumed if term.branching else ():
             scale, seam = primitive(tidy(seam))
             term = resolve(term, seam, signs if scale > 0 else flipped(signs))
@@ -295,11 +339,20 @@ class Task:
         gap = term if level is NOUGHT else minus(term, level)
         if self.evident(gap, signs):
             self.script.apply("know", [fact], checks=1)
-            self.context.note(fact)
+            # The kernel's enclosures do not open an end for a fact with ≠, so that is recorded.
+            enclosure = self.context.region.enclose(gap)
+            is_news = gap is term and enclosure and not enclosure.signs <= signs
+            self.context.note(fact, self.context.shown if is_news else None)
             return
+        if term.op == "var" and signs != NONZERO and not guide:
+            self.narrow(fact)
+            if fact in self.context.listed:
+                return
         self.script.apply(*(("have_sign", term, signs) if gap is term else ("have", *fact)))
         self.sign(gap, signs, guide)
-        self.context.note(fact, self.context.shown if gap is term else None)
+        # The kernel's enclosure would take all sums that cancel for multiples of one another.
+        is_news = gap is term and tidy(term) is not NOUGHT
+        self.context.note(fact, self.context.shown if is_news else None)
 
     def knows(self, fact: Fact) -> bool:
         """Whether a sign follows at once from the region, or from a multiple of a fact."""
@@ -339,15 +392,26 @@ class Task:
                 Interval(MINUS_INFINITY, interval.high, True, interval.high_open),
             ):
                 for fact in bounds(name, half) if meet(mine, half) != mine else ():
-                    self._narrow(fact)
+                    self.narrow(fact)
         for term, signs in region.facts:
             if term.names and Fact(lowered(term), signs) not in context.listed:
                 self._restated(lowered(term), signs)
 
-    def _narrow(self, bound: Fact) -> None:
-        if self._restated(minus(bound.term, bound.level), bound.signs):
+    def narrow(self, bound: Fact) -> None:
+        """Add a rational bound that restates a fact, or lies beyond an irrational one."""
+        gap = minus(bound.term, bound.level)
+        if self._restated(gap, bound.signs):
             self.script.apply("know", [bound], checks=1)
             self.context.note(bound)
+            return
+        for term in (fact.term for fact in self.context.assumed if fact.term.names == gap.names):
+            whole = node("add", (term, placed(rest := tidy(minus(gap, term)))))
+            if not rest.names and self.context.region.signs(whole) <= bound.signs:
+                self.script.apply("have", *bound)
+                self.sub(Sign, gap, bound.signs).become(whole)
+                self.script.apply("enclosure", [], checks=1)
+                self.context.note(bound)
+                return
 
     def _restated(self, term: Term, signs: Signs) -> bool:
         facts = [*self.context.assumed, *self.context.shown]

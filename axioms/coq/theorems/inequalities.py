@@ -39,6 +39,6 @@ def holds(statement: Holds, checked: Checked) -> Theorem:
     if guide.rule == "choose":
         (index,), (guide,) = guide.arguments, guide.children
     witness = Witness.against(subject.theorem.claim(f"~ ({claim})", subject.names), subject.domain)
-    _, place = fixed_at(guide, subject.domain)
-    witness.at_point(place, *parts[index], index, len(parts))
+    guide, place = fixed_at(guide, subject.domain)
+    witness.at_point(place, *parts[index], index, len(parts), guide)
     return subject.theorem

@@ -5,17 +5,18 @@ from __future__ import annotations
 from collections.abc import Sequence
 
 from axioms.atoms.written import minus, plus, times
-from axioms.coq.proofs.hessians import definite
 from axioms.coq.proofs.regions import convex_region
+from axioms.coq.proofs.strictness import strictly_convex
 from axioms.coq.proofs.task import unsupported
 from axioms.coq.script import Script, Variable
 from axioms.coq.terms import lowered, put
+from axioms.coq.theorems.minors import short_chord
 from axioms.coq.theorems.theorem import Subject
 from axioms.coq.theorems.witnesses import Place, Witness, conjunct, coordinates
 from axioms.kernel.checker import Derivation
 from axioms.kernel.goals import Convex, Curved, Quasiconvex, Rising
 from axioms.kernel.signs import NEGATIVE, NONPOSITIVE, POSITIVE
-from axioms.kernel.terms import ONE, Term, node, num
+from axioms.kernel.terms import HALF, ONE, Term, node, num
 
 
 class Segments:
@@ -123,7 +124,7 @@ class Segments:
             self._enter(script, "Moved")
             lemma = "on_chord M groups C strictly_below {} p q s _ Hp Hq _ _ Hs"
             script.write(f"refine ({lemma}).", term)
-            definite(self.domain.task(script, Curved, term, moving), self.moving)
+            strictly_convex(self.domain.task(script, Curved, term, moving), *guides)
             options = (f"exists {n}%nat; exact (conj eq_refl Moved)" for n in range(len(moving)))
             script.write("lra.")
             script.write(f"each_of Moved; first [{' | '.join(options)}].")
@@ -164,26 +165,36 @@ class Segments:
             witness.member(end)
             witness.compares(start[name], NONPOSITIVE, end[name])
             return
-        if guide.rule != "chord":
+        if guide.rule not in ("chord", "bend"):
             raise unsupported(guide)
-        start, end = (coordinates(self.moving, at, rest) for at in guide.arguments[:2])
-        weight = num(guide.arguments[2])
+        start = coordinates(self.moving, guide.arguments[0], rest)
+        weight = num(guide.arguments[2]) if guide.rule == "chord" else HALF
 
         def mixed(first: Term, second: Term) -> Term:
             return plus(times(minus(ONE, weight), first), times(weight, second))
 
-        between = {**start, **{name: mixed(start[name], end[name]) for name in self.moving}}
-        left, middle, right = (put(term, place) for place in (start, between, end))
+        def sides(end: Place) -> tuple[Term, Term]:
+            """The term's value between the two points, and the bound on that."""
+            between = {**start, **{name: mixed(start[name], end[name]) for name in self.moving}}
+            left, middle, right = (put(term, place) for place in (start, between, end))
+            return middle, node("max", (left, right)) if basic == "quasiconvex" else mixed(
+                left, right
+            )
+
+        if guide.rule == "chord":
+            end = coordinates(self.moving, guide.arguments[1], rest)
+        else:
+            end = short_chord(witness, start, guide, lambda end: minus(*sides(end)))
+        middle, bound = sides(end)
         values = [
             *(p[n] for p in (start, end) for n in self.moving),
             *(start[n] for n in self.fixed * each),
             weight,
         ]
         strict = basic == "strictly-convex"
-        bound = node("max", (left, right)) if basic == "quasiconvex" else mixed(left, right)
         fact = f"G{' (eval {} e)' * len(values)} _ _ _{' _' * strict}"
         task = witness.denies(middle, NEGATIVE if strict else NONPOSITIVE, bound, fact, *values)
-        task.prove(guide.children[-1] if guide.children and not each else None)
+        task.settle(guide.children[-1] if guide.rule == "chord" and basic == "convex" else None)
         witness.member(start)
         witness.member(end)
         script.write("ranges.")

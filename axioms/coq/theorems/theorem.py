@@ -8,15 +8,16 @@ from dataclasses import dataclass, field
 from axioms import printing
 from axioms.coq.notation import Notation, as_typed, comment, conditions
 from axioms.coq.proofs.task import Context, Task
-from axioms.coq.script import Script
-from axioms.coq.terms import Fact, bounds, lowered
+from axioms.coq.script import MOST_LINES, TOO_LONG, Script
+from axioms.coq.terms import Declined, Fact, bounds, lowered
 from axioms.kernel.checker import Checked
 from axioms.kernel.goals import About, Sign
-from axioms.kernel.intervals import Interval
+from axioms.kernel.intervals import INFINITY, MINUS_INFINITY, Interval
 from axioms.kernel.signs import Signs
 from axioms.kernel.statements import Function
 from axioms.kernel.terms import NOUGHT, Term
 from axioms.output.wrapping import wrapped
+from axioms.printing import domains
 
 _DEFINED = ("domain", "convex", "convex_domain", "strictly_convex", "quasiconvex", "increasing")
 
@@ -34,6 +35,8 @@ class Theorem:
         return script
 
     def text(self, name: str, checked: Checked) -> str:
+        if sum(len(script.lines) for _, script in self.claims) > MOST_LINES:
+            raise Declined(TOO_LONG)
         terms: dict[str, str] = {}
         proof = []
         for number, (_, script) in enumerate(self.claims, start=1):
@@ -70,14 +73,21 @@ def conjunction(parts: Sequence[str]) -> str:
 
 
 class Domain:
-    """Ranges and conditions, as groups of facts that print one by one."""
+    """Ranges and conditions, as groups of facts that print one by one.
+
+    The kernel's `box` has a rational end a little beyond each irrational one, which is among the
+    cuts. `stated` is the box without such ends, since a theorem has only the user's hypotheses.
+    """
 
     def __init__(
-        self, box: Mapping[str, Interval], cuts: Iterable[tuple[Term, Signs]] = ()
+        self,
+        box: Mapping[str, Interval],
+        cuts: Iterable[tuple[Term, Signs]] = (),
+        stated: Mapping[str, Interval] | None = None,
     ) -> None:
-        self.box, self.names = dict(box), list(box)
+        self.box, self.stated, self.names = dict(box), dict(stated or box), list(box)
         self.cuts = [Fact(as_typed(term), signs) for term, signs in cuts]
-        self.ranges = [facts for name in box if (facts := bounds(name, box[name]))]
+        self.ranges = [facts for name in box if (facts := bounds(name, self.stated[name]))]
         self.groups = self.ranges + [[Fact(lowered(term), signs)] for term, signs, _ in self.cuts]
 
     def printed(self, notation: Notation) -> str:
@@ -90,7 +100,7 @@ class Domain:
         )
 
     def context(self, script: Script) -> Context:
-        context = Context(script, dict(self.box))
+        context = Context(script, dict(self.stated))
         for (fact,) in self.groups[len(self.ranges) :]:
             context.note(fact, context.assumed)
         return context
@@ -98,6 +108,10 @@ class Domain:
     def task(self, script: Script, kind: type[About], term: Term, *fields: object) -> Task:
         task = Task.of(self.context(script), kind, term, *fields)
         task.tidy_up()
+        for name in (name for name in self.names if self.box[name] != self.stated[name]):
+            for bound in bounds(name, self.box[name]):
+                if bound not in bounds(name, self.stated[name]):
+                    task.narrow(bound)
         return task
 
     def enter(self, script: Script, unbound: int = 0) -> None:
@@ -108,6 +122,13 @@ class Domain:
         script.write("pose (groups := {} : list region).", self.groups)
 
 
+def _stated(interval: Interval, low: domains.End, high: domains.End) -> Interval:
+    """The interval, unbounded where a cut gives its end."""
+    if low.cut:
+        interval = interval._replace(low=MINUS_INFINITY, low_open=True)
+    return interval._replace(high=INFINITY, high_open=True) if high.cut else interval
+
+
 class Subject:
     """A function as a theorem states it: its formula, its domain, and that it is defined there."""
 
@@ -115,7 +136,9 @@ class Subject:
         ranges = {**function.box, **function.parameters}
         self.names = [*variables, *(name for name in ranges if name not in variables)]
         self.notation = Notation(self.names, (symbol, *_DEFINED))
-        self.domain = Domain({name: ranges[name] for name in self.names}, function.cuts)
+        box, exact = {name: ranges[name] for name in self.names}, domains.domain(function).ranges
+        stated = {name: _stated(interval, *exact[name]) for name, interval in box.items()}
+        self.domain = Domain(box, function.cuts, stated)
         self.written = as_typed(function.formula.written)
         self.symbol, self.theorem = symbol, Theorem()
         self.arguments = " ".join(self.notation.names[name] for name in self.names)
@@ -139,7 +162,7 @@ class Subject:
         where they all do."""
         cuts = [(cut.term, cut.signs) for cut in self.domain.cuts]
         for count, (cut, _) in enumerate(cuts):
-            before = Domain(self.domain.box, cuts[:count])
+            before = Domain(self.domain.box, cuts[:count], self.domain.stated)
             self._defined([cut], before, before.printed(self.notation))
         self._defined(terms, self.domain)
 

@@ -2,7 +2,8 @@
 
 from __future__ import annotations
 
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Iterator, Sequence
+from contextlib import contextmanager
 
 from axioms.atoms.written import minus
 from axioms.coq.proofs.regions import include
@@ -46,10 +47,10 @@ def conjunct(proof: str, index: int, count: int) -> str:
 
 
 class Witness:
-    """Points of `domain`. Their coordinates are terms on `given`, the domain that was entered."""
+    """Points of `domain`. Their coordinates are terms on `context`, the region that was entered."""
 
     def __init__(self, script: Script, domain: Domain, given: Domain) -> None:
-        self.script, self.domain, self.given = script, domain, given
+        self.script, self.domain, self.context = script, domain, given.context(script)
 
     @classmethod
     def against(cls, script: Script, domain: Domain, index: int = 0, count: int = 1) -> Witness:
@@ -58,18 +59,32 @@ class Witness:
         (given := Domain({})).enter(script)
         return cls(script, domain, given)
 
+    def _sign(self, term: Term, signs: Signs) -> Task:
+        (task := Task.of(self.context, Sign, term, signs)).tidy_up()
+        return task
+
+    @contextmanager
+    def reopened(self) -> Iterator[Task]:
+        """A goal through which the region that was entered can gain facts and variables."""
+        old = len(self.script.lines)
+        self.script.write("refine (scoped groups e _ H _). clear H.")
+        self.script.write("rename e into e{0}. rename groups into groups{0}.", old)
+        yield (task := self._sign(NOUGHT, ANY))
+        self.script.write("apply unscoped. intros e groups H.")
+        self.context = task.context
+
     def member(self, place: Place) -> None:
         """Close the goal that the point lies in the domain."""
         point = [place[name] for name in self.domain.names]
         self.script.write("refine (member {} {} groups e H _).", point, self.domain.groups)
         facts = (fact for group in self.domain.groups for fact in group)
         there = [Fact(put(term, place), signs, level) for term, signs, level in facts]
-        include(self.given.context(self.script), there)
+        include(self.context, there)
 
     def compares(self, left: Term, signs: Signs, right: Term) -> None:
         """Close the goal that two terms stand in this relation."""
         self.script.write("refine (compared_on groups {} {} {} e H _).", signs, left, right)
-        self.given.task(self.script, Sign, minus(left, right), signs).prove()
+        self._sign(minus(left, right), signs).prove()
 
     def differ(self, first: Term, second: Term) -> bool:
         return tidy(minus(first, second)) is not NOUGHT
@@ -79,7 +94,7 @@ class Witness:
         holes in `proof` come after it."""
         template = f"refine (contrary groups {{}} {{}} {{}} e H _ ({proof}))."
         self.script.write(template, signs, left, right, *values)
-        return self.given.task(self.script, Sign, minus(left, right), ANY - signs)
+        return self._sign(minus(left, right), ANY - signs)
 
     def at_point(
         self,
@@ -89,9 +104,10 @@ class Witness:
         right: Term,
         index: int = 0,
         count: int = 1,
+        guide: Derivation | None = None,
     ) -> None:
         """G says that some comparisons, this one among them, hold all over the domain."""
         values = [place[name] for name in self.domain.names]
         proof = conjunct(f"(G{' (eval {} e)' * len(values)} _)", index, count)
-        self.denies(put(left, place), signs, put(right, place), proof, *values).prove()
+        self.denies(put(left, place), signs, put(right, place), proof, *values).settle(guide)
         self.member(place)

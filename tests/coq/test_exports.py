@@ -53,7 +53,7 @@ def test_every_exported_rule_is_the_kernels():
     assert RULES.keys() >= EXPORTED
 
 
-@pytest.mark.parametrize("name", ["2-special-gautschi", "2-tight-removable"])
+@pytest.mark.parametrize("name", ["2-special-gautschi", "3-matrices-log-det"])
 def test_what_cannot_be_exported_says_why_and_writes_nothing(name, tmp_path):
     result = CliRunner().invoke(main, ["export", f"{GOLDEN / name}.json", "-o", f"{tmp_path}/out"])
     assert result.exit_code == 1

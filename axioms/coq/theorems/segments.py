@@ -194,7 +194,8 @@ class Segments:
         strict = basic == "strictly-convex"
         fact = f"G{' (eval {} e)' * len(values)} _ _ _{' _' * strict}"
         task = witness.denies(middle, NEGATIVE if strict else NONPOSITIVE, bound, fact, *values)
-        task.settle(guide.children[-1] if guide.rule == "chord" and basic == "convex" else None)
+        is_about_gap = guide.rule == "chord" and basic == "convex" and guide.children
+        task.settle(guide.children[-1] if is_about_gap else None)
         witness.member(start)
         witness.member(end)
         script.write("ranges.")

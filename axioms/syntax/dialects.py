@@ -67,6 +67,12 @@ _DIFFERENT: dict[str, dict[str, Meaning | None]] = {
         "logsumexp": lambda x, axis, keepdims=False: FUNCTIONS["logsumexp"](
             x, axis, None, keepdims
         ),
+        "softplus": lambda x, beta=None: (
+            apply("softplus", lift(x))
+            if beta is None
+            else apply("softplus", lift(beta) * lift(x)) / lift(beta)
+        ),
+        "gelu": lambda x: lift(x) * apply("phi", lift(x)),
         "mse_loss": _loss(lambda a, b: (a - b) ** 2),
         "l1_loss": _loss(lambda a, b: apply("abs", a - b)),
         "huber_loss": _loss(_huber),

@@ -10,7 +10,7 @@ import inspect
 import operator
 import re
 from collections.abc import Callable, Mapping, Sequence
-from functools import partial
+from functools import partial, reduce
 from itertools import count
 from typing import Any, NamedTuple
 
@@ -257,6 +257,11 @@ def _arange(start: Any, stop: Any = None) -> Node:
     return binder("table", index, tree.name(index), lift(low), lift(high) - 1)
 
 
+def _polyval(p: Any, x: Any) -> Node:
+    """By Horner's rule, from the highest power down."""
+    return reduce(lambda total, each: total * lift(x) + lift(each), p[1:], _like(lift(p[0]), x))
+
+
 def _svd(a: Any, compute_uv: Any = True, full_matrices: Any = True) -> Node:
     if compute_uv:
         raise FormulaError("Only the singular values are read. Write svd(A, compute_uv=False).")
@@ -366,6 +371,7 @@ FUNCTIONS: dict[str, Meaning] = {
     "ones_like": partial(_like, _ONE),
     "zeros_like": partial(_like, _ZERO),
     "arange": _arange,
+    "polyval": _polyval,
 }
 PROPERTIES: dict[str, Meaning] = {
     **_named("T mT", _of("transpose")),

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import math
 import re
 from collections.abc import Collection, Mapping, Sequence, Set
 from dataclasses import dataclass, field, replace
@@ -237,11 +238,22 @@ def elaborate(
             formulas[0], box, parameters, tuple(formulas[1:]), tuple(moving), hidden
         ),
         modulus=modulus,
-        unranged=frozenset(unranged),
+        unranged=frozenset(unranged) - _bases_of_any_sign(question, symbols),
         rounded=symbols.rounded or any(n.op == "rounded" for n in nodes(*question.roots)),
         question=question,
         axes=axes,
     )
+
+
+def _bases_of_any_sign(question: Question, symbols: Symbols) -> set[str]:
+    """The kernel's x**i needs x ≥ 0, and the user's does not. So that is no natural domain."""
+    bases = []
+    for base, exponent in (node.args for node in nodes(*question.roots) if node.op == "power"):
+        whole = symbols.state.value(exponent).whole
+        is_counts = exponent.op == "data" and not (exponent.value.array % 1).any()
+        bases += [base] * bool(is_counts or (whole and whole.names))
+    is_written_out = symbols.state.longest_written == math.inf
+    return set() if is_written_out else {*scopes.names_in(*bases)}
 
 
 def _of_entry(declared: Declared) -> Declared:

@@ -69,8 +69,8 @@ class Symbols:
             lengths.fresh() if n is None else lengths.named(n) if isinstance(n, str) else num(n)
             for n in declared.shape or [None] * self.axes[name]
         )
-        if declared.structure and not lengths.tie(*shape):
-            raise InputError(f"{name} is {declared.structure}, and so must be square.")
+        if declared.structure and (len(shape) != 2 or not lengths.tie(*shape)):
+            raise InputError(f"{name} is {declared.structure}, and so must be one square matrix.")
         for length in shape:
             lengths.need(length, None)
 

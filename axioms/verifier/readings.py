@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import re
 from collections.abc import Callable, Mapping
 
 from axioms.errors import FormulaError, InputError
@@ -11,6 +12,7 @@ from axioms.syntax.problems import Problem, elaborate
 from axioms.verifier.rounding import despite_rounding
 
 _MOST_READINGS = 4
+_VECTOR = re.compile(r"([pqu-z]|theta|beta)(\d+|_[a-z]\w*)?", re.IGNORECASE)
 _KINDS = ("a number", "a vector", "a matrix")
 
 
@@ -57,21 +59,38 @@ def _has_single_entries(outcome: Outcome) -> bool:
 def _is_special_case(narrow: Problem, general: Problem, outcome: Outcome) -> bool:
     """Not if the general reading ties more sizes, nor if distances between points matter."""
     sizes = [sum(s.op == "size" for s in p.as_written.symbols) for p in (narrow, general)]
-    moving = general.as_written.moving
-    metric = getattr(outcome.statement, "wanted", "") in ("smooth", "lipschitz") and len(moving) > 1
-    changed = {name for name in moving if general.axes.get(name) != narrow.axes.get(name)}
-    return sizes[0] <= sizes[1] and not (metric and changed)
+    metric = getattr(outcome.statement, "wanted", "") in ("smooth", "lipschitz")
+    return sizes[0] <= sizes[1] and not (metric and _doubtful(general, narrow.axes))
 
 
-def _difference(problem: Problem, axes: Mapping[str, int]) -> str:
-    name = next(name for name in axes if axes[name] != problem.axes[name])
-    array = next(name for name in axes if axes[name])
+def _doubtful(problem: Problem, axes: Mapping[str, int]) -> list[str]:
+    """The moving names to which another reading gives other shapes. In sum(x - b), an x that moves
+    alone is a vector by custom, as a t or a mu is not."""
+    moving = problem.as_written.moving
+    changed = [name for name in axes if name in moving and axes[name] != problem.axes[name]]
+    if len(moving) == len(changed) == 1 and problem.axes[changed[0]] == 1:
+        return [] if _VECTOR.fullmatch(changed[0]) else changed
+    return changed
+
+
+def with_one_reading(problem: Problem) -> Problem:
+    """A minimum over a vector b says nothing of the minimum over a number b."""
+    for axes in problem.narrower:
+        if doubtful := _doubtful(problem, axes):
+            difference = _difference(problem, axes, doubtful[0])
+            raise FormulaError(f"The shapes can be read in two ways. {difference}")
+    return problem
+
+
+def _difference(problem: Problem, axes: Mapping[str, int], name: str = "") -> str:
+    name = name or next(name for name in axes if axes[name] != problem.axes[name])
+    array = next((name for name in axes if axes[name]), None)
 
     def key(name: str, count: int) -> str:
         return f'"{name}[{",".join("ijkl"[:count])}]"' if count else f'"{name}"'
 
     first, second = (_KINDS[min(each[name], 2)] for each in (problem.axes, axes))
-    beside = "" if axes[name] else f" and to {key(array, axes[array])}"
+    beside = "" if axes[name] or not array else f" and to {key(array, axes[array])}"
     return (
         f"{name} may be {first} or {second}. For the first give a range to "
         f"{key(name, problem.axes[name])}, and for the second to {key(name, axes[name])}{beside}."

@@ -37,7 +37,7 @@ from axioms.verifier.answers import Answer
 from axioms.verifier.asking import ask, doubt_about, function_in, shape_name, statement_in
 from axioms.verifier.deciding import TIMEOUT
 from axioms.verifier.questions import Ranges
-from axioms.verifier.readings import under_every_reading
+from axioms.verifier.readings import under_every_reading, with_one_reading
 from axioms.verifier.verdicts import Verdict
 
 
@@ -53,7 +53,7 @@ def minimum(
     timeout: float = TIMEOUT,
 ) -> Any:
     """The global infimum: a formula in the parameters, or else a bracket at most 10⁻⁸ wide."""
-    return _extremum(False, ask(formula, box, where, parameters, wrt), claim, timeout)
+    return _extremum(False, _asked(formula, box, where, parameters, wrt), claim, timeout)
 
 
 @stoppable()
@@ -68,7 +68,7 @@ def maximum(
     timeout: float = TIMEOUT,
 ) -> Any:
     """The global supremum, as `minimum` gives the infimum. Off its domain the function is −∞."""
-    return _extremum(True, ask(formula, box, where, parameters, wrt), claim, timeout)
+    return _extremum(True, _asked(formula, box, where, parameters, wrt), claim, timeout)
 
 
 @stoppable()
@@ -83,7 +83,7 @@ def conjugate(
     timeout: float = TIMEOUT,
 ) -> Any:
     """The supremum of y·x − f(x), as a function of y that is `oo` off its domain."""
-    problem, function = _of_one("A conjugate", ask(formula, box, where, parameters, wrt))
+    problem, function = _of_one("A conjugate", _asked(formula, box, where, parameters, wrt))
     question = Conjugate(function, dual := _unused(function, "yuz"), NOUGHT)
     if claim is not None:
         question = replace(question, value=read_claim(claim, problem, function, like=[dual]))
@@ -102,7 +102,7 @@ def prox(
     timeout: float = TIMEOUT,
 ) -> Any:
     """The x that minimises f(x) + ‖x − v‖²/(2t), as a function of v and t > 0, for a convex f."""
-    problem, function = _of_one("A prox", ask(formula, box, where, parameters, wrt))
+    problem, function = _of_one("A prox", _asked(formula, box, where, parameters, wrt))
     centre, step = _unused(function, "vuz"), _unused(function, "tsh")
     value = over("table", function.arrays[0].args if function.arrays else (), lambda *_: NOUGHT)
     if claim is not None:
@@ -125,7 +125,7 @@ def subdifferential(
 
     A `claim` is a pair of formulas, or one formula if the two are the same.
     """
-    problem, function = _of_one("A subdifferential", ask(formula, box, where, parameters, wrt))
+    problem, function = _of_one("A subdifferential", _asked(formula, box, where, parameters, wrt))
     if function.arrays:
         raise InputError(
             "A subdifferential is an interval of slopes, so it needs a function of one number. "
@@ -200,6 +200,10 @@ def _function(problem: Problem) -> Function:
     function = function_in(problem)
     where = sorted(function.where, key=lambda each: bool(each.written.names & function.moving))
     return replace(function, where=tuple(where))
+
+
+def _asked(*question: Any) -> Problem:
+    return with_one_reading(ask(*question))
 
 
 def _of_one(kind: str, problem: Problem) -> tuple[Problem, Function]:

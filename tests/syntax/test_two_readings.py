@@ -4,7 +4,8 @@ import numpy as np
 import pandas as pd
 import pytest
 
-from axioms import FormulaError, printing
+import axioms
+from axioms import DomainError, FormulaError, InputError, printing
 from axioms.atoms.floats import evaluate
 from axioms.syntax.problems import pose
 
@@ -92,6 +93,39 @@ def test_a_printed_table_reads_back():
     again = pose(printing.formula(written)).written
     point = {"A": A[:8, :2].reshape(4, 2, 2), "B": A[:2, :2], "x": A[0, :4]}
     assert evaluate(again, point) == evaluate(written, point)
+
+
+@pytest.mark.parametrize(
+    ("formula", "value"),
+    [
+        (r"\sqrt[3]{x}", -2),
+        (r"\sqrt[4]{-2x}", 2),
+        ("np.polyval([1, 2, 3], x)", 51),
+        ("F.softplus(x + 8, beta=2)", np.log(2) / 2),
+        ("F.gelu(x + 9)", 0.8413447),
+    ],
+)
+def test_values_at_a_negative_number(formula, value):
+    assert evaluate(pose(formula).written, {"x": -8.0}) == pytest.approx(value)
+
+
+def test_a_whole_power_does_not_keep_its_base_positive_unasked():
+    with pytest.raises(DomainError):
+        axioms.convex(r"\sum_{i=1}^n x^i")
+
+
+def test_a_modulus_or_a_minimum_for_a_vector_is_not_one_for_a_number():
+    data = A[:, 0]
+    with pytest.raises(FormulaError, match="t may be a vector or a number"):
+        axioms.decide(lambda t: np.mean((data - t) ** 2), "smooth", modulus=1)
+    with pytest.raises(FormulaError, match="b may be a vector or a number"):
+        axioms.minimum(lambda w, b: np.sum((A @ w + b - data) ** 2))
+    assert axioms.decide("sum((x - b)**2)", "smooth", wrt="x", modulus=2).status == "proved"
+
+
+def test_a_family_of_matrices_takes_no_structure():
+    with pytest.raises(InputError, match="one square matrix"):
+        pose(r"\sum_i x^T A_i x", {"A_i": "psd"})
 
 
 def test_a_range_makes_a_word_a_variable():

@@ -150,7 +150,10 @@ class Phrases(Reader):
             case "root" if len(parts) == 2:
                 return apply("sqrt", self.value(parts[1]))
             case "root" if parts[1].value + parts[3].value == "[]":
-                return power(self.value(parts[4]), reciprocal(self.value(parts[2])))
+                base, degree = self.value(parts[4]), self.value(parts[2])
+                if degree.op != "number" or ((degree.value - 1) / 2).q != 1:
+                    return power(base, reciprocal(degree))
+                return apply("sign", base) * power(apply("abs", base), reciprocal(degree))
             case "cases":
                 for early in (c for c in parts[1:-2:2] if c.children[-1].type == "OTHERWISE"):
                     fail([early], "This case hides those after it.", "Write it last.")

@@ -28,7 +28,7 @@ quickly = settings(max_examples=60, derandomize=True, deadline=None)
 def from_text(text, names):
     """Printed text differs from typed text in its implicit products, bars and braces."""
     text = re.sub(rf"(?<![\w.])([\d.]+)(?=[^\W\d{RAISED}]|\()", r"\1*", text)
-    text = re.sub(rf"([){RAISED}])\(", r"\1*(", text).replace("lambda", "lambda ")
+    text = re.sub(rf"([){RAISED}])\(", r"\1*(", text).replace("λ", "lambda ")
     while (simpler := re.sub(r"\|(?=[^\s|)])([^|]*[^\s|(])\|", r"Abs(\1)", text)) != text:
         text = simpler
     while braces := re.search(r"\{([^{}]*)\}", text):

@@ -77,10 +77,15 @@ def prox(question: Prox) -> Iterator[Guess]:
     tactics = tactics_for(question)
 
     def point(case: Case) -> Values:
-        if not (found := tactics.optimum(case)).attained:
+        if (found := tactics.optimum(case)).value is INFINITE:
             raise InputError(
-                "For some points there is no prox: the minimum is approached at an end that the "
-                "domain leaves out. Close that end, as in [0, oo)."
+                "For some values of the parameters the domain is empty, so there is no prox. Add "
+                'a condition on the parameters, such as "a <= b".'
+            )
+        if not found.attained:
+            raise InputError(
+                "For some points there is no prox: the minimum is approached at an end where the "
+                "function jumps, or which its domain leaves out. Close that end, as in [0, oo)."
             )
         return tuple(found.place.values())
 

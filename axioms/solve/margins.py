@@ -4,7 +4,7 @@ from __future__ import annotations
 
 from collections.abc import Iterator
 from dataclasses import dataclass
-from itertools import combinations, pairwise
+from itertools import combinations, compress, pairwise
 
 import numpy as np
 from flint import fmpq
@@ -27,6 +27,7 @@ from axioms.kernel.terms import (
     substitute,
     var,
 )
+from axioms.prover.arrays.forms import cancelled
 from axioms.prover.forms import addends
 from axioms.prover.guesses.numeric import Floats, axis, denoised, estimate, to_float
 from axioms.prover.guesses.places import Columns, cloud, highest, within
@@ -70,7 +71,7 @@ def margins(goal: Goal) -> Iterator[Margin]:
         yield Margin(_slope(goal.term, goal.variable), goal.region.interior(goal.moving))
     if not isinstance(goal, Convex | Quasiconvex):
         return
-    term, names = goal.term, sorted(goal.moving & goal.term.names)
+    term, names = cancelled(goal.term), sorted(goal.moving & goal.term.names)
     if isinstance(goal, Convex) and not term.branching:
         hessian, inner = second_derivatives(term, names), goal.region.interior(names)
         for rows in (r for k in range(len(names)) for r in combinations(range(len(names)), k + 1)):
@@ -106,36 +107,46 @@ class Turn:
 class Sweep:
     """Where the margins are negative, as one parameter runs over its range."""
 
-    def __init__(self, found: list[Margin], name: str, region: Region) -> None:
-        self.name, interval = name, region.box[name]
+    def __init__(self, found: list[Margin], name: str, whole: Region) -> None:
+        self.name, interval = name, whole.box[name]
         self.values = sorted({*axis(interval)[0], *filter(interval.has, _NEAR + _FAR)})
-        self._clouds = [(margin, self._cloud(margin)) for margin in found]
+        self._margins = found
+        regions = {margin.region: margin for margin in reversed(found)}
+        self._clouds = {region: self._cloud(margin) for region, margin in regions.items()}
         floats = np.array([to_float(value) for value in self.values])
         self.fails = np.zeros(len(floats), dtype=bool)
-        for margin, columns in self._clouds:
+        seen = np.zeros(len(floats))
+        for region, columns in self._clouds.items():
             count = len(next(iter(columns.values())))
             every = {n: np.tile(c, len(floats)) for n, c in columns.items()}
             every[name] = np.repeat(floats, count)
-            self.fails |= self._negative(margin, every).reshape(len(floats), count).any(axis=1)
+            self.fails |= self._negative(region, every).reshape(len(floats), count).any(axis=1)
+            seen += (
+                np.isfinite(estimate(regions[region].term, every)[0])
+                .reshape(-1, count)
+                .mean(axis=1)
+            )
+        # That nothing fails says little where floats overflow.
+        kept = self.fails | (abs(floats) <= 8) | (seen >= 0.95 * seen.max())
+        self.values, self.fails = list(compress(self.values, kept)), self.fails[kept]
 
-    def _others(self, margin: Margin) -> Region:
-        box = {n: i for n, i in margin.region.box.items() if n != self.name}
-        return Region(
-            box or {"#": point(fmpq(0))}, margin.region.uncut(frozenset({self.name})).facts
-        )
+    def _others(self, region: Region) -> Region:
+        box = {name: interval for name, interval in region.box.items() if name != self.name}
+        return Region(box or {"#": point(fmpq(0))}, region.uncut(frozenset({self.name})).facts)
 
     def _cloud(self, margin: Margin) -> Columns:
-        columns = cloud(self._others(margin), substitute(margin.term, {self.name: 1}))
+        columns = cloud(self._others(margin.region), substitute(margin.term, {self.name: 1}))
         kept = np.random.default_rng(0).permutation(len(next(iter(columns.values()))))[
             :_MOST_POINTS
         ]
         return {name: column[kept] for name, column in columns.items()}
 
-    def _negative(self, margin: Margin, columns: Columns) -> np.ndarray:
+    def _negative(self, region: Region, columns: Columns) -> np.ndarray:
+        """At which points of a region some margin on it is negative."""
         tick()
-        return np.asarray(
-            (denoised(estimate(margin.term, columns)) < 0) & within(margin.region, columns)
-        )
+        terms = (margin.term for margin in self._margins if margin.region == region)
+        negative = np.any([denoised(estimate(term, columns)) < 0 for term in terms], axis=0)
+        return np.asarray(negative & within(region, columns))
 
     def turns(self) -> list[Turn]:
         """In increasing order. A closer look may find a failure where the grid showed none."""
@@ -152,21 +163,21 @@ class Sweep:
     def _turn(self, bad: fmpq, good: fmpq) -> tuple[Turn, bool]:
         start, span = to_float(bad), to_float(good - bad)
         best, place = 0.0, dict[str, float]()
-        for margin, columns in self._clouds:
+        for region, columns in self._clouds.items():
 
-            def reach(at: Columns, margin: Margin = margin) -> Floats:
+            def reach(at: Columns, region: Region = region) -> Floats:
                 """How far toward the good value each point goes on failing."""
                 size = len(next(iter(at.values())))
 
                 def fails(share: Floats) -> np.ndarray:
-                    return self._negative(margin, at | {self.name: start + span * share})
+                    return self._negative(region, at | {self.name: start + span * share})
 
                 low, first = np.zeros(size), fails(np.zeros(size))
                 for k in range(1, _HALVINGS) if first.any() else ():
                     low += fails(low + 0.5**k) * 0.5**k
                 return np.where(first, low + fails(np.ones(size)), np.nan)
 
-            farthest, there = highest(reach, self._others(margin), columns)
+            farthest, there = highest(reach, self._others(region), columns)
             columns.update({name: np.append(columns[name], at) for name, at in there.items()})
             if farthest > best:
                 best, place = farthest, there

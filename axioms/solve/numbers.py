@@ -8,7 +8,7 @@ from fractions import Fraction
 
 from flint import fmpq
 
-from axioms.kernel.terms import HALF, ONE, PI, Term, apply, num
+from axioms.kernel.terms import HALF, ONE, PI, Term, apply, num, walk
 from axioms.prover.guesses.numeric import estimate
 
 _TWO = num(2)
@@ -36,6 +36,17 @@ def _rational(value: float, tolerance: float, most: int) -> Term | None:
 
 def recognised(value: float, tolerance: float) -> Iterator[Term]:
     """Closed forms within a relative tolerance, plainest first. A looser one allows fewer."""
+
+    def bits(term: Term) -> int:
+        return sum(
+            t.value.p.bit_length() + t.value.q.bit_length() if t.op == "num" else 1
+            for t in walk(term)
+        )
+
+    return iter(sorted(_forms(value, tolerance), key=bits))
+
+
+def _forms(value: float, tolerance: float) -> Iterator[Term]:
     most = int(0.1 / math.sqrt(tolerance)) + 2
     if not math.isfinite(value):
         return

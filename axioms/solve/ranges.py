@@ -6,7 +6,7 @@ from collections.abc import Iterator, Sequence
 from contextlib import suppress
 from dataclasses import dataclass, replace
 from functools import partial
-from itertools import islice, pairwise, product
+from itertools import chain, islice, pairwise, product
 from typing import Any
 
 from flint import fmpq
@@ -31,6 +31,7 @@ from axioms.solve.equations import solutions
 from axioms.solve.failures import Failures, Place, lowest
 from axioms.solve.margins import Margin, Sweep, Turn, margins
 from axioms.solve.numbers import as_float, recognised
+from axioms.solve.simplifying import size
 from axioms.solve.solving import FAILURES, proof_of, reason_for
 from axioms.solve.tactics import with_step
 
@@ -70,7 +71,8 @@ def _rational(term: Term) -> fmpq:
 
 
 class Finder:
-    """`gaps` are left beside a turn that is not proved exactly. The usual ones scale with it."""
+    """`gaps` are left beside a turn that is not proved exactly. The usual ones scale with it, and
+    with any others every end is rational."""
 
     def __init__(self, question: When, search: Search, gaps: Sequence[fmpq] = _GAPS) -> None:
         self.question, self.search, self.gaps = question, search, gaps
@@ -95,27 +97,36 @@ class Finder:
         outcome = settle(statement, clock.remaining() / 8, self.search, most_rounds=2)
         return {"proved": ONE, "refuted": NOUGHT, "unknown": OPEN}[outcome.status]
 
-    def exact(self, turn: Turn) -> Term | None:
+    def _exact(self, turn: Turn) -> Term | None:
         scale, holding = max(1, abs(turn.at)), float(turn.holding)
         if abs(holding - turn.at) < 1e-5 * scale:
             slack = fmpq(2, 10**6)  # The finest step of a margin blurs a turn by as much.
             return num(simplest(turn.holding - slack, turn.holding + slack))
         if scale > 1e5:
             return num(round(float(f"{turn.at:.9g}")))
+        near = min(1, abs(turn.at) * 10)
+        found = chain(recognised(turn.at, 1e-9 * near), self._solved(turn))
         # A turn that is approached only far out is seen short of where it is.
-        is_far = any(not 1e-3 < abs(at) < 100 for at in turn.place.values() if at)
-        for tolerance in (1e-9, 1e-4, 1e-2)[: 3 if is_far else 1]:
-            for exact in recognised(turn.at, tolerance * min(1, abs(turn.at) * 10)):
-                if (as_float(exact) - turn.at) * (holding - turn.at) > -1e-10 * scale:
-                    return exact
-        # Where the last point to fail is exact, so is the value at which it does.
-        place = {name: next(recognised(at, 1e-8), None) for name, at in turn.place.items()}
-        for margin in self.margins if place and all(place.values()) else ():
-            there = substitute(margin.term, {name: at for name, at in place.items() if at})
-            for root in islice(solutions(there, self.name, margin.region), 4):
-                if not root.names and abs(as_float(root) - turn.at) < 1e-8 * scale:
-                    return root
-        return num(turn.holding) if is_far and abs(holding - turn.at) < 0.13 else None
+        used = frozenset().union(*(margin.term.names for margin in self.margins))
+        if any(not 1e-3 < abs(at) < 100 for name, at in turn.place.items() if at and name in used):
+            loose = (
+                each for tolerance in (1e-4, 1e-2) for each in recognised(turn.at, tolerance * near)
+            )
+            found = chain(found, loose, [num(turn.holding)] * (abs(holding - turn.at) < 0.13))
+        beyond = (
+            t for t in found if (as_float(t) - turn.at) * (holding - turn.at) > -1e-10 * scale
+        )
+        return next((t for t in beyond if t.op == "num" or self.gaps is _GAPS), None)
+
+    def _solved(self, turn: Turn) -> Iterator[Term]:
+        """Where the last point to fail is exact, so is the value at which it does."""
+        place = {name: next(recognised(at, 1e-8), NOUGHT) for name, at in turn.place.items()}
+        for margin in self.margins:
+            for root in islice(
+                solutions(substitute(margin.term, place), self.name, margin.region), 4
+            ):
+                if not root.names and size(root) < 30 and abs(as_float(root) - turn.at) < 1e-8:
+                    yield root
 
     def _anchors(self, turn: Turn, at: Term) -> Iterator[Place]:
         place = {name: value for name, value in turn.place.items() if name != "#"}
@@ -149,7 +160,7 @@ class Finder:
         turns, ranges = sweep.turns(), list[Range]()
         verdict, exact, anchors = NOUGHT if sweep.fails[0] else ONE, list[Term](), list[Place]()
         for turn in turns:
-            at = self.exact(turn)
+            at = self._exact(turn)
             if at is None:
                 low, high = (
                     self._beside(fmpq(*turn.at.as_integer_ratio()), side, self.gaps[0])
@@ -311,11 +322,11 @@ class Finder:
         return statement, proof_of(self.search, statement.claims(), self.prove)
 
 
-def seen_turn(question: When, search: Search) -> tuple[float, Term | None] | None:
-    """Where floats see the verdict change, if just once, and the exact value that this may be."""
+def seen_turn(question: When, search: Search) -> float | None:
+    """Where floats see the verdict change, if just once."""
     finder = Finder(question, search)
     turns = Sweep(finder.margins, finder.name, question.function.region).turns()
-    return (turns[0].at, finder.exact(turns[0])) if len(turns) == 1 else None
+    return turns[0].at if len(turns) == 1 else None
 
 
 def find_ranges(

@@ -17,6 +17,7 @@ from axioms.kernel.statements import SHAPES, Function, Shape
 from axioms.kernel.statements.answers import When
 from axioms.kernel.terms import HALF, num, var
 from axioms.prover.arrays.samples import seems_convex
+from axioms.prover.guesses.numeric import simplest
 from axioms.prover.outcomes import Outcome, settle
 from axioms.prover.state import Search
 from axioms.prover.witnesses.chords import looks_convex
@@ -24,6 +25,7 @@ from axioms.solve.ranges import seen_turn
 from axioms.solve.solving import FAILURES
 
 _MODULUS = "modulus_"
+_BLUR = fmpq(1, 10**7)  # Of what floats see.
 _GAPS = (fmpq(1, 1500), fmpq(1, 50), fmpq(1, 4))  # Relative to the best modulus.
 
 
@@ -69,9 +71,14 @@ def with_best_modulus(shape: Shape, some: Outcome, seconds: float, search: Searc
     *before, chosen = some.checked.derivations
     if chosen.arguments[0][0].op != "num":
         return some  # It is a formula in the parameters.
+    unit = chosen.arguments[0][0].value  # The search is near 1 in this unit.
     parameters = {**function.parameters, _MODULUS: with_signs(POSITIVE)}
     question = When(
-        replace(function, parameters=parameters), shape.wanted, (_MODULUS,), HALF, var(_MODULUS)
+        replace(function, parameters=parameters),
+        shape.wanted,
+        (_MODULUS,),
+        HALF,
+        var(_MODULUS) * unit,
     )
 
     def first(status: str, moduli: Iterable[fmpq]) -> Checked | None:
@@ -81,8 +88,10 @@ def with_best_modulus(shape: Shape, some: Outcome, seconds: float, search: Searc
 
     safe, proof, refutation = -1 if shape.wanted == "strongly-convex" else 1, None, None
     with suppress(*FAILURES), clock.limit(3 * seconds):
-        if (turn := seen_turn(question, search)) and (best := fmpq(*turn[0].as_integer_ratio())):
-            exact = [turn[1].value] if turn[1] and turn[1].op == "num" and turn[1].value else []
+        if turn := seen_turn(question, search):
+            best = fmpq(*turn.as_integer_ratio()) * unit
+            simple = simplest(best * (1 - _BLUR), best * (1 + _BLUR))
+            exact = [simple] * (simple.p * simple.q <= 2000 or 1 in (simple.p, simple.q))
             proof = first("proved", [*exact, *(_beside(best, gap * safe) for gap in _GAPS)])
             refutation = first("refuted", (_beside(best, -gap * safe) for gap in _GAPS))
     if proof is None:

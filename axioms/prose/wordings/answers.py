@@ -90,7 +90,7 @@ def _value(pen: Pen, statement: Answered, values: Sequence[Term]) -> str:
 
 def _subject(pen: Pen, statement: Answered, f: str) -> str:
     match statement:
-        case Extremum(attained=True):
+        case Extremum(attained=True) if INFINITE.value not in statement.low.names:
             return f"the {statement.name} of ${f}$"
         case Extremum(largest=largest):
             return f"the {'supremum' if largest else 'infimum'} of ${f}$"

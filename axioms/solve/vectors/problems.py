@@ -63,7 +63,8 @@ class Problem:
     def over(self, op: str, body: Term) -> Term:
         """The sum, the maximum or the table of a term, as the places run over the array."""
         for place in reversed(self.places):
-            body = bind(op, place, body)
+            is_same = op == "sum" and place not in body.symbols
+            body = body * place.args[0] if is_same else bind(op, place, body)
         return body
 
     def moving(self, term: Term) -> list[Term]:

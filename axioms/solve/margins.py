@@ -112,7 +112,10 @@ class Sweep:
         self.values = sorted({*axis(interval)[0], *filter(interval.has, _NEAR + _FAR)})
         self._margins = found
         regions = {margin.region: margin for margin in reversed(found)}
-        self._clouds = {region: self._cloud(margin) for region, margin in regions.items()}
+        clouds = ((region, self._cloud(margin)) for region, margin in regions.items())
+        self._clouds = {
+            region: cloud for region, cloud in clouds if len(next(iter(cloud.values())))
+        }
         floats = np.array([to_float(value) for value in self.values])
         self.fails = np.zeros(len(floats), dtype=bool)
         seen = np.zeros(len(floats))

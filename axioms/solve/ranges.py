@@ -3,10 +3,9 @@
 from __future__ import annotations
 
 from collections.abc import Iterator, Sequence
-from contextlib import suppress
 from dataclasses import dataclass, replace
 from functools import partial
-from itertools import chain, islice, pairwise, product
+from itertools import chain, islice, product
 from typing import Any
 
 from flint import fmpq
@@ -16,13 +15,13 @@ from axioms.kernel.calculus import is_affine
 from axioms.kernel.checker import check
 from axioms.kernel.goals import Convex, Goal, Not, Sequent, Sign
 from axioms.kernel.intervals import INFINITY, MINUS_INFINITY, Infinity, Interval, meet
-from axioms.kernel.logic import Domain, Or
+from axioms.kernel.logic import Domain
 from axioms.kernel.regions import Region
 from axioms.kernel.signs import NEGATIVE, NONNEGATIVE, NONPOSITIVE, POSITIVE, ZERO
 from axioms.kernel.statements import Formula
 from axioms.kernel.statements.answers import When, cases
 from axioms.kernel.terms import HALF, NOUGHT, ONE, Term, node, num, substitute, var
-from axioms.prover.guesses.numeric import Samples, middle, simplest, value_at
+from axioms.prover.guesses.numeric import middle, simplest, value_at
 from axioms.prover.outcomes import Outcome, settle
 from axioms.prover.state import Attempt, Proof, Search, Stuck
 from axioms.prover.witnesses.quantified import as_modulus
@@ -346,48 +345,3 @@ def find_ranges(
     except FAILURES as error:
         stuck = error if isinstance(error, Stuck) else None
         return Outcome(question, None, stuck, reason_for(error, seconds))
-
-
-def decide_ranges(claim: When, seconds: float, search: Search) -> Outcome:
-    """Whether the property holds just where a user's condition does."""
-    try:
-        with clock.limit(seconds):
-            premises = proof_of(search, claim.premises(), Search.prove)
-            finder, truth = Finder(claim, search), HALF
-            with suppress(*FAILURES), clock.limit(seconds / 2):
-                truth = (finder.in_cases() if claim.asked[1:] else finder.in_ranges())[0].verdict
-            with suppress(*FAILURES), clock.limit(clock.remaining() / 2):
-                steps = proof_of(search, [claim.denial()], partial(_against, finder, truth), 2)
-                return Outcome(claim, check(claim, False, premises + steps))
-            steps = proof_of(search, claim.claims(), finder.prove)
-            return Outcome(claim, check(claim, True, premises + steps))
-    except FAILURES as error:
-        stuck = error if isinstance(error, Stuck) else None
-        return Outcome(claim, None, stuck, reason_for(error, seconds))
-
-
-def _against(finder: Finder, truth: Term, search: Search, goal: Any) -> Proof:
-    """Values of the parameters at which the claimed verdict is not the true one."""
-    claimed, exact = finder.question.verdict, Case(Region({}))
-    each = partial(_against, finder, truth, search)
-    if isinstance(goal.proposition, Or):
-        steps = (("choose", index) for index in range(len(goal.proposition.parts)))
-        return search.first(
-            goal, (partial(with_step, search, goal, step, each) for step in steps), 0.9
-        )
-    domain = goal.proposition.domain
-    region = domain.within(goal.region)
-    gap = node("add", (claimed, -truth))
-    samples = Samples(region, gap)
-    places = [
-        {n: num(v) for n, v in p.items()} for p in samples.simplest_with(gap**2 - HALF, POSITIVE)
-    ]
-    if not finder.question.asked[1:]:
-        ends = [-t + var(finder.name) for facts, _ in cases(claimed, truth) for t, _ in facts]
-        marks = sorted({t for t in ends if not t.names}, key=as_float)
-        places += [{finder.name: at} for at in (*marks, *((a + b) / 2 for a, b in pairwise(marks)))]
-    wrong = (p for p in places if exact.resolved(substitute(gap, p)) in (ONE, -ONE))
-    witnesses = (("witness", tuple(place[name] for name in domain.variables)) for place in wrong)
-    return search.first(
-        goal, (partial(with_step, search, goal, step, search.prove) for step in witnesses)
-    )

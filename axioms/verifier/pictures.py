@@ -148,6 +148,9 @@ def _extremum(ax: Axes, checked: Checked, statement: Extremum, fixed: dict[str, 
     )
     ax.plot(places, heights, color=_BLUE)
     if math.isfinite(best):
+        span = np.nanmedian(abs(heights - best)) if np.isfinite(heights).any() else 0
+        if 0 < 4 * span < np.nanmax(abs(heights - best), initial=0):  # Steep sides hide the rest.
+            ax.set_ylim(*sorted(best + span * k * (-1) ** statement.largest for k in (-0.2, 3)))
         ax.axhline(best, color=_VERMILION, linestyle="--", label=f"{best:.8g}")
         ax.plot(*([[through[name]], [best]] if place else [[], []]), "o", color=_VERMILION)
         ax.legend(frameon=False)

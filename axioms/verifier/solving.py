@@ -28,7 +28,8 @@ from axioms.prover.outcomes import Outcome, settle
 from axioms.prover.rounds import new_search
 from axioms.prover.state import Search
 from axioms.solve.claims import decide_claim
-from axioms.solve.ranges import decide_ranges, find_ranges
+from axioms.solve.range_claims import decide_ranges
+from axioms.solve.ranges import find_ranges
 from axioms.solve.sets import decide_set
 from axioms.solve.solving import solve
 from axioms.syntax.claims import read_claim

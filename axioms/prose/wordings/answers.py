@@ -199,14 +199,14 @@ def _letters(pen: Pen) -> dict[str, str]:
     return {name: pen.fresh(letters) for name, letters in wanted.items()}
 
 
-def _plan(pen: Pen, statement: Answered) -> str:
+def _plan(pen: Pen, statement: Answered, value: str) -> str:
     """What the goals of each case are, in terms of the function and of the case's value."""
     f = _name(pen, statement)
-    x, value = pen.variable(statement.function.variables[0]), pen.fresh("VUW")
+    x = pen.variable(statement.function.variables[0])
     if isinstance(statement, Prox):
         v, t = pen.variable(statement.centre), pen.variable(statement.step)
         return (
-            f"a point ${value}$ of the domain is the prox if $({v} − {value})/{t}$ is a "
+            f"the claimed point ${value}$ is the prox if $({v} − {value})/{t}$ is a "
             f"subgradient there, that is if ${f}({x}) − {f}({value}) − "
             f"⟨{v} − {value}, {x} − {value}⟩/{t} ≥ 0$ for every ${x}$."
         )
@@ -248,7 +248,13 @@ def _proved(pen: Pen, step: Step) -> str:
     return sentences(lead, pen.prove(whole.children[0]))
 
 
-def _in_cases(pen: Pen, statement: Answered | When, steps: Sequence[Step]) -> str:
+def _is_reached(step: Step) -> bool:
+    """Whether one point attains the bound."""
+    step = step.children[-1] if step.rule == "choose" else step
+    return step.rule == "witness" and 0 in step.children[-1].goal.signs
+
+
+def _in_cases(pen: Pen, statement: Answered | When, steps: Sequence[Step], letter: str) -> str:
     context, texts = _given(statement).within(constants(statement.function.region)), []
     for facts, values in cases(*_answers(statement)):
         count = len(statement.goals_in(facts, *values))
@@ -257,7 +263,14 @@ def _in_cases(pen: Pen, statement: Answered | When, steps: Sequence[Step]) -> st
             moving = Domain.of(statement.function.region, statement.function.moving - context.names)
             pen.region = Domain(moving.ranges, (), moving.symbols).within(context).assuming(facts)
             lead = f"let {_if(pen, facts)}." * bool(facts)
-            texts.append(sentences(lead, *(_proved(pen, step) for step in own)))
+            is_named = (
+                isinstance(statement, Extremum | Conjugate | Prox) and values[0] is values[-1]
+            )
+            if is_named and not is_infinite(values[0]) and not values[0].axes:
+                lead = sentences(lead, f"put ${letter} = {pen(values[0])}$.")
+            is_reached = isinstance(statement, Extremum | Conjugate) and _is_reached(own[-1])
+            closing = "so the bound is reached at that point." * is_reached
+            texts.append(sentences(lead, *(_proved(pen, step) for step in own), closing))
     return items(texts)
 
 
@@ -286,8 +299,9 @@ def argument(pen: Pen, checked: Checked) -> str:
             return sentences(objection(pen, checked)[0], "in detail:", pen.prove(steps[0]))
         if isinstance(statement, ConvexSet):
             return sentences(premises, *map(pen.prove, steps)) if steps else "it is a box."
-        plan = _plan(pen, statement) if isinstance(statement, Answered) else ""
-        return sentences(premises, plan, _in_cases(pen, statement, steps))
+        letter = pen.fresh("VUW")
+        plan = _plan(pen, statement, letter) if isinstance(statement, Answered) else ""
+        return sentences(premises, plan, _in_cases(pen, statement, steps, letter))
 
 
 def _witnesses(step: Step) -> tuple[list[Place], Step]:

@@ -1,12 +1,14 @@
 """Limits, small steps and tangents."""
 
-from axioms.kernel.goals import Convex
+from axioms.kernel.goals import Convex, Sign
+from axioms.kernel.signs import ZERO
 from axioms.kernel.terms import ONE
 from axioms.prose.layout import sentences, then
 from axioms.prose.names import Name
 from axioms.prose.pen import Pen
 from axioms.prose.registry import wording
 from axioms.prose.steps import Step, of_kind
+from axioms.prover.guesses.numeric import Samples
 from axioms.prover.witnesses.quantified import chosen
 
 
@@ -14,6 +16,17 @@ def _positive(pen: Pen, step: Step) -> str:
     """The term that is to be positive at some point."""
     body = step.goal.proposition.body
     return pen(body.term if 1 in body.signs else -body.term)
+
+
+def _is_equation(step: Step) -> bool:
+    """Whether the bound only rearranges the term, as one sees on each piece."""
+    goal = step.goal
+    return (
+        isinstance(goal, Sign)
+        and 0 in goal.signs
+        and not goal.term.indexed
+        and Samples(goal.region, goal.term).signs(goal.term) == ZERO
+    )
 
 
 @wording("approach", gist="a limit")
@@ -25,9 +38,8 @@ def approach(pen: Pen, step: Step, name: Name) -> str:
     return sentences(
         f"take {pen.assignments(chosen(step.goal, path))} for ${s} > 1$.",
         f"there ${term}$ is at least {times}${pen(form)}$.",
-        pen.aside(*conditions),
         f"as ${s} → ∞$ the latter tends to ${pen(limit.goal.term)}$, which is positive.",
-        pen.aside(limit),
+        pen.aside(*(each for each in step.children if not _is_equation(each))),
         f"so ${term} > 0$ for all large ${s}$.",
     )
 

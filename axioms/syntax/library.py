@@ -25,6 +25,7 @@ Meaning = Callable[..., Any]
 CONSTANTS = {"pi": PI, "e": tree.E, "tau": tree.number(2) * PI, "inf": INF, "newaxis": None}
 _KEYWORDS = {"dim": "axis", "keepdim": "keepdims", "correction": "ddof", "p": "ord"}
 _ONE, _ZERO, _ALL = tree.number(1), tree.number(0), slice(None)
+VIEW = "view"  # Marks a product of one factor that may share that factor's memory.
 fresh_indices = (f"#{k}" for k in count())
 
 
@@ -176,7 +177,9 @@ def _clip(a: Any, a_min: Any = None, a_max: Any = None, *, min: Any = None, max:
 def _converted(a: Any, dtype: Any = None, *, copy: bool = False) -> Node:
     if dtype is not None and "float" not in str(dtype).lower():
         raise FormulaError("A formula's numbers are real. Leave out the type, or give float.")
-    return lift(a) if dtype is None and not copy else Node("mul", (lift(a),))
+    if dtype is None and not copy:
+        return lift(a)
+    return Node("mul", (lift(a),), None if copy else VIEW)
 
 
 def _along(axis: Any, place: Any) -> tuple[Any, ...]:
@@ -312,8 +315,10 @@ FUNCTIONS: dict[str, Meaning] = {
     **_named("logical_and bitwise_and", _between("and")),
     **_named("logical_or bitwise_or", _between("or")),
     **_named("logical_not invert", _of("not")),
-    **_named("real positive float64 float float32 double copy clone item", _of("mul")),
-    **_named("asarray asanyarray atleast_1d astype tensor as_tensor", _converted),
+    **_named("positive copy clone item", _of("mul")),
+    **_named("real float64 float float32 double", _of("mul", VIEW)),
+    **_named("asarray asanyarray atleast_1d as_tensor", _converted),
+    **_named("astype tensor", lambda a, dtype=None: _converted(a, dtype, copy=True)),
     **_named("matmul mm mv", _between("matmul")),
     **_named("trace tr", _of("trace")),
     **_named("inv inverse", _of("inverse")),
@@ -375,7 +380,7 @@ FUNCTIONS: dict[str, Meaning] = {
 }
 PROPERTIES: dict[str, Meaning] = {
     **_named("T mT", _of("transpose")),
-    "real": _of("mul"),
+    "real": _of("mul", VIEW),
     "size": _size,
     "logabsdet": lambda pair: pair[1],
 }

@@ -11,7 +11,7 @@ from typing import Any
 
 from axioms.errors import FormulaError, InputError, either
 from axioms.syntax import declarations, scopes, tree
-from axioms.syntax.notations import read, read_value
+from axioms.syntax.notations import is_latex, read, read_value
 from axioms.syntax.ranges import Key, name_of, split_list
 from axioms.syntax.tree import Context, Declared, Node, Reading, nodes, refuse
 
@@ -106,7 +106,8 @@ def read_question(
     count = len(roots) - len(extra)
     roots[:count] = _closed(roots[:count], sizes, declared, claim)
     _refuse_size_in_key(keys, sizes)
-    origin = _origin(roots, any(r.from_zero for r in readings))
+    is_paper = isinstance(formula, str) and is_latex(formula)
+    origin = 1 if is_paper else _origin(roots, first.from_zero)
     moving = [stems.get(name, [name])[0] for name in wrt or first.wrt]
     if by_heading and not (moving or claim):
         arguments = [stems.get(name, [name])[0] for name in first.arguments]
@@ -167,11 +168,16 @@ def _modulus(given: Any, context: Context) -> Reading:
 
 
 def _origin(roots: Sequence[Node], from_zero: bool) -> int:
-    """Beside code, text counts entries from 0 too, unless it has a sum with limits of its own."""
+    """Beside code's entries, text counts from 0 too, unless it has a sum with limits of its own."""
     entries = [node for node in nodes(*roots) if node.op == "index"]
-    places = [place for node in entries if node.value is None for place in node.args[1:]]
-    limited = any(n.op == "bound" and n.args[1] is not tree.NOTHING for n in nodes(*places))
-    return int(limited or not (from_zero or any(node.value == 0 for node in entries)))
+    typed = [(node, place) for node in entries if node.value is None for place in node.args[1:]]
+    within = nodes(*(place for _, place in typed))
+    limited = any(n.op == "bound" and n.args[1] is not tree.NOTHING for n in within)
+    beside_code = any(node.value == 0 for node in entries)
+    for at in (node for node, place in typed if place.op == "number" and limited and beside_code):
+        advice = "Write the sums with limits as code, or all the entries as text."
+        refuse("This entry may be counted from 0 or from 1.", at.span, advice)
+    return int(limited or not (from_zero or beside_code))
 
 
 def _refuse_other_kind(root: Node, claim: bool) -> None:

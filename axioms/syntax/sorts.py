@@ -115,6 +115,7 @@ class _Constraints:
         return result
 
     def _describe(self, node: Node, args: list[Hashable]) -> None:
+        args = args[:1] if node.op == "overwritten" else args
         op, detail, numbers = node.op, node.value, args[1:]
         if op == "name":
             self.sorts[detail] = _ANY - {ROW}

@@ -12,7 +12,7 @@ import numpy as np
 from axioms.errors import FormulaError
 from axioms.syntax import dialects, library, sorts
 from axioms.syntax.floats import lift
-from axioms.syntax.library import FUNCTIONS, Meaning
+from axioms.syntax.library import FUNCTIONS, VIEW, Meaning
 from axioms.syntax.scopes import resolved
 from axioms.syntax.symbols import Symbols
 from axioms.syntax.tree import Context, Node, nodes, reduce
@@ -26,7 +26,7 @@ class Session(NamedTuple):
 
     context: Context
     flavour: str
-    overwritten: set[Node]
+    overwritten: dict[Node, list[Node]]  # The parts of each array that were changed.
     words: set[str]
 
     def shape(self, node: Node) -> list[int | None]:
@@ -88,9 +88,9 @@ def _both(name: str) -> tuple[Any, Any]:
 
 def _storage(node: Node) -> Node:
     """The array of which this may be a view."""
-    while node.op in ("transpose", "reshape") or (
-        node.op == "index" and any(place.op == "slice" for place in node.args[1:])
-    ):
+    while node.op in ("transpose", "reshape", "index") or (node.op, node.value) == ("mul", VIEW):
+        if any(place.op in ("data", "stack") for place in node.args[1:]):  # Labels make a copy.
+            break
         node = node.args[0]
     return node
 
@@ -101,7 +101,7 @@ def _in_place(name: str) -> Any:
 
     def method(self: Traced, other: Any) -> Traced:
         result = _operator(name)(self, other)
-        SESSION.get().overwritten.add(_storage(self._node))
+        SESSION.get().overwritten.setdefault(_storage(self._node), []).append(self._node)
         return result
 
     return method
@@ -134,8 +134,8 @@ class Traced:
 
     @property
     def node(self) -> Node:
-        is_stale = _storage(self._node) in SESSION.get().overwritten
-        return Node("overwritten", (self._node,)) if is_stale else self._node
+        changed = SESSION.get().overwritten.get(_storage(self._node))
+        return Node("overwritten", (self._node, *changed)) if changed else self._node
 
     def __array_ufunc__(self, ufunc: Any, method: str, *given: Any, **options: Any) -> Any:
         """NumPy and SciPy hand their functions of traced values to this."""

@@ -35,10 +35,10 @@ _LIBRARIES = {"numpy": "", "scipy": "", "math": "", "torch": "torch", "jax": "ja
 
 def read(function: Callable[..., Any], context: tree.Context) -> tree.Reading:
     """Each argument is the variable of its name. One with a default and no range keeps that."""
-    session = Session(context, "torch" if _uses_torch(function) else "", set(), set())
+    session = Session(context, "torch" if _uses_torch(function) else "", {}, set())
     root = _trace(function, session)
     if not session.flavour and session.words & {"var", "std"} and shows_tensor(session.words):
-        root = _trace(function, Session(context, "tensor", set(), set()))
+        root = _trace(function, Session(context, "tensor", {}, set()))
     return tree.Reading(root, from_zero=True)
 
 
@@ -141,7 +141,8 @@ def _stand_in(thing: Any, known_as: str = "") -> Any:
         methods = DISTRIBUTIONS[thing.name].items()
         return SimpleNamespace(**{name: tracing(meaning) for name, meaning in methods})
     if home in _LIBRARIES:
-        meaning = dialects.find(name, _LIBRARIES[home])
+        draws = "random" in str(getattr(thing, "__module__", ""))  # As np.random.gamma does.
+        meaning = None if draws else dialects.find(name, _LIBRARIES[home])
         return _library_function(name, meaning, lambda: thing) if meaning else thing
     if isinstance(thing, FunctionType):  # Copied when called, since it may refer to itself.
         return lambda *given, **options: _copy(thing)(*given, **options)

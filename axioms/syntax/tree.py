@@ -18,7 +18,7 @@ made by `newaxis` or `keepdims` broadcasts. `axioms.syntax.library` derives furt
 | bars | u | | The absolute value on paper, which a matrix lacks |
 | entrywise | u | | u, as the argument of exp or log on paper: a matrix is refused. |
 | rounded | u | | u, which came from a float that was computed
-| overwritten | u | | u, after += on it: an array is refused. |
+| overwritten | u, parts | | u, after += on its parts: refused if they are arrays. |
 | apply | u, … | str | A function of numbers, by its name in `axioms.atoms` |
 | call | u, … | str | An uninterpreted function of numbers |
 | compare | u, v, … | ("<", "==", …) | A chain. As a claim or a condition: for every entry. |

@@ -128,6 +128,43 @@ def test_a_family_of_matrices_takes_no_structure():
         pose(r"\sum_i x^T A_i x", {"A_i": "psd"})
 
 
+@pytest.mark.parametrize("formula", [r"x_1^3 + \sum_i i x_i", "x[1]**3 + sum(i*x[i])"])
+def test_a_condition_in_code_does_not_recount_a_formulas_entries(formula):
+    assert pose(formula, where=lambda x: np.sum(x) > 0).written is pose(formula).written
+
+
+def test_a_papers_first_entry_is_codes_entry_0():
+    asked = (pose(r"x_1 + \|x\|", where=where) for where in (lambda x: x[0] > 0, r"x_1 \gt 0"))
+    assert len({problem.conditions for problem in asked}) == 1
+    with pytest.raises(FormulaError, match="from 0 or from 1"):
+        pose(lambda x: x[1] + np.sum(x), where=["x[1] > 0", "Sum(x[i], (i, 1, n)) > 0"])
+
+
+@pytest.mark.parametrize(
+    ("part", "is_view"),
+    [
+        (lambda r: r[0], True),
+        (lambda r: r.real, True),
+        (lambda r: np.asarray(r, dtype=float), True),
+        (lambda r: r.astype(float), False),
+        (lambda r: r[0, 0], False),
+        (lambda r: r[[0, 1]], False),
+    ],
+)
+def test_a_change_through_a_view_is_refused(part, is_view):
+    def loss(W):
+        residual = A @ W - A
+        changed = part(residual)
+        changed *= 2
+        return np.sum(residual**2)
+
+    if is_view:
+        with pytest.raises(FormulaError, match="in place"):
+            pose(loss)
+    else:
+        assert evaluate(pose(loss).written, {"W": A[:7]}) == loss(A[:7])
+
+
 def test_a_range_makes_a_word_a_variable():
     assert pose("xy**2", {"xy": "[0, 1]"}).function.moving == {"xy"}
 

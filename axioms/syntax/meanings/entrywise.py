@@ -121,8 +121,8 @@ def _rounded(_: Elaboration, at: Node, u: Value) -> Node:
 
 
 @rule("overwritten")
-def _overwritten(_: Elaboration, at: Node, u: Value) -> Node:
-    if u.shape:
+def _overwritten(_: Elaboration, at: Node, u: Value, *changed: Value) -> Node:
+    if u.shape and any(part.shape for part in changed):
         problem = "The function changes an array in place, and then uses it under another name."
         refuse(problem, None, "Write r = r + u, and not r += u.")
     return at.args[0]

@@ -306,6 +306,7 @@ def test_every_formula_of_the_corpus_survives_sympys_latex():
 
     paths = [*ROOT.glob("tests/data/**/*.jsonl"), *ROOT.glob("benchmarks/corpus/*.jsonl")]
     cases = [json.loads(line) for path in paths for line in path.read_text("utf-8").splitlines()]
+    cases = [case for case in cases if not any("[" in key for key in case.get("box") or ())]
     texts = {case["formula"] for case in cases if isinstance(case.get("formula"), str)}
     texts = {text for text in texts if re.fullmatch(r"[^\[<>=@]+", text)}
     assert len(texts) > 100

@@ -120,6 +120,7 @@ def scalar_of(
         if is_affine(fact, moving) and not (signs == NONZERO and fact.names & moving)
     ]
     movers = [part for part in parts(term, *(fact for fact, _ in flat)) if part.names & moving]
+    movers.sort(key=lambda part: str(names.get(part, part).value))  # As the scalar exporter does.
     return Scalar(scope, term, flat, names, movers), movers
 
 

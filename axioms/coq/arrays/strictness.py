@@ -8,7 +8,7 @@ from axioms.coq.arrays.goals import Step, asked, follow
 from axioms.coq.arrays.scope import Scope
 from axioms.coq.arrays.shapes import all_straight, listed, scalar_of
 from axioms.coq.arrays.terms import body_at
-from axioms.coq.proofs.hessians import definite
+from axioms.coq.proofs.strictness import strictly_convex
 from axioms.coq.proofs.task import unsupported
 from axioms.coq.terms import Declined
 from axioms.kernel.arrays import at
@@ -95,7 +95,7 @@ def _separable(step: Step, flat: str, name: str, is_array: bool) -> None:
         curved,
         Curved,
         moving,
-        prove=lambda task: definite(task, [scalar.names[m] for m in movers]),
+        prove=lambda task: strictly_convex(task, convex, curved),
     )
     given = f"{k} eq_refl {all_straight(scope, movers)} Hs {flat} eq_refl"
     scope.apply("unmoved_at", lemma, "w", *listed(scope, scalar, movers), given)

@@ -14,6 +14,7 @@ from axioms.kernel.checker import Step
 from axioms.kernel.clock import TooLarge
 from axioms.kernel.goals import Convex, Sign
 from axioms.kernel.logic import Domain
+from axioms.kernel.matrices import extreme
 from axioms.kernel.regions import Region
 from axioms.kernel.rules.arrays.reduction import atoms_of, freed
 from axioms.kernel.rules.arrays.segments import directional
@@ -191,5 +192,7 @@ def _large(goal: OfShape) -> Iterator[Term]:
     matrices = add(ONE, *(squared_norm(array) for array in data if array.axes > 1))
     numbers = mul(*(x**2 + 1 for x in fixed if x.op == "var"))
     everything = add(ONE, *map(squared_norm, data))
-    yield from (ONE, *(scales := _scales(goal)), sizes, matrices, everything, matrices * numbers)
+    spectra = (node("singular_values", (array,)) for array in data if array.axes == 2)
+    yield from (ONE, *(scales := _scales(goal)), *(extreme(s, 1) ** 2 + 1 for s in spectra))
+    yield from (sizes, matrices, everything, matrices * numbers)
     yield from (everything * numbers * sizes, everything * numbers * sizes * add(ONE, *scales))

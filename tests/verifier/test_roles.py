@@ -81,7 +81,7 @@ def test_damaged_roles_are_refused(report, roles):
     saved = copy.deepcopy(report.certificate)
     entry = saved["results"]["p1"]["statement"]
     entry["roles"] = {**entry["roles"], **roles} if roles and "slice" in roles else roles
-    with pytest.raises(InputError, match="damaged|needs an answer in"):
+    with pytest.raises(InputError, match=r"damaged|needs an answer in"):
         check_certificate(saved)
 
 

@@ -22,6 +22,7 @@ _IN_PARTS = ("termwise", "combine")
 _MIRRORED = {
     "positive": "negative",
     "convexity": "concavity",
+    "convex sublevel": "convex superlevel",
     "convex": "concave",
     "maximum": "minimum",
 }

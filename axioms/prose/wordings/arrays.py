@@ -47,6 +47,13 @@ def _as_numbers(pen: Pen, variables: dict[Term, Term], scalar: Step) -> Iterator
         )
 
 
+def _fixed(pen: Pen, variables: dict[Term, Term], scalar: Step) -> str:
+    """The sums that a condition fixes, which the steps that follow take for numbers."""
+    ranges = {a: scalar.goal.region.box[v.value] for a, v in variables.items() if a.op == "sum"}
+    values = (f"${pen(atom)} = {pen(num(r.low))}$" for atom, r in ranges.items() if r.is_point)
+    return f"we now use that {known}." if (known := listed(values)) else ""
+
+
 def _gist(step: Step) -> str:
     variables = freed(step.goal.term, step.goal.region, ())[2]
     moving = (atom for atom in variables if atom.names & getattr(step.goal, "moving", set()))
@@ -59,7 +66,7 @@ def abstract(pen: Pen, step: Step, name: Name) -> str:
     variables = freed(goal.term, goal.region, step.arguments[0])[2]
     told = scalar.goal.term if name.told is goal.term else None
     with _as_numbers(pen, variables, scalar) as meanings:
-        before = pen.aside(*conditions)
+        before = sentences(pen.aside(*conditions), _fixed(pen, variables, scalar))
         if not meanings:
             own = name if not name.is_function or not goal.term.indexed else name.in_entries()
             return sentences(before, pen.prove(scalar, own.telling(told), stated=True))

@@ -5,13 +5,13 @@ from collections.abc import Sequence
 from axioms.kernel.arrays import at, bind, over, shape, total
 from axioms.kernel.goals import Convex, Quasiconvex, Rising
 from axioms.kernel.rules.arrays.binders import norm
-from axioms.kernel.signs import NONNEGATIVE, ZERO
+from axioms.kernel.signs import NONNEGATIVE, NONPOSITIVE, ZERO
 from axioms.kernel.terms import ONE, apply, entry, substitute
 from axioms.prose.layout import listed, sentences, then
 from axioms.prose.names import Name
 from axioms.prose.pen import VARIABLE_LETTERS, Pen
 from axioms.prose.registry import wording
-from axioms.prose.steps import Step, new_indices
+from axioms.prose.steps import Step, is_routine, new_indices, ratio
 from axioms.prose.wordings.convexity import as_a_norm
 from axioms.prose.wordings.goals import adjective
 
@@ -50,6 +50,11 @@ def learnt(pen: Pen, step: Step, name: Name, fact: str, told: Sequence[Step] = (
 @wording("one_term", gist="the bound by one term")
 def one_term(pen: Pen, step: Step, name: Name) -> str:
     whole, place = step.arguments
+    for signs in (s for fact, s in step.goal.region.facts if fact is whole and whole.op == "sup"):
+        if signs <= NONPOSITIVE:  # This is a condition on every entry.
+            given = f"{pen.fact(at(whole, place), signs)}, by the conditions."
+            is_all = ratio(at(whole, place), step.goal.term) and is_routine(step.children[-1])
+            return given if is_all else learnt(pen, step, name, given)
     what = "a maximum" if whole.op == "sup" else "a sum of terms $≥ 0$"
     why = f"{what} is at least each of its terms, so" if pen.once(what) else "likewise"
     return learnt(pen, step, name, f"{why} {pen.compared(whole, '>=', at(whole, place))}.")

@@ -8,7 +8,7 @@ from flint import fmpq
 from axioms.kernel.algebra import Algebra, Polynomial
 from axioms.kernel.goals import Convex, Sign
 from axioms.kernel.rules.polynomials import closed_cones, side
-from axioms.kernel.signs import NONNEGATIVE, ZERO
+from axioms.kernel.signs import NONNEGATIVE, POSITIVE, ZERO
 from axioms.kernel.terms import (
     NOUGHT,
     ONE,
@@ -72,7 +72,9 @@ def _why_nonnegative(pen: Pen, addends: Sequence[Term]) -> str:
     if len(shown) < len(odd) or len(shown) > 5:
         return ", since no term is negative" * bool(addends[1:])
     squares = ["squares are never negative"] * any(k.q == 1 and not k.p % 2 for _, k in powers)
-    bounds = [f"${', '.join(map(pen, shown))} ≥ 0$"] * bool(shown)
+    strict = [base for base in shown if pen.region.signs(base) == POSITIVE]
+    sides = (strict, ">"), ([base for base in shown if base not in strict], "≥")
+    bounds = [f"${', '.join(map(pen, bases))} {side} 0$" for bases, side in sides if bases]
     return f", since {listed([*bounds, *squares])}" * bool(bounds or squares)
 
 
@@ -235,7 +237,14 @@ def coefficients(pen: Pen, step: Step, name: Name) -> str:
     )
     sign = "positive" if 1 in name.signs(goal.signs) else "negative"
     scale = name.value(ONE).value
-    setting = f"put {listed(meanings)}, so that ${listing} ≥ 0$." if meanings else ""
+    signs = (
+        f"${pen(letter)} {'>' if goal.region.signs(t) == POSITIVE else '≥'} 0$"
+        for t, letter in letters.items()
+        if letter.names
+    )
+    weak = all(goal.region.signs(t) != POSITIVE for t in used if t.names)
+    known = f"${listing} ≥ 0$" if weak else listed(signs)
+    setting = f"put {listed(meanings)}, so that {known}." if meanings else ""
     conclusion = f"so ${left} {pen.relation(name, goal.signs)}$."
     if not goal.term.names or not live or len(goal.signs - ZERO) != 1:
         if live and goal.term.names:

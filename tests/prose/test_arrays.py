@@ -84,3 +84,15 @@ def test_data_goes_by_its_name_and_its_size():
     verdict = axioms.convex(lambda w: np.sum((A @ w) ** 2))
     assert "A in R^(20 x 30) (the given data)" in verdict.statement
     assert "the given data A ∈ ℝ²⁰ˣ³⁰" in flat(verdict)
+
+
+def test_a_proof_cites_the_conditions_that_it_uses():
+    barrier = axioms.convex("-sum(log(b - A@x))", where="A@x < b", wrt="x").proof()
+    assert "(Ax)ᵢ < bᵢ, by the conditions" in " ".join(barrier.split())
+    jensen = axioms.prove("exp(p@x) <= p@exp(x)", {"p[i]": "[0, 1]"}, where="sum(p) == 1").proof()
+    assert "use that Σᵢ pᵢ = 1" in " ".join(jensen.split())
+
+
+def test_a_quasiconcave_function_has_convex_superlevel_sets():
+    verdict = axioms.decide("x*y", "quasiconcave", dict.fromkeys("xy", "(0, oo)"))
+    assert verdict.explanation == "By convex superlevel sets."

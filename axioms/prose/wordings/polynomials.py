@@ -136,7 +136,8 @@ def decomposition(pen: Pen, step: Step, name: Name) -> str:
     elif hard:
         identity = f"{'by the conditions ' * bool(idle)}${left} = {pen(total)}$."
     else:
-        identity = f"${left} = {pen(total)} {relation}${_why_nonnegative(pen, live)}."
+        sides = " = ".join(dict.fromkeys([left, pen(total)]))
+        identity = f"${sides} {relation}${_why_nonnegative(pen, live)}."
     parts = [pen.prove(each) for each in hard if each not in alike]
     likewise = f"the other terms of that sum are alike{_on_faith(*alike)}." * bool(alike)
     closing = f"so ${left} {relation}$." * bool(hard)

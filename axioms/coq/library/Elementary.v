@@ -329,8 +329,7 @@ Definition sin_at p q :=
 Fixpoint sin_by p k I :=
   if central I then rising (sin_at p) I
   else match k with O => unit_range | S j => tripled p (sin_by p j) I end.
-Definition sin_on p := sin_by p 12.
-Lemma sin_on_ok p I x : inside I x -> inside (sin_on p I) (sin x).
+Lemma sin_by_ok p k : forall I x, inside I x -> inside (sin_by p k I) (sin x).
 Proof.
   assert (Central : forall I x, central I = true -> inside I x -> inside (rising (sin_at p) I) (sin x)).
   { clear. intros I x C X. apply (rising_ok (fun x => - (PI / 2) <= x <= PI / 2)); eauto using central_ok.
@@ -338,9 +337,30 @@ Proof.
     - intros q. unfold sin_at. destruct (central (point q)) eqn:E; auto. right.
       split; [eauto using central_ok, point_ok |]. generalize (point q) (Q2R q) (point_ok q).
       induction (Z.to_nat (p / 3)); intros; [now apply sin_small_ok | now apply tripled_ok]. }
-  unfold sin_on. revert I x. generalize 12%nat. intros k.
   induction k; intros I x X; cbn [sin_by]; destruct (central I) eqn:C;
     auto using unit_range_ok, tripled_ok.
+Qed.
+
+(* About its nearest crest, the sine is a formula in which x occurs once, and that encloses tightly. *)
+Definition crest p I :=
+  let k := match low I with Near q _ => floor (q * (113 # 710) + (1 # 4)) | Far => 0%Z end in
+  let Y := plus (times I half) (minus (times (point ((k # 1) + (1 # 4))) (pi_on p))) in
+  plus (point 1) (minus (times (point 2) (raised p (sin_by p 0 (shortened p Y)) 2))).
+Lemma crest_ok p I x : inside I x -> inside (crest p I) (sin x).
+Proof.
+  intros X. unfold crest. set (k := match low I with Near _ _ => _ | Far => _ end). clearbody k. pose proof (sin_by_ok p 0).
+  set (y := x * / 2 + - (Q2R ((k # 1) + (1 # 4)) * PI)). apply (inside_eq _ (1 + - (2 * sin y ^ 2))); [unfold y; enclosed |].
+  replace x with (PI / 2 + 2 * (y + IZR k * PI)) by (unfold y; rational; unfold Q2R; simpl; field).
+  rewrite <- cos_sin, cos_2a_sin, sin_plus. pose proof (sin2_cos2 (IZR k * PI)) as E. unfold Rsqr in E.
+  rewrite (sin_eq_0_1 (IZR k * PI)) in * by now exists k. apply (f_equal (Rmult (sin y ^ 2))) in E. lra.
+Qed.
+Definition sin_on p I :=
+  if central I then sin_by p 0 I else meet (sin_by p 12 I) (meet (crest p I) (minus (crest p (minus I)))).
+Lemma sin_on_ok p I x : inside I x -> inside (sin_on p I) (sin x).
+Proof.
+  intros X. unfold sin_on. destruct (central I); [now apply sin_by_ok |].
+  apply meet_ok; [now apply sin_by_ok | apply meet_ok; [now apply crest_ok |]].
+  rewrite <- (Ropp_involutive (sin x)), <- sin_neg. now apply minus_ok, crest_ok, minus_ok.
 Qed.
 #[export] Hint Resolve atan_on_ok erf_on_ok sin_on_ok : inside.
 Definition cos_on p I := plus (point 1) (minus (times (point 2) (raised p (sin_on p (times I half)) 2))).

@@ -15,6 +15,7 @@ from axioms.coq.script import Variable
 from axioms.coq.terms import Declined, Fact, constant, derivative, lowered, needs, placed, put
 from axioms.kernel.checker import Derivation
 from axioms.kernel.goals import About, Continuous, Convex, Curved, Rising
+from axioms.kernel.intervals import REALS
 from axioms.kernel.signs import NEGATIVE, POSITIVE, ZERO
 from axioms.kernel.terms import ONE, Term, var
 
@@ -48,7 +49,8 @@ def _without(task: Task, name: str, value: Term, context: Context) -> Task:
 def eliminate(task: Task, guides: Guides, name: str, value: Term) -> None:
     assert isinstance(guides[-1].goal, About)
     rest, value = within(task, guides[-1].goal.region), placed(value)
-    del rest.box[name]
+    if isinstance(task.goal, Curved):
+        rest.box[name] = REALS
     old = [fact for fact in task.context.facts if name in fact.term.names]
     task.have(Fact(minus(var(name), value), ZERO), guides[1])
     for term, signs, level in old:
@@ -63,7 +65,7 @@ def _free(task: Task) -> Task:
     """The goal without the variables whose range is a point."""
     for name in sorted(task.moving):
         if (interval := task.context.box[name]).is_point:
-            box = {n: i for n, i in task.context.box.items() if n != name}
+            box = {**task.context.box, name: REALS}
             kept = [fact for fact in task.context.assumed if name not in fact.term.names]
             rest = Context(task.script, box, kept, listed=set(kept))
             task = _without(task, name, constant(interval.low), rest)
@@ -107,7 +109,7 @@ def strict_sum(task: Task, guides: Guides, addends: tuple[Term, ...]) -> None:
     task, parts = _free(task), []
     fixed = [fact for fact in task.context.assumed if not fact.term.names & task.moving]
     for addend in map(lowered, addends):
-        box = {n: i for n, i in task.context.box.items() if n not in task.moving - addend.names}
+        box = task.context.box | dict.fromkeys(task.moving - addend.names, REALS)
         context = Context(task.script, box, fixed, listed=set(fixed))
         parts.append(task.sub(Curved, addend, addend.names & task.moving, on=context))
     whole = rest = placed(guides[-1].goal.term)

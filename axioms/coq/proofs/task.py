@@ -386,7 +386,7 @@ class Task:
         """Add those of a region's bounds and facts that only restate a fact of this one."""
         context = self.context
         for name, interval in region.box.items():
-            mine = context.box.setdefault(name, interval)
+            mine = context.box.setdefault(name, REALS)
             for half in (
                 Interval(interval.low, INFINITY, interval.low_open, True),
                 Interval(MINUS_INFINITY, interval.high, True, interval.high_open),

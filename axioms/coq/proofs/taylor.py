@@ -59,10 +59,8 @@ def taylor(
     inner, centre, reasons = placed(atom.args[0]), placed(centre), sign_guides(guides)
     for term in (inner, centre):
         keep_in(task, term, span, reasons)
-    line = Context(task.script, {name: span})
-    if terms[0].names != {name}:
-        line = Context(task.script, {**task.context.box, name: span}, [*task.context.assumed])
-        line.listed = set(line.assumed)
+    kept = [*task.context.assumed] if terms[0].names != {name} else []
+    line = Context(task.script, {**task.context.box, name: span}, kept, listed=set(kept))
     arguments = Variable(name), inner, centre, *terms[:2], terms[2:], line.facts, bounds(name, last)
     task.script.apply("taylor", *arguments, checks=1)
     are_coefficients(line, name, terms)

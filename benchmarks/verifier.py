@@ -4,8 +4,7 @@
 
 A row is a loss, {"id", "formula", "ability", "truth"}; a function, {"id", "formula", "box",
 "convex"}; or a statement, {"id", "formula", "property", "box", "holds"}, whose property may be
-"holds" for an inequality. It may have "parameters", and a statement "where" and "modulus". A row
-with a "question", such as "prox", has "checks": pairs of arguments and the answer's value there.
+"holds" for an inequality. It may have "parameters", and a statement "where" and "modulus".
 `--peers` names a script whose table PEERS holds other tools, to be timed on a corpus of functions.
 Times are processor time.
 """
@@ -23,7 +22,6 @@ from pathlib import Path
 from typing import Any
 
 import click
-import numpy as np
 from measure import hardware, in_child, print_markdown, timed
 
 Row = dict[str, Any]
@@ -51,10 +49,6 @@ def decided(row: Row, timeout: float) -> tuple[dict[str, str], Any]:
 
     formula, name = row["formula"], row.get("property", "convex")
     options = {key: row[key] for key in ("where", "parameters", "modulus") if key in row}
-    if "question" in row:
-        asked = (formula, *([name] if "property" in row else []), row["box"])
-        answer = getattr(axioms, row["question"])(*asked, timeout=timeout, **options)
-        return {name: graded(answer, row["checks"])}, answer
     if "ability" in row:
         objective = axioms.Objective(formula, row["ability"], **options)
         report = axioms.verify(objective, timeout=timeout)
@@ -66,21 +60,6 @@ def decided(row: Row, timeout: float) -> tuple[dict[str, str], Any]:
     return {name: verdict.status}, verdict
 
 
-def graded(answer: Any, checks: list[Any]) -> str:
-    """ "proved" if the answer has every expected value, and "refuted" if it has another."""
-    if answer.status == "unknown":
-        return "unknown"
-    got = [answer(**at) if callable(answer) else answer.status == "proved" for at, _ in checks]
-    pairs = [
-        np.array(json.loads(json.dumps(pair).replace("oo", "inf")), dtype=float)
-        for pair in zip(got, (wanted for _, wanted in checks), strict=True)
-        if pair[0] is not None or pair[1] is None
-    ]
-    if not all(np.allclose(*pair, rtol=1e-6, atol=1e-6, equal_nan=True) for pair in pairs):
-        return "refuted"
-    return "proved" if len(pairs) == len(checks) else "unknown"
-
-
 def measure_row(row: Row, timeout: float) -> Result:
     import axioms
 
@@ -88,8 +67,7 @@ def measure_row(row: Row, timeout: float) -> Result:
     saved = json.loads(json.dumps(answer.certificate))
     forget_terms()
     checking, _ = timed(lambda: axioms.check_certificate(saved, timeout=timeout))
-    holds = row.get("holds", row.get("convex", True))
-    truth = row.get("truth") or {row.get("property", "convex"): holds}
+    truth = row.get("truth") or {row.get("property", "convex"): row.get("holds", row.get("convex"))}
     unknown = [name for name in truth if statuses[name] == "unknown"]
     wrong = [name for name in truth if statuses[name] == ("refuted" if truth[name] else "proved")]
     right = len(truth) - len(wrong) - len(unknown)

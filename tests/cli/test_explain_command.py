@@ -38,10 +38,11 @@ def test_the_certificate_is_never_overwritten(saved):
     assert axioms.check_certificate(path).statuses == {"convex": "proved"}
 
 
-@pytest.mark.parametrize(("change", "code"), [({"formula": "-x**2/y"}, 1), ({"results": 3}, 2)])
+@pytest.mark.parametrize(("change", "code"), [({"status": "refuted"}, 1), ({"steps": 3}, 2)])
 def test_a_bad_certificate_gets_the_error_of_check_and_no_proof(saved, tmp_path, change, code):
     verdict, path = saved
-    path.write_text(json.dumps(verdict.certificate | change))
+    results = {"convex": verdict.certificate["results"]["convex"] | change}
+    path.write_text(json.dumps(verdict.certificate | {"results": results}))
     result = run("explain", path, "-o", tmp_path / "proof.md")
     assert (result.exit_code, result.stdout) == (code, "")
     assert result.stderr.split() == run("check", path).stderr.split()

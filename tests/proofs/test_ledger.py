@@ -233,12 +233,15 @@ def test_a_wrong_g_or_epsilon_fails_though_the_property_holds(part):
         ("shah_zhou", "proofs.shah_zhou."),
         ("Shah-Zhou", "proofs.shah_zhou."),
         ("proofs/shah_zhou/example_5.py", "proofs.shah_zhou.example_5"),
-        ("  EXAMPLE  5 ", "proofs.shah_zhou.example_5"),
         ("at p0 = p1", "proofs.shah_zhou.example_2"),
     ],
 )
 def test_a_pattern_picks_by_source_module_or_text(pattern, module):
     assert ledger.select(pattern) == [entry for entry in ENTRIES if entry[0].startswith(module)]
+
+
+def test_a_pattern_ignores_case_and_spacing():
+    assert {claim.source.place for _, claim in ledger.select("  EXAMPLE  5 ")} == {"Example 5"}
 
 
 @pytest.mark.parametrize("pattern", ["no such claim", "[(*", "/" * 3])

@@ -13,6 +13,7 @@ from axioms.kernel.regions import Region
 from axioms.kernel.rules.regularity import conditions
 from axioms.kernel.spread import Spread
 from axioms.kernel.terms import (
+    INDEXED,
     NOUGHT,
     ONE,
     Term,
@@ -207,7 +208,8 @@ def solutions(term: Term) -> Iterator[tuple[str, Term, Term]]:
     """Each (v, a, b) with term = a·v + b as written and v in neither a nor b, simple ones first."""
     if term.branching:
         return
-    slopes = [(name, derivative(term, name)) for name in sorted(term.names)]
+    arrays = [sub.names for sub in walk(term) if sub.op in INDEXED] if term.indexed else []
+    slopes = [(name, derivative(term, name)) for name in sorted(term.names.difference(*arrays))]
     for name, slope in sorted(slopes, key=lambda pair: len(pair[1].names)):
         if name not in slope.names and slope is not NOUGHT:
             yield name, slope, substitute(term, {name: 0})

@@ -184,6 +184,10 @@ def _small(goal: OfShape) -> Iterator[Term]:
             yield entry(node("eigenvalues", (array,)), ONE)
 
 
+def _is_any_matrix(array: Term) -> bool:
+    return array.axes == 2 and not array.value.values
+
+
 def _large(goal: OfShape) -> Iterator[Term]:
     """1, and what grows with the sizes and with the norms of the parameters."""
     fixed = Domain.of(goal.region, goal.term.names - goal.moving).variables.values()
@@ -192,7 +196,7 @@ def _large(goal: OfShape) -> Iterator[Term]:
     matrices = add(ONE, *(squared_norm(array) for array in data if array.axes > 1))
     numbers = mul(*(x**2 + 1 for x in fixed if x.op == "var"))
     everything = add(ONE, *map(squared_norm, data))
-    spectra = (node("singular_values", (array,)) for array in data if array.axes == 2)
-    yield from (ONE, *(scales := _scales(goal)), *(extreme(s, 1) ** 2 + 1 for s in spectra))
-    yield from (sizes, matrices, everything, matrices * numbers)
+    spectra = (node("singular_values", (array,)) for array in data if _is_any_matrix(array))
+    yield from (extreme(spectrum, 1) ** 2 + 1 for spectrum in spectra)
+    yield from (ONE, *(scales := _scales(goal)), sizes, matrices, everything, matrices * numbers)
     yield from (everything * numbers * sizes, everything * numbers * sizes * add(ONE, *scales))

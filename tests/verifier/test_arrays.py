@@ -160,3 +160,16 @@ def test_a_log_sum_exp_over_some_of_the_places_is_convex():
 def test_the_condition_number_is_quasiconvex():
     ratio = "max(eigvalsh(X))/min(eigvalsh(X))"
     assert checked(axioms.decide(ratio, "quasiconvex", {"X": "pd"})) == "proved"
+
+
+@pytest.mark.parametrize(
+    ("formula", "wanted", "modulus"),
+    [
+        ("norm(A@x - b)", "lipschitz", "norm(A, 2)"),
+        ("sum(log(1 + exp(-y*(A@x))))", "smooth", None),
+    ],
+)
+def test_a_modulus_passes_through_a_linear_map(formula, wanted, modulus):
+    ranges = {"y[i]": "[-1, 1]"} if "y" in formula else {"b[i]": R}
+    verdict = axioms.decide(formula, wanted, ranges, wrt="x", modulus=modulus, timeout=60)
+    assert checked(verdict) == "proved"

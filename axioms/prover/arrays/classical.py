@@ -19,7 +19,7 @@ from axioms.kernel.signs import NONNEGATIVE, POSITIVE, ZERO
 from axioms.kernel.terms import INDEXED, NOUGHT, ONE, Term, apply, entry, num, replace, var, walk
 from axioms.prover import forms as scalar_forms
 from axioms.prover.arrays import facts, forms
-from axioms.prover.arrays.samples import batches, ordered, seems, seems_convex, signs_seen
+from axioms.prover.arrays.samples import batches, seems, seems_convex, signs_seen
 from axioms.prover.guesses.numeric import simplest
 from axioms.prover.state import Search
 
@@ -108,22 +108,23 @@ def minkowski(goal: Sign) -> Iterator[Lemmas]:
                 bound, own = norm(u, p) + norm(v, p), power_sum(_table(base, places), p)
                 rest = forms.cancelled(forms.put(term, {whole: bound**p}))
                 is_plain = part in base.args or set(atoms_of(rest)) < set(atoms_of(term))
-                if is_plain and seems(rest, region, goal.signs):
+                stronger = (seems(t, region, goal.signs | ZERO) for t in (rest, term - rest))
+                if is_plain and all(stronger):
                     same = [("lemmas", (own - whole,), (ZERO,))] * (own is not whole)
                     yield [*same, ("lemmas", (rest,), (goal.signs,)), ("minkowski", u, v, p)]
 
 
 def _parts(base: Term, places: list[Term], term: Term) -> list[Term]:
-    """Each addend, and each way through a third vector, as x − y goes through z."""
+    """Each addend, and what stands in each other norm of the term."""
     addends = list(base.args) if base.op == "add" else []
-    lengths = tuple(place.args[0] for place in places)
-    others = (
-        a for a in ordered(term.symbols, "array") if a.args == lengths and a not in base.symbols
-    )
-    ends = [(end, entry(other, *places)) for other in others for end in addends[:2] or [base]]
-    return addends[: 1 if len(addends) == 2 else 4] + [
-        end - at * s for end, at in ends for s in (1, -1)
-    ]
+    others = []
+    for body in atoms_of(term):
+        for place in places:
+            body = at(body, place) if body.op == "sum" and body.args[:1] == place.args else NOUGHT
+        body = body.args[0] if body.op == "pow" else body
+        others.append(body.args[0] if body.op == "abs" else body)
+    others = [other for other in others if other not in (base, NOUGHT)]
+    return addends[: 1 if len(addends) == 2 else 4] + [t * s for t in others for s in (1, -1)]
 
 
 def _table(body: Term, places: list[Term]) -> Term:

@@ -196,7 +196,8 @@ def _large(goal: OfShape) -> Iterator[Term]:
     matrices = add(ONE, *(squared_norm(array) for array in data if array.axes > 1))
     numbers = mul(*(x**2 + 1 for x in fixed if x.op == "var"))
     everything = add(ONE, *map(squared_norm, data))
+    degree = 1 if goal.name == "lipschitz" else 2
     spectra = (node("singular_values", (array,)) for array in data if _is_any_matrix(array))
-    yield from (extreme(spectrum, 1) ** 2 + 1 for spectrum in spectra)
+    yield from (extreme(spectrum, 1) ** degree + numbers for spectrum in spectra)
     yield from (ONE, *(scales := _scales(goal)), sizes, matrices, everything, matrices * numbers)
     yield from (everything * numbers * sizes, everything * numbers * sizes * add(ONE, *scales))

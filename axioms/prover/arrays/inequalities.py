@@ -72,6 +72,7 @@ def _attempts(search: Search, goal: Sign) -> Iterator[Attempt]:
     earlier = region.with_facts(region.facts[:-1])
     if term.op == "sum" and 0 not in goal.signs and earlier.facts and not vanishes(term, earlier):
         yield partial(search.by, goal, "forget", tuple(range(len(earlier.facts))))
+    yield from (partial(search.chain, goal, steps) for steps in constants.through_a_norm(goal))
     yield from rewriting.preparations(search, goal)
     yield from matrices.for_sign(search, goal, partial(_from_facts, search))
     yield partial(_from_facts, search, goal)
@@ -111,7 +112,6 @@ def _from_facts(search: Search, goal: Sign) -> Proof:
 
 
 def _lemmas(search: Search, goal: Sign) -> Iterator[Lemmas]:
-    yield from constants.through_a_norm(goal)
     yield from adding.with_a_multiplier(search, goal)
     yield from adding.termwise(search, goal, tangents=False)
     yield from classical.cauchy_schwarz(goal)

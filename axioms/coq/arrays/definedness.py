@@ -34,8 +34,8 @@ def defined(subject: Subject, terms: Iterable[Term]) -> None:
 
 def _needs(term: Term, path: Path) -> Iterator[tuple[Path, Fact]]:
     for guards, fact in conditions(term):
-        if not fact.term.loose and not any(guard.term.loose for guard in guards):
-            yield (*path, *(guard[:2] for guard in guards)), fact[:2]
+        if not fact.term.loose and not any(condition.term.loose for condition in guards):
+            yield (*path, *(condition[:2] for condition in guards)), fact[:2]
     for sub in walk(term, lambda sub: sub.op not in (*INDEXED, "if")):
         if sub.op == "if" and atoms_of(sub):
             seam, then, otherwise = sub.args

@@ -75,9 +75,9 @@ def statement(chance: random.Random) -> Statement:
         text = f"Piecewise(({value}, Eq(x, 0)), ({f}, True))"
     if kind == "shape in two":
         a, b = sympy.symbols("a b", real=True)
-        bend = f.diff(X, 2) * a**2 + 2 * f.diff(X, Y) * a * b + f.diff(Y, 2) * b**2
+        curvature = f.diff(X, 2) * a**2 + 2 * f.diff(X, Y) * a * b + f.diff(Y, 2) * b**2
         box = {"x": span, "y": chance.choice(RANGES)}
-        return Statement(kind, text, "convex" if side > 0 else "concave", box, bend * side)
+        return Statement(kind, text, "convex" if side > 0 else "concave", box, curvature * side)
     order = chance.choice([1, 2])
     name = [("decreasing", "increasing"), ("concave", "convex")][order - 1][side > 0]
     return Statement(kind, text, name, {"x": span}, f.diff(X, order) * side)

@@ -134,7 +134,7 @@ class Referee:
         """A derivative, of the piece that holds at the point in hand."""
         own, meaning = self.meanings[function]
         term = self.expanded(var(function), [*by, *(own or self.variables(meaning))])
-        while guard := terms.first_seam(term):
+        while guard := terms.first_guard(term):
             if len(signs := self.signs(guard)) > 1 or signs == ZERO:
                 raise Unread
             term = terms.resolve(term, guard, signs)

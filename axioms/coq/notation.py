@@ -99,10 +99,10 @@ def conditions(term: Term, guards: tuple[Fact, ...] = ()) -> Iterator[Condition]
     """What must hold for each divisor, logarithm and root of a formula to be defined."""
     for sub in walk(term, lambda sub: sub.op != "if"):
         if sub.op == "if":
-            seam, then, otherwise = sub.args
-            yield from conditions(seam, guards)
-            yield from conditions(then, (*guards, Fact(seam, sub.value)))
-            yield from conditions(otherwise, (*guards, Fact(seam, ANY - sub.value)))
+            guard, then, otherwise = sub.args
+            yield from conditions(guard, guards)
+            yield from conditions(then, (*guards, Fact(guard, sub.value)))
+            yield from conditions(otherwise, (*guards, Fact(guard, ANY - sub.value)))
         elif sub.op in ("acos", "acosh", "atanh"):
             # Those of the formula that defines it, on a stand-in for the argument.
             yield from (Condition(guards, c.fact) for c in conditions(DEFINED[sub.op](sub.args[0])))

@@ -66,10 +66,10 @@ def negated(term: Term) -> Term | None:
     return term.args[1] if is_opposite else None
 
 
-def compared(seam: Term) -> tuple[Term, Term] | None:
+def compared(guard: Term) -> tuple[Term, Term] | None:
     """a and b, if the term is written as a − b."""
-    second = negated(seam.args[1]) if seam.op == "add" and len(seam.args) == 2 else None
-    return (seam.args[0], second) if second else None
+    second = negated(guard.args[1]) if guard.op == "add" and len(guard.args) == 2 else None
+    return (guard.args[0], second) if second else None
 
 
 def is_arithmetic(term: Term) -> bool:

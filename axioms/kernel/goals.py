@@ -112,7 +112,7 @@ class Convex(Along):
 
 
 @dataclass(frozen=True)
-class Curved(Along):
+class NowhereAffine(Along):
     """The term is affine on no such segment of positive length. If convex, it is strictly so."""
 
 
@@ -192,11 +192,11 @@ class Follows(About):
 
 Goal = Defined | About | Semidefinite | ConvexRegion | Sequent
 # The goals that hold if they hold for each value of the parameters, and speak only of values.
-Valued = Sign | Slope | Continuous | Rising | Convex | Curved | Quasiconvex
+Valued = Sign | Slope | Continuous | Rising | Convex | NowhereAffine | Quasiconvex
 
 BASIC_SHAPES: dict[str, Callable[[Term, Region, frozenset[str]], list[Goal]]] = {
     "convex": lambda *about: [Convex.of(*about)],
-    "strictly-convex": lambda *about: [Convex.of(*about), Curved(*about)],
+    "strictly-convex": lambda *about: [Convex.of(*about), NowhereAffine(*about)],
     "quasiconvex": lambda *about: [Quasiconvex(*about)],
     "increasing": lambda term, region, moving: [
         Rising(term, region, frozenset({name}), strict=False) for name in sorted(moving)

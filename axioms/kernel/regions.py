@@ -127,11 +127,11 @@ class Region:
     def assuming(self, facts: Iterable[Fact]) -> Region:
         return reduce(lambda region, fact: region.assume(*fact), facts, self)
 
-    def case(self, seam: Term, signs: Signs) -> Region:
-        """The part where `seam` has these signs, with its branches taken in the facts too."""
-        facts = [(resolve(term, seam, signs), known) for term, known in self.facts]
+    def case(self, guard: Term, signs: Signs) -> Region:
+        """The part where `guard` has these signs, with its branches taken in the facts too."""
+        facts = [(resolve(term, guard, signs), known) for term, known in self.facts]
         start = self if tuple(facts) == self.facts else self.whole.assuming(facts)
-        return start.assume(seam, signs)
+        return start.assume(guard, signs)
 
     def enclose(self, term: Term, bits: int = BITS) -> Interval | None:
         """An interval that holds the term's value at every point of the region where it has one.

@@ -273,12 +273,12 @@ def maximum(first: Term, second: Term) -> Term:
     return node("max", (first, second))
 
 
-def branch(seam: Term, signs: Signs, then: Term, otherwise: Term) -> Term:
-    if seam.op == "num":
-        return then if (seam.value > 0) - (seam.value < 0) in signs else otherwise
+def branch(guard: Term, signs: Signs, then: Term, otherwise: Term) -> Term:
+    if guard.op == "num":
+        return then if (guard.value > 0) - (guard.value < 0) in signs else otherwise
     if then is otherwise or otherwise is UNDEFINED:
         return then
-    return otherwise if then is UNDEFINED else node("if", (seam, then, otherwise), signs)
+    return otherwise if then is UNDEFINED else node("if", (guard, then, otherwise), signs)
 
 
 def entry(array: Term, *places: Term) -> Term:
@@ -420,22 +420,23 @@ def primitive(term: Term) -> tuple[fmpq, Term]:
 
 @lru_cache(maxsize=1024)
 def sides(term: Term) -> tuple[Term, Sequence[tuple[Signs, Term]]]:
-    """The seam of an "abs", "max" or "if", and which term it equals for which signs of the seam."""
+    """The guard of an "abs", "max" or "if", and which term it equals for which signs of the
+    guard."""
     if term.op == "if":
-        seam, then, otherwise = term.args
+        guard, then, otherwise = term.args
         options = [(term.value, then), (ANY - term.value, otherwise)]
     else:
         first = term.args[0]
         second = term.args[1] if term.op == "max" else -first
-        seam = first - second
+        guard = first - second
         options = [(frozenset({0, 1}), first), (frozenset({0, -1}), second)]
-    scale, seam = primitive(seam)
-    return seam, tuple((when if scale > 0 else flipped(when), t) for when, t in options)
+    scale, guard = primitive(guard)
+    return guard, tuple((when if scale > 0 else flipped(when), t) for when, t in options)
 
 
 @lru_cache(maxsize=1024)
-def resolve(term: Term, seam: Term, signs: Signs) -> Term:
-    """What `term` equals where the sign of `seam` is in `signs`, with those branches taken."""
+def resolve(term: Term, guard: Term, signs: Signs) -> Term:
+    """What `term` equals where the sign of `guard` is in `signs`, with those branches taken."""
     if not term.branching:
         return term
     taken: dict[Term, Term] = {}
@@ -444,7 +445,7 @@ def resolve(term: Term, seam: Term, signs: Signs) -> Term:
         tick()
         if sub.op in BRANCHES:
             own, options = sides(sub)
-            if own is seam:
+            if own is guard:
                 taken.update((sub, t) for when, t in reversed(options) if signs <= when)
         args = tuple(new[arg] for arg in sub.args)
         if sub in taken:
@@ -454,12 +455,12 @@ def resolve(term: Term, seam: Term, signs: Signs) -> Term:
     return new[term]
 
 
-def first_seam(term: Term) -> Term | None:
-    """A seam of the term that has no branch in it and is evaluated at every point."""
-    seam = None
+def first_guard(term: Term) -> Term | None:
+    """A guard of the term that has no branch in it and is evaluated at every point."""
+    guard = None
     while term.branching:
         if term.op in BRANCHES:
-            term = seam = sides(term)[0]
+            term = guard = sides(term)[0]
         else:
             term = next(arg for arg in term.args if arg.branching)
-    return seam
+    return guard

@@ -32,9 +32,11 @@ RETIRED: dict[str, tuple[Any, ...]] = {
 # The rules that are now a use of another: the types of their arguments, and how that use begins.
 _RESTATED: dict[str, tuple[tuple[Any, ...], Step]] = {
     "widen": ((), ("forget", ())),
+    "thin": ((Term,), ("countable_level",)),
+    "bend": ((tuple[Term, ...], tuple[str, ...]), ("negative_minor",)),
 }
 _ON_THE_WAY = ("choose", "proposition_2", "no_modulus")
-_REFUTING = ("chord", "drop", "bend", "rise", "tilt", "curve", "pairs")
+_REFUTING = ("chord", "drop", "negative_minor", "rise", "tilt", "curve", "pairs")
 
 
 def steps_of(statement: Statement, holds: bool, evidence: Json) -> list[Step]:

@@ -78,7 +78,8 @@ def draw_curvature(view: View, ax: Axes) -> Axes:
 
 
 def eigenvalues(view: View, x: Floats, w: Floats) -> tuple[Floats, Floats]:
-    """The Hessian's two eigenvalues: 0 where rounding hides the sign, and NaN on a seam."""
+    """The Hessian's two eigenvalues: 0 where rounding hides the sign, and NaN on a branch
+    boundary."""
 
     def gradient(dx: float, dw: float) -> Floats:
         return view.slopes(x + dx, w + dw)

@@ -114,6 +114,6 @@ def _of_a_shape(scene: Scene, step: Step, chosen: dict[str, Term]) -> Account:
         return refuted.always(scene, step)
     if step.rule not in refuted.WITNESSES:
         return Account(f"by {proved.gists([step])}.")
-    if symbolic and step.rule not in ("curve", "bend", "no_modulus"):
+    if symbolic and step.rule not in ("curve", "negative_minor", "no_modulus"):
         return Account("it fails for every value of the parameters.")
     return refuted.WITNESSES[step.rule](scene, step, term)

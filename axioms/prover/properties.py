@@ -24,7 +24,7 @@ from axioms.kernel.terms import (
     Term,
     add,
     branch,
-    first_seam,
+    first_guard,
     resolve,
     sides,
     tidy,
@@ -78,8 +78,8 @@ def _thresholds(search: Search, goal: Has) -> Iterator[Attempt]:
     inner = goal.region.interior({"x", "w"})
     if g := _explicit(loss, inner):
         yield partial(search.by, goal, "threshold", g)
-    pieces, seams = _pieces(loss, inner)
-    levels = [derivative(piece, "w") for piece in pieces] + seams + [-seam for seam in seams]
+    pieces, guards = _pieces(loss, inner)
+    levels = [derivative(piece, "w") for piece in pieces] + guards + [-guard for guard in guards]
     for level in levels[:6]:
         if {"x"} <= level.names and not level.branching:
             yield partial(search.by, goal, "turning", level)
@@ -91,21 +91,21 @@ def _thresholds(search: Search, goal: Has) -> Iterator[Attempt]:
 
 
 def _slope_by_pieces(loss: Term) -> Term:
-    if seam := first_seam(loss):
-        above, below = (_slope_by_pieces(resolve(loss, seam, s)) for s in (POSITIVE, NEGATIVE))
-        return branch(seam, POSITIVE, above, below)
+    if guard := first_guard(loss):
+        above, below = (_slope_by_pieces(resolve(loss, guard, s)) for s in (POSITIVE, NEGATIVE))
+        return branch(guard, POSITIVE, above, below)
     return derivative(loss, "w")
 
 
 def _pieces(loss: Term, region: Region) -> tuple[list[Term], list[Term]]:
-    """The pieces of a loss that some sample lies in, and its seams."""
+    """The pieces of a loss that some sample lies in, and its guards."""
     try:
         found = cells(loss)
     except InvalidCertificate:
         return [], []
     met = [c for c in found if not c.path or Samples(region.assuming(c.path), NOUGHT).inside.any()]
-    seams = dict.fromkeys(seam for cell in met for seam, _ in cell.path)
-    return list(dict.fromkeys(cell.piece for cell in met)), list(seams)
+    guards = dict.fromkeys(guard for cell in met for guard, _ in cell.path)
+    return list(dict.fromkeys(cell.piece for cell in met)), list(guards)
 
 
 def _explicit(loss: Term, region: Region) -> Term | None:
@@ -114,15 +114,15 @@ def _explicit(loss: Term, region: Region) -> Term | None:
         if _turns_at(loss, g, region):
             return g
     for top in walk(loss):
-        seam = sides(top)[0] if top.op in BRANCHES else NOUGHT
-        if "w" in seam.names and "x" not in seam.names and not seam.branching:
+        guard = sides(top)[0] if top.op in BRANCHES else NOUGHT
+        if "w" in guard.names and "x" not in guard.names and not guard.branching:
             halves = [
-                (resolve(loss, seam, s), region.assume(seam, s)) for s in (POSITIVE, NEGATIVE)
+                (resolve(loss, guard, s), region.assume(guard, s)) for s in (POSITIVE, NEGATIVE)
             ]
             found = [_explicit(*half) for half in halves if half[1].enclose(NOUGHT)]
             if not found or found[0] is None or found[-1] is None:
                 return None
-            return branch(seam, NONNEGATIVE, found[0], found[-1])
+            return branch(guard, NONNEGATIVE, found[0], found[-1])
     return None
 
 

@@ -13,11 +13,11 @@ from axioms.kernel.goals import (
     Continuous,
     Convex,
     ConvexRegion,
-    Curved,
     Defined,
     Goal,
     Has,
     Not,
+    NowhereAffine,
     Quasiconvex,
     Rising,
     Semidefinite,
@@ -51,7 +51,7 @@ def new_search() -> Search:
             Slope: regularity.prove_slope,
             Convex: convexity.prove_convex,
             ConvexRegion: cuts.prove_convex_region,
-            Curved: strictness.prove_curved,
+            NowhereAffine: strictness.prove_nowhere_affine,
             Quasiconvex: quasiconvexity.prove_quasiconvex,
             Semidefinite: convexity.prove_semidefinite,
             Has: properties.prove_property,
@@ -112,7 +112,7 @@ class Rounds:
         for effort in islice(count(), self._most):
             self.search.begin(effort)
             yield effort
-            if effort + 1 >= _LEAST_ROUNDS and not self.search.starved:
+            if effort + 1 >= _LEAST_ROUNDS and not self.search.out_of_budget:
                 return
 
     def _try(self, goals: Sequence[Goal]) -> Proof | None:
@@ -149,13 +149,13 @@ class Rounds:
                     return False, choice + refutation
             if (proof := self._try(holds)) is not None:
                 return True, proof
-            starved = search.starved
+            out_of_budget = search.out_of_budget
             for choice, option in options:
                 search.begin(effort)
                 if refutation := self._refute(option, used[option]):
                     return False, choice + refutation
-                starved |= search.starved
-            search.starved = starved
+                out_of_budget |= search.out_of_budget
+            search.out_of_budget = out_of_budget
         return None
 
     def _at_a_glance(self, goal: Goal, witnesses: Iterable[Step], *, first: bool) -> Proof | None:

@@ -57,7 +57,7 @@ class Search:
         self.begin(0)
 
     def begin(self, effort: int) -> None:
-        self.effort, self.fuel, self.starved = effort, 400.0 * 4**effort, False
+        self.effort, self.fuel, self.out_of_budget = effort, 400.0 * 4**effort, False
 
     def burn(self, amount: float, goal: Goal, near: Point | None = None) -> None:
         self.current = Stuck(goal, near)
@@ -65,7 +65,7 @@ class Search:
         tick()
         self.fuel -= amount
         if self.fuel < 0:
-            self.starved = True
+            self.out_of_budget = True
             raise self.current
 
     @contextmanager

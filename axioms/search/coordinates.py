@@ -33,7 +33,8 @@ def _moved(draw: st.DrawFn, unit: Fraction, digits: int) -> Fraction:
 def units(draw: st.DrawFn, digits: int) -> Fraction:
     """A simple fraction in [0, 1], or a decimal that agrees with one to all but its last places.
 
-    Edges, corners and seams lie at simple fractions, and thin violations lie beside them.
+    Edges, corners and branch boundaries lie at simple fractions, and thin violations lie beside
+    them.
     """
     denominator = draw(st.integers(1, 16))
     unit = Fraction(draw(st.integers(0, denominator)), denominator)

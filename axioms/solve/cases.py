@@ -22,7 +22,7 @@ from axioms.kernel.statements.answers import INFINITE, is_infinite
 from axioms.kernel.terms import (
     NOUGHT,
     Term,
-    first_seam,
+    first_guard,
     node,
     num,
     resolve,
@@ -145,7 +145,7 @@ class Case:
     def resolved(self, term: Term, at: dict[str, Term] | None = None) -> Term:
         """The term with the branches that it takes here, and `at` these values of other names."""
         term = self(term)
-        while guard := first_seam(term):
+        while guard := first_guard(term):
             there = substitute(guard, at or {})
             signs = self.signs(there)
             if (taken := resolve(term, guard, signs)) is term:

@@ -271,7 +271,9 @@ class Failures:
             return
         if goal.name == "convex" and not goal.term.branching:
             yield from (
-                [("bend", at, rows)] for rows in dict.fromkeys(m.rows for m in self.margins) if rows
+                [("negative_minor", at, rows)]
+                for rows in dict.fromkeys(m.rows for m in self.margins)
+                if rows
             )
             return
         for size in (ONE, ONE / 8, *smalls[:2], *smalls[3:5]):

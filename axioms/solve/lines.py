@@ -12,7 +12,7 @@ from axioms.kernel.logic import Domain
 from axioms.kernel.regions import Region
 from axioms.kernel.signs import NONNEGATIVE, NONPOSITIVE, POSITIVE, ZERO, Signs
 from axioms.kernel.statements.answers import ALONG, INFINITE, is_infinite
-from axioms.kernel.terms import NOUGHT, ONE, Term, first_seam, node, num, resolve, substitute, var
+from axioms.kernel.terms import NOUGHT, ONE, Term, first_guard, node, num, resolve, substitute, var
 from axioms.prover import forms
 from axioms.prover.guesses.numeric import Samples
 from axioms.solve.cases import Case, Undecided, Unsolved
@@ -85,7 +85,7 @@ class Line:
         self.corners = [end for end in ends if self.value(end) is not INFINITE]
 
     def _pieces(self, term: Term, low: Term, high: Term) -> Iterator[Piece]:
-        while guard := first_seam(term):
+        while guard := first_guard(term):
             if root := next(self.zeros(Piece(low, high, guard)), None):
                 yield from self._pieces(term, low, root)
                 yield from self._pieces(term, root, high)

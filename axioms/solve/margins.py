@@ -20,7 +20,7 @@ from axioms.kernel.terms import (
     Term,
     add,
     apply,
-    first_seam,
+    first_guard,
     maximum,
     node,
     resolve,
@@ -50,7 +50,7 @@ class Margin:
 
 def _slope(term: Term, name: str) -> Term:
     """The derivative, piece by piece."""
-    if not (guard := first_seam(term)):
+    if not (guard := first_guard(term)):
         return derivative(term, name)
     below, above = (_slope(resolve(term, guard, frozenset({side})), name) for side in (-1, 1))
     return node("if", (guard, below, above), NEGATIVE)

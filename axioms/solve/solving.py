@@ -60,7 +60,7 @@ def proof_of(
                 if (
                     effort + 1 == most
                     or (stuck.false and stuck.goal == goal)
-                    or (effort and not search.starved)
+                    or (effort and not search.out_of_budget)
                 ):
                     raise
     return proof

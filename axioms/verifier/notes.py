@@ -43,19 +43,19 @@ def absences(statement: Satisfies) -> Iterator[str]:
 def _of_the_full_model(statement: Satisfies, status: str) -> Iterator[str]:
     """A convex function of an affine map is convex, which is the argument of Section 3."""
     function = statement.function
-    bent = [
+    others = [
         name
         for name, value in statement.roles.slice.items()
         if not _is_affine(tidy(value), frozenset(function.box))
     ]
-    if status == "refuted" and not bent:
+    if status == "refuted" and not others:
         yield (
             "The slice is affine, so the full model is not convex on any convex domain that holds "
             "the slice: the same points refute it."
         )
     elif status == "refuted":
         yield (
-            f"The slice is not affine in {', '.join(bent)}, so it does not follow that the full "
+            f"The slice is not affine in {', '.join(others)}, so it does not follow that the full "
             "model is not convex."
         )
     elif status == "proved":

@@ -12,7 +12,7 @@ from axioms.errors import InvalidCertificate
 from axioms.kernel import clock
 from axioms.kernel.calculus import determinant, second_derivatives
 from axioms.kernel.checker import close
-from axioms.kernel.goals import Convex, Curved, Defined, Goal, Sign
+from axioms.kernel.goals import Convex, Defined, Goal, NowhereAffine, Sign
 from axioms.kernel.intervals import End, Infinity, Interval
 from axioms.kernel.regions import Region
 from axioms.kernel.signs import NEGATIVE, ZERO
@@ -97,7 +97,7 @@ class _Finder:
         for name in self._names:
             one = frozenset({name})
             if looks_convex(-self._term, region, one) and not looks_convex(self._term, region, one):
-                yield [Convex.of(-self._term, region, one), Curved(-self._term, region, one)]
+                yield [Convex.of(-self._term, region, one), NowhereAffine(-self._term, region, one)]
         if len(self._names) == 2 and not self._term.branching:
             inner = region.interior(self._names)
             minor = determinant(second_derivatives(self._term, self._names), (0, 1))

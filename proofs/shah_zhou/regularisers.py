@@ -58,7 +58,7 @@ CLAIMS = (
                 Shape(loss(QUARTIC), "strictly-convex"),
                 Using(
                     NeverConvex(loss(weighted("glad", "lam", QUARTIC), lam=ANY_WEIGHT)),
-                    ("bend", (NOUGHT, NOUGHT), ("w", "x")),
+                    ("negative_minor", (NOUGHT, NOUGHT), ("w", "x")),
                 ),
             )
         ),

@@ -147,7 +147,7 @@ def _fails(goal, start, end):
     if isinstance(goal, goals.Continuous):
         near = start | {n: start[n] + 1e-6 * (end[n] - start[n]) for n in goal.moving}
         return abs(value(goal.term, near) - a) > 0.05
-    if isinstance(goal, goals.Curved):
+    if isinstance(goal, goals.NowhereAffine):
         quarter = start | {name: (start[name] + middle[name]) / 2 for name in goal.moving}
         flat = not _sign(a + c - 2 * b) and not _sign(a + b - 2 * value(goal.term, quarter))
         return flat and any(np.any(start[name] != end[name]) for name in goal.moving)

@@ -154,13 +154,13 @@ def test_simplifying_and_substituting_keep_the_value(term, place):
 @given(terms(("add", "mul", "power", "log", *BRANCHES)), places(), relations, st.data())
 def test_taking_a_branch_keeps_the_value(term, place, signs, data):
     region, at = place
-    seams = [sides(sub)[0] for sub in walk(term) if sub.op in BRANCHES]
-    assume(seams)
-    seam, expected = data.draw(st.sampled_from(seams)), known(term, at)
+    guards = [sides(sub)[0] for sub in walk(term) if sub.op in BRANCHES]
+    assume(guards)
+    guard, expected = data.draw(st.sampled_from(guards)), known(term, at)
     with skipping(NoValue):
-        signs = signs if sign(value(seam, at)) in signs else frozenset({-1, 0, 1}) - signs
-    assert agrees(resolve(term, seam, signs), at, expected)
-    assert contains(cut(region, term, signs, at).case(seam, signs).enclose(term), expected)
+        signs = signs if sign(value(guard, at)) in signs else frozenset({-1, 0, 1}) - signs
+    assert agrees(resolve(term, guard, signs), at, expected)
+    assert contains(cut(region, term, signs, at).case(guard, signs).enclose(term), expected)
 
 
 @examples(400)

@@ -61,8 +61,8 @@ def is_broken(text, wanted, interval, where, counts=(1, 2, 3, 5)):
             excess = values[1] - values[0]
         else:
             values = [_value(text, n, *point, a) for point in points]
-            bend = 2 * values[1] - values[0] - values[2]
-            excess = {"convex": bend, "concave": -bend}.get(wanted, values[0] - values[2])
+            curvature = 2 * values[1] - values[0] - values[2]
+            excess = {"convex": curvature, "concave": -curvature}.get(wanted, values[0] - values[2])
         scale = 1 + sum(map(abs, values))
         if (inside & (np.isnan(scale) | (excess > 1e-7 * scale))).any():
             return True

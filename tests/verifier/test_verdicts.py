@@ -140,7 +140,7 @@ def test_a_formula_whose_domain_stays_open_gets_no_verdict():
         ("exp(x + 10**999*log(2))*w", "[0, 1]", "axiom1", "refuted"),
     ],
 )
-def test_edges_irrational_zeros_and_curved_seams_are_decided(formula, ability, name, status):
+def test_edges_irrational_zeros_and_curved_guards_are_decided(formula, ability, name, status):
     verdict = verify(Objective(formula, ability), name, timeout=120)[name]
     assert verdict.status == status
     assert repr(verdict).startswith(status)

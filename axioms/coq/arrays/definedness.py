@@ -38,10 +38,10 @@ def _needs(term: Term, path: Path) -> Iterator[tuple[Path, Fact]]:
             yield (*path, *(condition[:2] for condition in guards)), fact[:2]
     for sub in walk(term, lambda sub: sub.op not in (*INDEXED, "if")):
         if sub.op == "if" and atoms_of(sub):
-            seam, then, otherwise = sub.args
-            yield from _needs(seam, path)
-            yield from _needs(then, (*path, (seam, sub.value)))
-            yield from _needs(otherwise, (*path, (seam, ANY - sub.value)))
+            guard, then, otherwise = sub.args
+            yield from _needs(guard, path)
+            yield from _needs(then, (*path, (guard, sub.value)))
+            yield from _needs(otherwise, (*path, (guard, ANY - sub.value)))
         elif sub.op in FOLDS:
             index = arrays.index(f"#d{len(path)}", tidy(sub.args[0]))
             yield from _needs(body_at(sub, index), (*path, index))

@@ -192,11 +192,11 @@ def product(step: Step, part: Term) -> None:
 
 
 @follows("cases", Sign, *SHAPES)
-def cases(step: Step, seam: Term, parts: tuple[Signs, ...]) -> None:
+def cases(step: Step, guard: Term, parts: tuple[Signs, ...]) -> None:
     scope, name = step.scope, step.scope.script.name("H")
-    if len(parts) == 1:  # Only then may the seam move.
+    if len(parts) == 1:  # Only then may the guard move.
         if parts != (ANY,):
-            learn(scope, seam, parts[0], shown(scope, step.guide.children[1]))
+            learn(scope, guard, parts[0], shown(scope, step.guide.children[1]))
         step.by(step.guide.children[-1])
         return
     options = " \\/ ".join(f"holds {RELATIONS[part]} z 0" for part in parts)
@@ -206,7 +206,7 @@ def cases(step: Step, seam: Term, parts: tuple[Signs, ...]) -> None:
     proof = f"({scope.anywhere(proof)} First)" if scope.on_segment else proof
     lemma = f"(ltac:(clear; cbn [holds]; intros; lra) : forall z, {given} -> {options})"
     pattern = f"[{name} | " * (len(parts) - 1) + name + "]" * (len(parts) - 1)
-    scope.write(f"pose proof ({lemma} {scope(seam)} {proof}) as {pattern}.")
+    scope.write(f"pose proof ({lemma} {scope(guard)} {proof}) as {pattern}.")
     for part, guide in zip(parts, step.guide.children[-len(parts) :], strict=True):
-        learn(inner := scope.copy(), seam, part, name)
+        learn(inner := scope.copy(), guard, part, name)
         follow(inner, step.term, guide)

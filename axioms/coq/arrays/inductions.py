@@ -17,7 +17,7 @@ from axioms.coq.arrays.goals import (
 )
 from axioms.coq.arrays.scalars import kept
 from axioms.coq.arrays.scope import Symbol, range_text
-from axioms.coq.arrays.shapes import bent, straight
+from axioms.coq.arrays.shapes import nonaffine, straight
 from axioms.coq.arrays.terms import body_at, ends, swapped
 from axioms.kernel.calculus import is_affine
 from axioms.kernel.checker import Derivation
@@ -107,7 +107,7 @@ def convex_induction(
     signs, guides = step.guides(Sign), step.guides(Convex, Rising)
     following, hypothesis = _induction(step, family, sums, signs, guides)
     scope = composition(following, outer, {name: (family, interval)}, signs)
-    scope = bent(
+    scope = nonaffine(
         scope, outer, name, True, lambda: step.scope.write(f"exact {hypothesis}."), next(guides)
     )
     follow(scope, outer, next(guides))

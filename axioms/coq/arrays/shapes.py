@@ -193,7 +193,7 @@ def _taken_out(
     follow(_moving(fixed, name), outer if up else opposite(outer), rises)
 
 
-def bent(
+def nonaffine(
     scope: Scope, outer: Term, name: str, up: bool, inner: Callable[[], None], rises: Derivation
 ) -> Scope:
     """The goal that is left is the outer term's convexity, with the variable moving freely."""
@@ -212,14 +212,14 @@ def compose(
     names: tuple[str, ...],
     inners: tuple[Term, ...],
     ranges: tuple[Interval, ...],
-    bends: tuple[int, ...],
+    curvature_signs: tuple[int, ...],
 ) -> None:
     given = dict(zip(names, zip(inners, ranges, strict=True), strict=True))
     scope, guides = composition(step, outer, given, step.guides(Sign)), step.guides(*SHAPES)
-    for name, inner, bend in zip(names, inners, bends, strict=True):
-        if bend:
-            own = _turned(step.scope, inner, bend, next(guides))
-            scope = bent(scope, outer, name, bend > 0, own, next(guides))
+    for name, inner, curvature_sign in zip(names, inners, curvature_signs, strict=True):
+        if curvature_sign:
+            own = _turned(step.scope, inner, curvature_sign, next(guides))
+            scope = nonaffine(scope, outer, name, curvature_sign > 0, own, next(guides))
         else:
             scope.symbols[name] = replace(scope.symbols[name], motion=straight(step.scope, inner))
     follow(scope, outer, next(guides))
@@ -227,13 +227,13 @@ def compose(
 
 @follows("monotone_of", Quasiconvex)
 def monotone_of(
-    step: Step, outer: Term, name: str, inner: Term, interval: Interval, bend: int
+    step: Step, outer: Term, name: str, inner: Term, interval: Interval, curvature_sign: int
 ) -> None:
     scope = composition(step, outer, {name: (inner, interval)}, step.guides(Sign))
     first, *guides = step.guides(*SHAPES)
-    if bend:
-        own = _turned(step.scope, inner, bend, guides[0])
-        _taken_out(scope, "ends_compose", outer, name, bend > 0, own, first)
+    if curvature_sign:
+        own = _turned(step.scope, inner, curvature_sign, guides[0])
+        _taken_out(scope, "ends_compose", outer, name, curvature_sign > 0, own, first)
         scope.write("easy.")
     else:
         scope.symbols[name] = replace(scope.symbols[name], motion=straight(step.scope, inner))

@@ -13,7 +13,7 @@ from axioms.coq.proofs.task import unsupported
 from axioms.coq.terms import Declined
 from axioms.kernel.arrays import at
 from axioms.kernel.checker import Derivation
-from axioms.kernel.goals import Convex, Curved
+from axioms.kernel.goals import Convex, NowhereAffine
 from axioms.kernel.rules.arrays.reduction import freed
 from axioms.kernel.rules.registry import opened
 from axioms.kernel.terms import Term
@@ -57,13 +57,13 @@ def unmoved(scope: Scope, term: Term, flat: str, guide: Derivation, symbol: Term
         scope.apply("chord_Rplus w", scope.path(plus(*others[:n])), scope.path(others[n]), holes=2)
     for other, each in zip(others, convex, strict=True):
         follow(scope, other, each)
-    unmoved(scope, addends[k], part, list(step.guides(Curved))[k], symbol)
+    unmoved(scope, addends[k], part, list(step.guides(NowhereAffine))[k], symbol)
 
 
 def _separable(step: Step, flat: str, name: str, is_array: bool) -> None:
     """Each term of the sum is straight. Any one of them holds a number in place."""
     goal = step.goal
-    assert isinstance(goal, Curved)
+    assert isinstance(goal, NowhereAffine)
     scope, term, region = step.scope, goal.term, goal.region
     while term.op == "sum":
         region, index = opened(region, length := term.args[0])
@@ -85,17 +85,17 @@ def _separable(step: Step, flat: str, name: str, is_array: bool) -> None:
     scalar, movers = scalar_of(scope, term, goal.moving, freed(term, region, ())[2], [])
     if (k := next((k for k, mover in enumerate(movers) if name in mover.names), None)) is None:
         raise Declined("A variable that is held at one value is in no strictly convex part.")
-    numbers, (convex, curved) = f"(seq 0 {len(movers)})", step.guide.children[-2:]
+    numbers, (convex, nowhere_affine) = f"(seq 0 {len(movers)})", step.guide.children[-2:]
     claim = (
         f"ConvexSet {numbers} {{0}} /\\ Shows (on_segments strictly_below {numbers}) {{0}} {{1}}"
     )
     moving = frozenset(scalar.names[mover] for mover in movers)
     lemma = scalar.lemma(
         claim,
-        curved,
-        Curved,
+        nowhere_affine,
+        NowhereAffine,
         moving,
-        prove=lambda task: strictly_convex(task, convex, curved),
+        prove=lambda task: strictly_convex(task, convex, nowhere_affine),
     )
     given = f"{k} eq_refl {all_straight(scope, movers)} Hs {flat} eq_refl"
     scope.apply("unmoved_at", lemma, "w", *listed(scope, scalar, movers), given)

@@ -107,20 +107,20 @@ Proof.
     + now apply (proj1 (Forall_forall _ _) K u I).
 Qed.
 
-Lemma paste seam M D t :
-  Continuous M D seam -> Continuous M ((seam, LE, Nought) :: D) t -> Continuous M ((seam, GE, Nought) :: D) t ->
+Lemma paste guard M D t :
+  Continuous M D guard -> Continuous M ((guard, LE, Nought) :: D) t -> Continuous M ((guard, GE, Nought) :: D) t ->
   Continuous M D t.
 Proof.
   intros C A B F e0 Ap P HP. specialize (C F e0 Ap). destruct Ap as (FF & S0 & FS & FA & V).
-  assert (Side : forall r, Continuous M ((seam, r, Nought) :: D) t -> open (fun x => holds (negation r) x 0) ->
-                           F (fun e => holds r (eval seam e) 0 -> P (eval t e))).
-  { intros r H O. destruct (decided r (eval seam e0) 0) as [Y | N].
-    - apply (H (within (fun e => holds r (eval seam e) 0) F) e0); trivial.
+  assert (Side : forall r, Continuous M ((guard, r, Nought) :: D) t -> open (fun x => holds (negation r) x 0) ->
+                           F (fun e => holds r (eval guard e) 0 -> P (eval t e))).
+  { intros r H O. destruct (decided r (eval guard e0) 0) as [Y | N].
+    - apply (H (within (fun e => holds r (eval guard e) 0) F) e0); trivial.
       split; [now apply within_filter |]. split; [easy |]. split; [revert FS; unfold within; now apply (filter_imp (F := F)) |].
       split; [now apply filter_le_within |]. intros v Q HQ. now apply filter_le_within, V.
     - generalize (C _ (O _ N)). unfold filtermap. apply filter_imp. now intros e ?%negation_ok. }
   generalize (filter_and _ _ (Side LE A (open_gt 0)) (Side GE B (open_lt 0))). unfold filtermap. apply filter_imp.
-  intros e [L G]. destruct (Rle_dec (eval seam e) 0); [auto | apply G; simpl; lra].
+  intros e [L G]. destruct (Rle_dec (eval guard e) 0); [auto | apply G; simpl; lra].
 Qed.
 
 (* What the other files use: continuity along a path, at those of its points that lie in the region. *)

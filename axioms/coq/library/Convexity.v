@@ -172,17 +172,17 @@ Qed.
 Lemma mix_mix M p q a b u : mix M (mix M p q a) (mix M p q b) u = mix M p q ((1 - u) * a + u * b).
 Proof. extensionality v. unfold mix. destruct among; ring. Qed.
 
-(* t is convex on either side of a flat seam, and near it lies above a convex term that it touches. *)
-Lemma glue seam reach under M D t :
-  affine M seam &&& fixed M reach &&& evident D [(reach, GT, Nought)] = true ->
-  let strip := (Add seam reach, GE, Nought) :: (Sub seam reach, LE, Nought) :: D in
-  Equal ((seam, EQ, Nought) :: D) t under -> Sign GE strip (Sub t under) -> Convex M strip under ->
-  Convex M ((seam, LE, Nought) :: D) t -> Convex M ((seam, GE, Nought) :: D) t -> Convex M D t.
+(* t is convex on either side of a flat branch boundary, and near it lies above a convex term that it touches. *)
+Lemma glue guard reach under M D t :
+  affine M guard &&& fixed M reach &&& evident D [(reach, GT, Nought)] = true ->
+  let strip := (Add guard reach, GE, Nought) :: (Sub guard reach, LE, Nought) :: D in
+  Equal ((guard, EQ, Nought) :: D) t under -> Sign GE strip (Sub t under) -> Convex M strip under ->
+  Convex M ((guard, LE, Nought) :: D) t -> Convex M ((guard, GE, Nought) :: D) t -> Convex M D t.
 Proof.
   intros [[Flat Still]%andb_prop Pos]%andb_prop strip Touch Over Under Left Right p q s I S. unfold below_chord.
   set (f u := eval t (mix M p q u)). fold (f 0) (f s) (f 1).
-  pose proof (fun u => affine_ok M p q u seam Flat) as L.
-  set (l := eval seam (mix M p q 0)) in *. set (r := eval seam (mix M p q 1)) in *. clearbody l r.
+  pose proof (fun u => affine_ok M p q u guard Flat) as L.
+  set (l := eval guard (mix M p q 0)) in *. set (r := eval guard (mix M p q 1)) in *. clearbody l r.
   assert (Part : forall D' g a b u, Convex M D' g -> (forall k, 0 <= k <= 1 -> sat D' (mix M p q ((1 - k) * a + k * b))) -> 0 <= u <= 1 ->
     eval g (mix M p q ((1 - u) * a + u * b)) <= (1 - u) * eval g (mix M p q a) + u * eval g (mix M p q b)).
   { intros D' g a b u G In U. specialize (G (mix M p q a) (mix M p q b) u ltac:(intros; rewrite mix_mix; auto) U).
@@ -191,7 +191,7 @@ Proof.
   assert (Side : forall a b u, 0 <= a <= 1 -> 0 <= b <= 1 -> 0 <= u <= 1 ->
     0 <= ((1 - a) * l + a * r) * ((1 - b) * l + b * r) -> f ((1 - u) * a + u * b) <= (1 - u) * f a + u * f b).
   { intros a b u A B U Same.
-    assert (E : forall k, eval seam (mix M p q ((1 - k) * a + k * b)) = (1 - k) * ((1 - a) * l + a * r) + k * ((1 - b) * l + b * r))
+    assert (E : forall k, eval guard (mix M p q ((1 - k) * a + k * b)) = (1 - k) * ((1 - a) * l + a * r) + k * ((1 - b) * l + b * r))
       by (intros; rewrite L; ring).
     set (x := (1 - a) * l + a * r) in *. set (y := (1 - b) * l + b * r) in *. clearbody x y.
     assert (x <= 0 /\ y <= 0 \/ 0 <= x /\ 0 <= y) as [|] by (clear - Same; nra);
@@ -214,7 +214,7 @@ Proof.
       assert (0 < k) by nra. repeat split; nra. }
     set (a := (1 - k) * z + k * 0). set (b := (1 - k) * z + k * 1).
     assert (In : forall u, 0 <= u <= 1 -> sat strip (mix M p q ((1 - u) * a + u * b))).
-    { intros u U. assert (E : eval seam (mix M p q ((1 - u) * a + u * b)) = (1 - k) * ((1 - z) * l + z * r) + (1 - u) * (k * l) + u * (k * r))
+    { intros u U. assert (E : eval guard (mix M p q ((1 - u) * a + u * b)) = (1 - k) * ((1 - z) * l + z * r) + (1 - u) * (k * l) + u * (k * r))
         by (rewrite L; unfold a, b; ring).
       assert (0 <= a <= 1 /\ 0 <= b <= 1) as Ab by (unfold a, b; clear - K Z; nra).
       repeat split; [simpl; rewrite E, Zero, Reach .. | apply I]; clear - U Kl Kr Ab; nra. }

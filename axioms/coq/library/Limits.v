@@ -116,28 +116,28 @@ Proof.
 Qed.
 End Soundness.
 
-(* Near a seam, t differs from `there` by at most a bound that is 0 on the seam. *)
-Lemma squeeze seam bound there reach M D t :
-  let side r := (seam, r, Nought) :: D in
-  let near r := (Add seam (Num reach), GE, Nought) :: (Sub seam (Num reach), LE, Nought) :: side r in
+(* Near a guard, t differs from `there` by at most a bound that is 0 on the guard's zeros. *)
+Lemma squeeze guard bound there reach M D t :
+  let side r := (guard, r, Nought) :: D in
+  let near r := (Add guard (Num reach), GE, Nought) :: (Sub guard (Num reach), LE, Nought) :: side r in
   evident D [(Num reach, GT, Nought)] = true ->
-  Continuous M D seam -> Continuous M D bound -> Continuous M D there -> Sign EQ (side EQ) bound -> Equal (side EQ) t there ->
+  Continuous M D guard -> Continuous M D bound -> Continuous M D there -> Sign EQ (side EQ) bound -> Equal (side EQ) t there ->
   Forall (fun r => Continuous M (side r) t /\ Sign GE (near r) (Add bound (Sub t there)) /\ Sign GE (near r) (Add bound (Sub there t))) [LT; GT] ->
   Continuous M D t.
 Proof.
-  intros side near Reach Seam Bound There Zero On Sides F e0 Ap. pose proof Ap as (FF & S0 & FS & FA & V).
+  intros side near Reach Guard Bound There Zero On Sides F e0 Ap. pose proof Ap as (FF & S0 & FS & FA & V).
   pose proof (Forall_inv Sides) as (Left & L1 & L2). pose proof (Forall_inv (Forall_inv_tail Sides)) as (Right & R1 & R2).
-  destruct (Rtotal_order (eval seam e0) 0) as [N | [Z | P]];
-    [apply Left; repeat (split; trivial); apply filter_and; trivial; apply (Seam F e0 Ap _ (open_lt 0 _ N)) |
-    | apply Right; repeat (split; trivial); apply filter_and; trivial; apply (Seam F e0 Ap _ (open_gt 0 _ P))].
+  destruct (Rtotal_order (eval guard e0) 0) as [N | [Z | P]];
+    [apply Left; repeat (split; trivial); apply filter_and; trivial; apply (Guard F e0 Ap _ (open_lt 0 _ N)) |
+    | apply Right; repeat (split; trivial); apply filter_and; trivial; apply (Guard F e0 Ap _ (open_gt 0 _ P))].
   apply filterlim_locally. intros eps. destruct (evident_ok _ _ _ Reach S0) as [W _].
   assert (Close : forall a, Continuous M D a -> forall d : posreal, F (fun e => Rabs (eval a e - eval a e0) < d))
     by (intros a C d; exact (C F e0 Ap _ (locally_ball _ d))).
-  generalize (filter_and _ _ (filter_and _ _ FS (Close _ Seam (mkposreal _ W)))
+  generalize (filter_and _ _ (filter_and _ _ FS (Close _ Guard (mkposreal _ W)))
                              (filter_and _ _ (Close _ Bound (pos_div_2 eps)) (Close _ There (pos_div_2 eps)))).
   apply filter_imp. intros e [[S A%Rabs_def2] [B%Rabs_def2 C%Rabs_def2]]. change (Rabs (eval t e - eval t e0) < eps).
   generalize (Zero e0 (conj Z S0)) (On e0 (conj Z S0)) (On e) (L1 e) (L2 e) (R1 e) (R2 e). simpl in *. intros.
-  apply Rabs_def1; destruct (Rtotal_order (eval seam e) 0) as [| [|]];
+  apply Rabs_def1; destruct (Rtotal_order (eval guard e) 0) as [| [|]];
     repeat match goal with H : _ /\ _ -> _ |- _ => first [lapply H; [clear H; intro | now repeat split; trivial; lra] | clear H] end; lra.
 Qed.
 

@@ -3,7 +3,7 @@
    A set of reals is crowded if each of its points is approached within it from the right. If a
    crowded set is cut in two, one part holds a crowded set; and a continuous function that falls
    somewhere falls all over some crowded set. So "falls on no crowded set" can be shown piece by
-   piece, with nothing asked at the seams, and it makes a continuous function rise. *)
+   piece, with nothing asked at the branch boundaries, and it makes a continuous function rise. *)
 From Coq Require Import Reals QArith Lra Classical.
 From Coquelicot Require Import Coquelicot.
 From Coq Require Import List.
@@ -74,7 +74,7 @@ Proof.
   apply Rabs_def2 in Q. apply Rle_div_l in Falls; lra.
 Qed.
 
-Lemma thin level box v strict D t :
+Lemma countable_level level box v strict D t :
   flat [v] box &&& evident D box = true -> Rising v true box level -> Sign EQ D level -> Slope v strict D t.
 Proof.
   intros ? Up Z e X rate _ [[x Xx] C] I _. conjuncts. destruct (C x 1 Xx Rlt_0_1) as (y & Xy & L & _).

@@ -55,17 +55,17 @@ Proof.
   exists v. split; trivial. unfold mix, x, y. rewrite V. contradict N. apply (Rmult_eq_reg_l (b - a)); lra.
 Qed.
 
-Lemma pieces seam M D t :
-  Continuous M D seam -> Curved M ((seam, LT, Nought) :: D) t -> Curved M ((seam, EQ, Nought) :: D) t ->
-  Curved M ((seam, GT, Nought) :: D) t -> Curved M D t.
+Lemma pieces guard M D t :
+  Continuous M D guard -> Curved M ((guard, LT, Nought) :: D) t -> Curved M ((guard, EQ, Nought) :: D) t ->
+  Curved M ((guard, GT, Nought) :: D) t -> Curved M D t.
 Proof.
   intros C Below On Above p q a b k c V L A. apply (On p q a b k c V L). intros u U. destruct (A u U) as [In ?].
   repeat split; trivial. apply NNPP. simpl. intros N.
   assert (Path : forall w, continuous (fun s => mix M p q s w) u)
     by (intros; unfold mix; destruct among; apply @ex_derive_continuous; now auto_derive).
   destruct (nearby _ _ (both _ _ _ (both _ _ _ (open_gt _ _ (proj1 U)) (open_lt _ _ (proj2 U)))
-    (along_path M D seam (mix M p q) u _ C (agree_mix M p q u) Path In (Rabs_pos_lt _ N)))) as (d & P & Near).
-  destruct (Rlt_dec (eval seam (mix M p q u)) 0); [apply (Below p q (u - d) (u + d) k c V) | apply (Above p q (u - d) (u + d) k c V)];
+    (along_path M D guard (mix M p q) u _ C (agree_mix M p q u) Path In (Rabs_pos_lt _ N)))) as (d & P & Near).
+  destruct (Rlt_dec (eval guard (mix M p q u)) 0); [apply (Below p q (u - d) (u + d) k c V) | apply (Above p q (u - d) (u + d) k c V)];
     try lra; intros w [[W ?]%A Close]%Near; specialize (Close W); repeat split; trivial; simpl;
     revert Close; unfold Rabs; repeat destruct Rcase_abs; lra.
 Qed.

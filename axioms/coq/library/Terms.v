@@ -183,7 +183,7 @@ Record goal := {
   splits : forall (S P : env -> Prop) f,
     (forall e e', agree moving e e' -> P e -> P e') ->
     claim (fun e => P e /\ S e) f -> claim (fun e => ~ P e /\ S e) f -> claim S f;
-  vacant : forall (S : env -> Prop) f, (forall e, ~ S e) -> claim S f;
+  infeasible : forall (S : env -> Prop) f, (forall e, ~ S e) -> claim S f;
 }.
 Definition Shows g D t := claim g (sat D) (eval t).
 
@@ -223,7 +223,7 @@ Proof.
   - revert B. apply local. intros e [N%negation_ok S]. now repeat split.
 Qed.
 Lemma vacuous g D t : Sign GT D Nought -> Shows g D t.
-Proof. intros H. apply vacant. intros e S%H. simpl in S. lra. Qed.
+Proof. intros H. apply infeasible. intros e S%H. simpl in S. lra. Qed.
 
 (* Which side of a branch is taken, and on what condition. *)
 Definition side (first : bool) t : term * relation * term :=

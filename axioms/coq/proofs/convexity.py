@@ -20,7 +20,7 @@ from axioms.kernel.goals import Continuous, Convex, Rising, Semidefinite, Sign
 from axioms.kernel.intervals import Interval
 from axioms.kernel.rules.convexity import cells
 from axioms.kernel.signs import NEGATIVE, NONNEGATIVE, NONPOSITIVE, POSITIVE, ZERO, Signs
-from axioms.kernel.terms import NOUGHT, Term, first_seam, num, resolve, substitute, tidy, var
+from axioms.kernel.terms import NOUGHT, Term, first_guard, num, resolve, substitute, tidy, var
 
 _REACH = num(fmpq(1, 1024))
 
@@ -79,26 +79,30 @@ def compose(
     names: tuple[str, ...],
     inners: tuple[Term, ...],
     ranges: tuple[Interval, ...],
-    bends: tuple[int, ...],
+    curvature_signs: tuple[int, ...],
 ) -> None:
     """The inner terms are taken out one at a time."""
     outer, values = lowered(outer), dict(zip(names, map(lowered, inners), strict=True))
-    own = guides[: -1 - 2 * sum(map(abs, bends))]
-    bending = iter(guides[len(own) :])
+    own = guides[: -1 - 2 * sum(map(abs, curvature_signs))]
+    inner_guides = iter(guides[len(own) :])
     parts = {name: (values[name], i) for name, i in zip(names, ranges, strict=True)}
     composed(task, own, outer, parts)
-    for name, interval, bend in zip(names, ranges, bends, strict=True):
+    for name, interval, curvature_sign in zip(names, ranges, curvature_signs, strict=True):
         inner, box = values.pop(name), widened(task, name, interval)
         require(task, bounds(name, interval), {name: inner})
         rest = put(outer, values)
         arguments = Variable(name), inner, box.facts, rest
-        if bend:
-            task.script.apply("compose", bend > 0, *arguments, checks=2)
-            task.alike(inner if bend > 0 else opposite(inner)).prove(next(bending))
+        if curvature_sign:
+            task.script.apply("compose", curvature_sign > 0, *arguments, checks=2)
+            task.alike(inner if curvature_sign > 0 else opposite(inner)).prove(next(inner_guides))
             rising = task.sub(
-                Rising, rest if bend > 0 else opposite(rest), frozenset({name}), False, on=box
+                Rising,
+                rest if curvature_sign > 0 else opposite(rest),
+                frozenset({name}),
+                False,
+                on=box,
             )
-            guide = next(bending)
+            guide = next(inner_guides)
             rising.prove(None if values else guide)
         else:
             task.script.apply("compose_affine", *arguments, checks=2)
@@ -120,7 +124,7 @@ def whole_box(task: Task, guides: Guides) -> None:
 
 
 @follows("hessian")
-def hessian(task: Task, guides: Guides, vacant: tuple[int, ...]) -> None:
+def hessian(task: Task, guides: Guides, infeasible: tuple[int, ...]) -> None:
     _inside(task, guides, {}, [])
 
 
@@ -131,7 +135,7 @@ def hessian_inside(
     walls: tuple[Term, ...],
     signs: tuple[Signs, ...],
     centre: tuple[Term, ...],
-    vacant: tuple[int, ...],
+    infeasible: tuple[int, ...],
 ) -> None:
     facts = list(map(Fact, map(lowered, walls), signs))
     for fact, guide in zip(facts, guides[2::3], strict=False):
@@ -142,23 +146,26 @@ def hessian_inside(
 
 
 def _inside(
-    task: Task, guides: Guides, centre: dict[str, Term], curved: list[tuple[Fact, Derivation]]
+    task: Task,
+    guides: Guides,
+    centre: dict[str, Term],
+    nowhere_affine: list[tuple[Fact, Derivation]],
 ) -> None:
     """Convexity from the Hessian strictly inside the box and these walls, as at the centre."""
     box, names = task.context.box, sorted(task.term.names & task.moving)
     ends = [end for name in names for end in bounds(name, box[name]) if 0 in end.signs]
-    if (ends or curved) and not centre:
+    if (ends or nowhere_affine) and not centre:
         centre = {name: constant(inner_point(box[name])) for name in names}
     if not centre:
         _on_open(task, guides, names)
         return
     kept = [fact for fact in task.context.assumed if not fact.term.names & task.moving]
     whole = task.alike(on=Context(task.script, box, kept, listed=set(kept)))
-    walls = [*(fact for fact, _ in curved), *ends]
+    walls = [*(fact for fact, _ in nowhere_affine), *ends]
     opened = [wall._replace(signs=wall.signs - ZERO) for wall in walls]
     require(task, [*opened, *whole.context.facts], centre)
     task.script.apply("inside_walls", walls, moves(centre), whole.context.facts, checks=1)
-    for fact, guide in curved:
+    for fact, guide in nowhere_affine:
         task.script.apply("Forall_cons")
         whole.alike(minus(NOUGHT, fact.term)).prove(guide)
     for _ in ends:
@@ -179,57 +186,59 @@ def _on_open(task: Task, guides: Guides, names: list[str]) -> None:
 
 
 def _supported(
-    task: Task, seam: Term, reach: Term, under: Term, above: Derivation | None = None
+    task: Task, guard: Term, reach: Term, under: Term, above: Derivation | None = None
 ) -> None:
-    """Leave the goals on either side of a seam, near which a convex term touches from below."""
-    strip = [Fact(plus(seam, reach), NONNEGATIVE), Fact(minus(seam, reach), NONPOSITIVE)]
-    task.script.apply("glue", seam, reach, under, checks=1)
-    task.sub(Sign, minus(task.term, under), ZERO).assumed(Fact(seam, ZERO)).prove()
+    """Leave the goals on either side of a branch boundary, near which a convex term touches from
+    below."""
+    strip = [Fact(plus(guard, reach), NONNEGATIVE), Fact(minus(guard, reach), NONPOSITIVE)]
+    task.script.apply("glue", guard, reach, under, checks=1)
+    task.sub(Sign, minus(task.term, under), ZERO).assumed(Fact(guard, ZERO)).prove()
     task.sub(Sign, minus(task.term, under), NONNEGATIVE).assumed(*strip).prove(above)
     task.sub(Convex, under, task.moving, True).assumed(*strip).prove()
 
 
-def _tangents(pieces: list[Term], seam: Term, moving: frozenset[str]) -> Iterator[Term]:
-    """Each piece to first order in one variable, about the place where a flat seam is 0."""
-    for name in sorted(seam.names & moving):
-        if (rate := derivative(seam, name)).op == "num":
-            at = {name: -substitute(seam, {name: 0}) / rate}
+def _tangents(pieces: list[Term], guard: Term, moving: frozenset[str]) -> Iterator[Term]:
+    """Each piece to first order in one variable, about the place where a flat guard is 0."""
+    for name in sorted(guard.names & moving):
+        if (rate := derivative(guard, name)).op == "num":
+            at = {name: -substitute(guard, {name: 0}) / rate}
             for piece in pieces:
                 with suppress(ZeroDivisionError):
                     slope = substitute(derivative(piece, name), at)
-                    yield substitute(piece, at) + slope * seam / rate
+                    yield substitute(piece, at) + slope * guard / rate
 
 
 @follows("glue")
 def glue(task: Task, guides: Guides, name: str, at: fmpq, slope: Term, reach: fmpq) -> None:
     assert isinstance(task.guide.goal, Convex)
-    seam, value = minus(var(name), num(at)), substitute(task.guide.goal.term, {name: at})
-    _supported(task, seam, num(reach), plus(placed(value), times(placed(slope), seam)), guides[1])
+    guard, value = minus(var(name), num(at)), substitute(task.guide.goal.term, {name: at})
+    _supported(task, guard, num(reach), plus(placed(value), times(placed(slope), guard)), guides[1])
     for side, guide in zip((NONPOSITIVE, NONNEGATIVE), guides[2:], strict=True):
-        task.assumed(Fact(seam, side)).prove(guide)
+        task.assumed(Fact(guard, side)).prove(guide)
 
 
 def _glued(task: Task) -> None:
-    """Convex on either side of a flat seam, and near it above a convex piece that touches it."""
+    """Convex on either side of a flat branch boundary, and near it above a convex piece that
+    touches it."""
     take_branches(task)
-    if not (own := first_seam(simple := tidy(task.term))):
+    if not (own := first_guard(simple := tidy(task.term))):
         task.sub(Convex, task.term, task.moving, bool(task.context.assumed)).prove()
         return
-    seam = lowered(own)
-    if not seam.names & task.moving:
-        by_signs_of(task, seam)
+    guard = lowered(own)
+    if not guard.names & task.moving:
+        by_signs_of(task, guard)
         return
-    if not is_affine(seam, task.moving):
-        raise Declined("The proof joins convex pieces along a curved seam.")
+    if not is_affine(guard, task.moving):
+        raise Declined("The proof joins convex pieces along a curved branch boundary.")
     pieces = [cell.piece for cell in cells(simple)]
     for piece in dict.fromkeys([*pieces, *_tangents(pieces, own, task.moving)]):
         with suppress(Declined), task.attempt():
-            _supported(task, seam, _REACH, placed(piece))
+            _supported(task, guard, _REACH, placed(piece))
             break
     else:
-        raise Declined("No convex piece supports the formula along a seam.")
+        raise Declined("No convex piece supports the formula along a branch boundary.")
     for side in (NEGATIVE, POSITIVE):
-        half = task.assumed(Fact(seam, side | ZERO))
+        half = task.assumed(Fact(guard, side | ZERO))
         half.become(lowered(resolve(simple, own, side)))
         _glued(half)
 

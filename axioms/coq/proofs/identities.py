@@ -22,10 +22,10 @@ def _sides(term: Term) -> list[tuple[Fact, Term]]:
             (Fact(first, term.value), term.args[1]),
             (Fact(first, ANY - term.value), term.args[2]),
         ]
-    seam, second = (
+    guard, second = (
         (first, opposite(first)) if term.op == "abs" else (minus(*term.args), term.args[1])
     )
-    return [(Fact(seam, NONNEGATIVE), first), (Fact(seam, NONPOSITIVE), second)]
+    return [(Fact(guard, NONNEGATIVE), first), (Fact(guard, NONPOSITIVE), second)]
 
 
 def _settle(task: Task, term: Term) -> bool:
@@ -60,28 +60,28 @@ def take_branches(task: Task) -> None:
         pass
 
 
-def first_seam(term: Term, kinds: tuple[str, ...] = BRANCHES) -> Term | None:
-    """The seam of such a branch, if there is one, that is evaluated at every point."""
+def first_guard(term: Term, kinds: tuple[str, ...] = BRANCHES) -> Term | None:
+    """The guard of such a branch, if there is one, that is evaluated at every point."""
     for sub in walk(term, lambda sub: sub.op != "if"):
         if sub.op in kinds:
-            seam = _sides(sub)[0][0].term
-            return first_seam(seam, kinds) or seam
+            guard = _sides(sub)[0][0].term
+            return first_guard(guard, kinds) or guard
     return None
 
 
 def cases(
-    task: Task, seam: Term, parts: tuple[Signs, ...], guides: list[Derivation | None]
+    task: Task, guard: Term, parts: tuple[Signs, ...], guides: list[Derivation | None]
 ) -> None:
-    """The parts must hold every sign that the region is known to leave the seam."""
+    """The parts must hold every sign that the region is known to leave the guard."""
     for part, guide in zip(parts[:-1], guides, strict=False):
-        task.script.apply("either", seam, part, NOUGHT.value, checks=1)
-        task.assumed(Fact(seam, part)).prove(guide)
-    task.script.apply("know", [last := Fact(seam, parts[-1])], checks=1)
+        task.script.apply("either", guard, part, NOUGHT.value, checks=1)
+        task.assumed(Fact(guard, part)).prove(guide)
+    task.script.apply("know", [last := Fact(guard, parts[-1])], checks=1)
     task.assumed(last).prove(guides[-1])
 
 
-def by_signs_of(task: Task, seam: Term) -> None:
-    cases(task, seam, (NEGATIVE, ZERO, POSITIVE), [None] * 3)
+def by_signs_of(task: Task, guard: Term) -> None:
+    cases(task, guard, (NEGATIVE, ZERO, POSITIVE), [None] * 3)
 
 
 def cancelled(task: Task) -> bool:
@@ -107,7 +107,7 @@ def identity(task: Task, guides: list[Derivation]) -> None:
         task.script.apply("enclosure", [], checks=1)
     elif not cancelled(task) and not task.enclosed():
         take_branches(task)
-        if not (seam := first_seam(task.term)):
+        if not (guard := first_guard(task.term)):
             task.last_resort()
         else:
-            by_signs_of(task, seam)
+            by_signs_of(task, guard)

@@ -29,32 +29,32 @@ def composed(task: Task, guides: Guides) -> None:
 
 
 @follows("paste")
-def paste(task: Task, guides: Guides, seam: Term) -> None:
-    task.script.apply("paste", seam := lowered(seam))
-    task.alike(seam).prove(guides[1])
+def paste(task: Task, guides: Guides, guard: Term) -> None:
+    task.script.apply("paste", guard := lowered(guard))
+    task.alike(guard).prove(guides[1])
     for signs, guide in zip((NONPOSITIVE, NONNEGATIVE), guides[4::2], strict=True):
-        task.assumed(Fact(seam, signs)).prove(guide)
+        task.assumed(Fact(guard, signs)).prove(guide)
 
 
 @follows("squeeze")
-def squeeze(task: Task, guides: Guides, seam: Term, bound: Term, reach: fmpq) -> None:
+def squeeze(task: Task, guides: Guides, guard: Term, bound: Term, reach: fmpq) -> None:
     assert isinstance(task.guide.goal, Continuous)
     continuous, (vanishes, *sides) = guides[1:6:2], guides[6:]
-    there = resolve(task.guide.goal.term, seam, ZERO)
-    terms = seam, bound, there = placed(seam), placed(bound), placed(there)
+    there = resolve(task.guide.goal.term, guard, ZERO)
+    terms = guard, bound, there = placed(guard), placed(bound), placed(there)
     task.script.apply("squeeze", *terms, reach, checks=1)
     for term, guide in zip(terms, continuous, strict=True):
         task.alike(term).prove(guide)
-    task.sub(Sign, bound, ZERO).assumed(Fact(seam, ZERO)).prove(vanishes)
-    task.sub(Sign, minus(task.term, there), ZERO).assumed(Fact(seam, ZERO)).prove()
-    near = Fact(plus(seam, num(reach)), NONNEGATIVE), Fact(minus(seam, num(reach)), NONPOSITIVE)
+    task.sub(Sign, bound, ZERO).assumed(Fact(guard, ZERO)).prove(vanishes)
+    task.sub(Sign, minus(task.term, there), ZERO).assumed(Fact(guard, ZERO)).prove()
+    near = Fact(plus(guard, num(reach)), NONNEGATIVE), Fact(minus(guard, num(reach)), NONPOSITIVE)
     for side, (guide, *reasons) in ((NEGATIVE, sides[:3]), (POSITIVE, sides[3:])):
         task.script.write("apply Forall_cons; [split; [| split] |].")
-        task.assumed(Fact(seam, side)).prove(guide)
+        task.assumed(Fact(guard, side)).prove(guide)
         for gap, reason in zip(
             (minus(task.term, there), minus(there, task.term)), reasons, strict=True
         ):
-            task.sub(Sign, plus(bound, gap), NONNEGATIVE).assumed(Fact(seam, side), *near).prove(
+            task.sub(Sign, plus(bound, gap), NONNEGATIVE).assumed(Fact(guard, side), *near).prove(
                 reason
             )
     task.script.apply("Forall_nil")
@@ -88,8 +88,8 @@ def differentiate(task: Task, guides: Guides) -> None:
     task.sub(Sign, slope, task.signs).follow(guides[1])
 
 
-@follows("thin")
-def thin(task: Task, guides: Guides, level: Term) -> None:
+@follows("countable_level")
+def countable_level(task: Task, guides: Guides, level: Term) -> None:
     assert isinstance(task.goal, Slope)
     name = task.goal.variable
     if not guides:
@@ -98,6 +98,6 @@ def thin(task: Task, guides: Guides, level: Term) -> None:
         task.script.apply("enclosure", [], checks=1)
         return
     box = within(task, guides[1].goal.region)
-    task.script.apply("thin", level := lowered(level), box.facts, checks=1)
+    task.script.apply("countable_level", level := lowered(level), box.facts, checks=1)
     task.sub(Rising, level, frozenset({name}), True, on=box).prove(guides[1])
     task.sign(level, ZERO, guides[2])

@@ -14,7 +14,7 @@ from typing import NamedTuple
 from flint import fmpq, fmpq_mat
 
 from axioms.atoms.written import minus, opposite, plus, times
-from axioms.coq.proofs.identities import first_seam, take_branches
+from axioms.coq.proofs.identities import first_guard, take_branches
 from axioms.coq.proofs.signs import closed, subdivide
 from axioms.coq.proofs.task import Task, follows
 from axioms.coq.terms import Declined, Fact, lowered, raised
@@ -139,15 +139,15 @@ def absurd(task: Task, most_degree: int = 6) -> None:
 @follows("polynomial")
 def polynomial(task: Task, guides: list[Derivation], *_: object) -> None:
     take_branches(task)
-    if seam := first_seam(task.term):
+    if guard := first_guard(task.term):
         with suppress(Declined), task.attempt():
             absurd(task, most_degree=1)
             return
-        tests = (sub.value for sub in walk(task.term) if sub.op == "if" and sub.args[0] is seam)
+        tests = (sub.value for sub in walk(task.term) if sub.op == "if" and sub.args[0] is guard)
         signs = next(tests, NONNEGATIVE)
-        task.script.apply("either", seam, signs, NOUGHT.value, checks=1)
+        task.script.apply("either", guard, signs, NOUGHT.value, checks=1)
         for side in (signs, ANY - signs):
-            polynomial(task.assumed(Fact(seam, side)), [])
+            polynomial(task.assumed(Fact(guard, side)), [])
         return
     others = ANY - task.signs
     sides = (NEGATIVE, POSITIVE) if others == NONZERO else (others,)

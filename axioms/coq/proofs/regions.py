@@ -32,18 +32,26 @@ def larger(task: Task, guides: Guides) -> None:
 
 @follows("monotone_of")
 def monotone_of(
-    task: Task, guides: Guides, outer: Term, name: str, inner: Term, interval: Interval, bend: int
+    task: Task,
+    guides: Guides,
+    outer: Term,
+    name: str,
+    inner: Term,
+    interval: Interval,
+    slope_sign: int,
 ) -> None:
-    if not bend:
+    if not slope_sign:
         raise Declined("The proof composes a quasi-convex function with an affine one.")
     outer, inner = lowered(outer), lowered(inner)
     composed(task, guides, outer, {name: (inner, interval)})
     box = widened(task, name, interval)
     box.box = {n: i for n, i in box.box.items() if n not in task.moving}
-    task.script.apply("monotone_of", bend > 0, Variable(name), inner, box.facts, outer, checks=1)
-    rising = outer if bend > 0 else opposite(outer)
+    task.script.apply(
+        "monotone_of", slope_sign > 0, Variable(name), inner, box.facts, outer, checks=1
+    )
+    rising = outer if slope_sign > 0 else opposite(outer)
     task.sub(Rising, rising, frozenset({name}), False, on=box).prove(guides[-2])
-    task.alike(inner if bend > 0 else opposite(inner)).prove(guides[-1])
+    task.alike(inner if slope_sign > 0 else opposite(inner)).prove(guides[-1])
 
 
 @follows("valley")

@@ -7,7 +7,7 @@ from collections.abc import Iterator
 from flint import fmpq
 
 from axioms.atoms.written import minus, opposite, times
-from axioms.coq.proofs.identities import by_signs_of, cases, first_seam, take_branches
+from axioms.coq.proofs.identities import by_signs_of, cases, first_guard, take_branches
 from axioms.coq.proofs.task import Context, Task, follows
 from axioms.coq.script import Variable
 from axioms.coq.terms import (
@@ -46,17 +46,17 @@ def enclose(task: Task, guides: Guides, bits: int) -> None:
     if task.enclosed(bits):
         return
     take_branches(task)
-    if seam := first_seam(task.term):
-        by_signs_of(task, seam)
+    if guard := first_guard(task.term):
+        by_signs_of(task, guard)
     else:
         task.last_resort()
 
 
 @follows("cases")
-def by_cases(task: Task, guides: Guides, seam: Term, parts: tuple[Signs, ...]) -> None:
+def by_cases(task: Task, guides: Guides, guard: Term, parts: tuple[Signs, ...]) -> None:
     if (covered := frozenset().union(*parts)) != ANY:
-        task.have(Fact(lowered(seam), covered), guides[1])
-    cases(task, lowered(seam), parts, [*guides[-len(parts) :]])
+        task.have(Fact(lowered(guard), covered), guides[1])
+    cases(task, lowered(guard), parts, [*guides[-len(parts) :]])
 
 
 @follows("lemmas")

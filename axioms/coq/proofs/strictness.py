@@ -14,21 +14,23 @@ from axioms.coq.proofs.task import Context, Task, follows
 from axioms.coq.script import Variable
 from axioms.coq.terms import Declined, Fact, constant, derivative, lowered, needs, placed, put
 from axioms.kernel.checker import Derivation
-from axioms.kernel.goals import About, Continuous, Convex, Curved, Rising
+from axioms.kernel.goals import About, Continuous, Convex, NowhereAffine, Rising
 from axioms.kernel.intervals import REALS
 from axioms.kernel.signs import NEGATIVE, POSITIVE, ZERO
 from axioms.kernel.terms import ONE, Term, var
 
 
-def strictly_convex(task: Task, convex: Derivation | None, curved: Derivation | None) -> None:
+def strictly_convex(
+    task: Task, convex: Derivation | None, nowhere_affine: Derivation | None
+) -> None:
     """Close the goal that a term is strictly convex. A definite Hessian shows that at once."""
-    if curved and curved.rule == "definite":
+    if nowhere_affine and nowhere_affine.rule == "definite":
         with suppress(Declined), task.attempt():
             definite(task, sorted(task.moving))
             return
     task.script.apply("strictly")
     task.sub(Convex, task.term, task.moving, bool(task.context.assumed)).prove(convex)
-    task.prove(curved)
+    task.prove(nowhere_affine)
 
 
 def _without(task: Task, name: str, value: Term, context: Context) -> Task:
@@ -38,18 +40,18 @@ def _without(task: Task, name: str, value: Term, context: Context) -> Task:
     task.script.apply("enclosure", [], checks=1)
     require(task, context.facts, {})
     term = put(task.term, {name: value})
-    if not isinstance(task.goal, Curved):
+    if not isinstance(task.goal, NowhereAffine):
         task.script.apply("widen", context.facts, checks=1)
         return task.alike(term, on=context)
     task.script.apply("eliminated", Variable(name), value, context.facts, checks=1)
-    return task.sub(Curved, term, task.moving - {name}, on=context)
+    return task.sub(NowhereAffine, term, task.moving - {name}, on=context)
 
 
 @follows("eliminate")
 def eliminate(task: Task, guides: Guides, name: str, value: Term) -> None:
     assert isinstance(guides[-1].goal, About)
     rest, value = within(task, guides[-1].goal.region), placed(value)
-    if isinstance(task.goal, Curved):
+    if isinstance(task.goal, NowhereAffine):
         rest.box[name] = REALS
     old = [fact for fact in task.context.facts if name in fact.term.names]
     task.have(Fact(minus(var(name), value), ZERO), guides[1])
@@ -96,11 +98,11 @@ def analytic(task: Task, guides: Guides, at: Term) -> None:
 
 
 @follows("pieces")
-def pieces(task: Task, guides: Guides, seam: Term) -> None:
-    task.script.apply("pieces", seam := lowered(seam))
-    task.sub(Continuous, seam, task.moving).prove(guides[1])
+def pieces(task: Task, guides: Guides, guard: Term) -> None:
+    task.script.apply("pieces", guard := lowered(guard))
+    task.sub(Continuous, guard, task.moving).prove(guides[1])
     for signs, guide in zip((NEGATIVE, ZERO, POSITIVE), guides[2:], strict=True):
-        task.assumed(Fact(seam, signs)).prove(guide)
+        task.assumed(Fact(guard, signs)).prove(guide)
 
 
 @follows("strict_sum")
@@ -111,7 +113,7 @@ def strict_sum(task: Task, guides: Guides, addends: tuple[Term, ...]) -> None:
     for addend in map(lowered, addends):
         box = task.context.box | dict.fromkeys(task.moving - addend.names, REALS)
         context = Context(task.script, box, fixed, listed=set(fixed))
-        parts.append(task.sub(Curved, addend, addend.names & task.moving, on=context))
+        parts.append(task.sub(NowhereAffine, addend, addend.names & task.moving, on=context))
     whole = rest = placed(guides[-1].goal.term)
     for part in reversed(parts):
         whole = plus(part.term, whole)
@@ -119,8 +121,8 @@ def strict_sum(task: Task, guides: Guides, addends: tuple[Term, ...]) -> None:
     listed = [(list(map(Variable, sorted(p.moving))), p.context.facts, p.term) for p in parts]
     task.script.apply("from_strict")
     task.script.apply("strict_sum", listed, rest, checks=1)
-    for part, convex, curved in zip(parts, guides[1::3], guides[2::3], strict=False):
+    for part, convex, nowhere_affine in zip(parts, guides[1::3], guides[2::3], strict=False):
         task.script.apply("Forall_cons")
-        strictly_convex(part, convex, curved)
+        strictly_convex(part, convex, nowhere_affine)
     task.script.apply("Forall_nil")
     task.sub(Convex, rest, task.moving, bool(task.context.assumed)).prove(guides[-1])

@@ -44,7 +44,7 @@ from axioms.kernel.intervals import (
 )
 from axioms.kernel.regions import Region
 from axioms.kernel.signs import ANY, NEGATIVE, NONZERO, POSITIVE, ZERO, Signs, flipped
-from axioms.kernel.terms import NOUGHT, Term, first_seam, node, primitive, resolve, tidy, walk
+from axioms.kernel.terms import NOUGHT, Term, first_guard, node, primitive, resolve, tidy, walk
 from axioms.prover.rounds import Rounds, new_search
 
 Follower = Callable[..., None]
@@ -310,11 +310,11 @@ class Task:
         """The term as the kernel would have it here: simplified, with known branches taken."""
         region = self.context.region
         term = tidy(region.pin(tidy(term)))
-        if term.branching and (seam := first_seam(term)):
-            term = resolve(term, seam, region.signs(seam))
-        for seam, signs, _ in self.context.assumed if term.branching else ():
-            scale, seam = primitive(tidy(seam))
-            term = resolve(term, seam, signs if scale > 0 else flipped(signs))
+        if term.branching and (guard := first_guard(term)):
+            term = resolve(term, guard, region.signs(guard))
+        for guard, signs, _ in self.context.assumed if term.branching else ():
+            scale, guard = primitive(tidy(guard))
+            term = resolve(term, guard, signs if scale > 0 else flipped(signs))
         return term
 
     def equal(self, first: Term, second: Term) -> None:

@@ -47,7 +47,7 @@ RULES = frozenset(
         *properties.RULES,
         *("minors", "pivot", "convex_cut", "hypothesis"),
         *propositions.RULES,
-        *("chord", "drop", "bend", "no_modulus"),
+        *("chord", "drop", "negative_minor", "no_modulus"),
     )
 )
 

@@ -48,8 +48,8 @@ def proposition(condition: Term, notation: Notation) -> str:
     pending = [condition]
     for branch in pending:
         if branch not in (ONE, NOUGHT) and branch not in tests:
-            seam, then, otherwise = branch.args
-            left, right = compared(seam) or (seam, NOUGHT)
+            guard, then, otherwise = branch.args
+            left, right = compared(guard) or (guard, NOUGHT)
             tests[branch] = _Test(
                 notation.comparison(left, branch.value, right), "", then, otherwise
             )

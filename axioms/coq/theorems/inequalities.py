@@ -14,9 +14,9 @@ from axioms.kernel.terms import NOUGHT
 def holds(statement: Holds, checked: Checked) -> Theorem:
     function = statement.function
     subject = Subject(function, function.variables)
-    seams = [as_typed(term) for term, _ in statement.parts]
-    subject.defined(seams)
-    sides = [compared(seam) or (seam, NOUGHT) for seam in seams]
+    guards = [as_typed(term) for term, _ in statement.parts]
+    subject.defined(guards)
+    sides = [compared(guard) or (guard, NOUGHT) for guard in guards]
     parts = [
         (left, signs, right)
         for (left, right), (_, signs) in zip(sides, statement.parts, strict=True)

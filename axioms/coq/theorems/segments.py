@@ -14,7 +14,7 @@ from axioms.coq.theorems.minors import short_chord
 from axioms.coq.theorems.theorem import Subject
 from axioms.coq.theorems.witnesses import Place, Witness, conjunct, coordinates
 from axioms.kernel.checker import Derivation
-from axioms.kernel.goals import Convex, Curved, Quasiconvex, Rising
+from axioms.kernel.goals import Convex, NowhereAffine, Quasiconvex, Rising
 from axioms.kernel.signs import NEGATIVE, NONPOSITIVE, POSITIVE
 from axioms.kernel.terms import HALF, ONE, Term, node, num
 
@@ -124,7 +124,7 @@ class Segments:
             self._enter(script, "Moved")
             lemma = "on_chord M groups C strictly_below {} p q s _ Hp Hq _ _ Hs"
             script.write(f"refine ({lemma}).", term)
-            strictly_convex(self.domain.task(script, Curved, term, moving), *guides)
+            strictly_convex(self.domain.task(script, NowhereAffine, term, moving), *guides)
             options = (f"exists {n}%nat; exact (conj eq_refl Moved)" for n in range(len(moving)))
             script.write("lra.")
             script.write(f"each_of Moved; first [{' | '.join(options)}].")
@@ -165,7 +165,7 @@ class Segments:
             witness.member(end)
             witness.compares(start[name], NONPOSITIVE, end[name])
             return
-        if guide.rule not in ("chord", "bend"):
+        if guide.rule not in ("chord", "negative_minor"):
             raise unsupported(guide)
         start = coordinates(self.moving, guide.arguments[0], rest)
         weight = num(guide.arguments[2]) if guide.rule == "chord" else HALF

@@ -160,16 +160,17 @@ class _Translator:
         return cp.log(self.of(term))
 
     def _branch(self, term: Term) -> Any:
-        """Two pieces that differ by a multiple of their seam are their maximum or their minimum."""
-        seam, then, otherwise = term.args
-        if (signs := self.region.signs(seam)) <= term.value or not signs & term.value:
+        """Two pieces that differ by a multiple of their guard are their maximum or their
+        minimum."""
+        guard, then, otherwise = term.args
+        if (signs := self.region.signs(guard)) <= term.value or not signs & term.value:
             return self.of(then if signs & term.value else otherwise)
         if otherwise is NOUGHT and term.value in (POSITIVE, flipped(POSITIVE)):
-            u = seam if term.value == POSITIVE else -seam
+            u = guard if term.value == POSITIVE else -guard
             if not (weight := then / u / apply("log", u)).names:  # As SymPy has to write xlogx.
                 return self.of(weight * apply("xlogx", u))
-        (gap_scale, gap), (seam_scale, seam) = primitive(then - otherwise), primitive(seam)
-        if gap is not seam or (1 in term.value) == (-1 in term.value):
+        (gap_scale, gap), (guard_scale, guard) = primitive(then - otherwise), primitive(guard)
+        if gap is not guard or (1 in term.value) == (-1 in term.value):
             return None
-        larger = (gap_scale * seam_scale > 0) == (1 in term.value)
+        larger = (gap_scale * guard_scale > 0) == (1 in term.value)
         return (cp.maximum if larger else cp.minimum)(self.of(then), self.of(otherwise))

@@ -25,7 +25,9 @@ Parameters = Mapping[str, float | Fraction]
 
 FARTHEST = 2**20  # Where the search stops on an unbounded range.
 _HALVINGS = 30  # The search stops 2⁻³⁰ of the range short of an open end.
-_PROBES = np.array([0, 0.2731, 0.7183, 1])  # Inside, values that no seam is likely to pass through.
+_PROBES = np.array(
+    [0, 0.2731, 0.7183, 1]
+)  # Inside, values that no branch boundary is likely to pass through.
 _IN_FULL = {
     "two-coin": 'aggregate(data, "dawid-skene")',
     "dawid-skene-k": 'aggregate(data, "dawid-skene")',

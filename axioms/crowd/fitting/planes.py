@@ -15,7 +15,7 @@ from axioms.kernel.regions import Region
 # A plane touches this far from the point asked for, and inside the box. A later distance is for
 # the edges at which floats did not bear out an earlier one.
 _OFFSETS = (1e-10, 1e-7, 1e-4)
-# A direction that no seam is likely to follow. Off its seams a summand has a gradient.
+# A direction that no branch boundary is likely to follow. Off those a summand has a gradient.
 _ASKEW = (0.3719, 0.8293)
 _PROBE = 1e-3
 _ROUNDING = 1e-10

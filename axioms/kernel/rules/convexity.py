@@ -11,7 +11,7 @@ from axioms.kernel.regions import Fact, Region
 from axioms.kernel.rules.registry import defined, require, rule
 from axioms.kernel.rules.sign import composition
 from axioms.kernel.signs import NEGATIVE, NONNEGATIVE, POSITIVE, ZERO
-from axioms.kernel.terms import NOUGHT, Term, add, first_seam, mul, resolve
+from axioms.kernel.terms import NOUGHT, Term, add, first_guard, mul, resolve
 
 
 @rule("affine", arrays=True)
@@ -40,42 +40,45 @@ def compose(
     names: tuple[str, ...],
     inners: tuple[Term, ...],
     ranges: tuple[Interval, ...],
-    bends: tuple[int, ...],
+    curvature_signs: tuple[int, ...],
 ) -> list[Goal]:
-    """h(u₁, …) is convex if h is, on a box that the uᵢ stay in, and each uᵢ is affine (bend 0),
-    convex with h rising in it (bend 1), or concave with h falling in it (bend −1)."""
+    """h(u₁, …) is convex if h is, on a box that the uᵢ stay in, and each uᵢ is affine (sign 0),
+    convex with h rising in it (sign 1), or concave with h falling in it (sign −1)."""
     goals, region = composition(goal, outer, names, inners, ranges)
-    require(len(bends) == len(names) and set(bends) <= {-1, 0, 1}, "The bends do not match.")
-    for name, inner, bend in zip(names, inners, bends, strict=True):
-        require(bend or is_affine(inner, goal.moving), "An inner term is not affine.")
-        if bend:
-            rises = Rising(outer * bend, region, frozenset({name}), strict=False)
-            goals += [goal.on(goal.region, inner * bend), rises]
+    require(
+        len(curvature_signs) == len(names) and set(curvature_signs) <= {-1, 0, 1},
+        "The curvature signs do not match.",
+    )
+    for name, inner, curvature_sign in zip(names, inners, curvature_signs, strict=True):
+        require(curvature_sign or is_affine(inner, goal.moving), "An inner term is not affine.")
+        if curvature_sign:
+            rises = Rising(outer * curvature_sign, region, frozenset({name}), strict=False)
+            goals += [goal.on(goal.region, inner * curvature_sign), rises]
     return [*goals, Convex(outer, region, goal.moving | set(names))]
 
 
 @dataclass(frozen=True)
 class Cell:
-    """A piece without branches, and the strict signs of the seams that lead to it."""
+    """A piece without branches, and the strict signs of the guards that lead to it."""
 
     piece: Term
     path: tuple[Fact, ...]
 
     @property
     def closed(self) -> list[Fact]:
-        return [(seam, side | ZERO) for seam, side in self.path]
+        return [(guard, side | ZERO) for guard, side in self.path]
 
 
 def cells(term: Term, path: tuple[Fact, ...] = ()) -> list[Cell]:
     tick()
-    seam = first_seam(term)
-    if seam is None:
+    guard = first_guard(term)
+    if guard is None:
         return [Cell(term, path)]
-    require(len(path) < 12, "There are too many seams.")
+    require(len(path) < 12, "There are too many branches.")
     return [
         cell
         for side in (NEGATIVE, POSITIVE)
-        for cell in cells(resolve(term, seam, side), (*path, (seam, side)))
+        for cell in cells(resolve(term, guard, side), (*path, (guard, side)))
     ]
 
 
@@ -84,47 +87,48 @@ def _dot(first: Term, second: Term, names: list[str]) -> Term:
 
 
 @rule("hessian")
-def hessian(goal: Convex, vacant: tuple[int, ...]) -> list[Goal]:
+def hessian(goal: Convex, infeasible: tuple[int, ...]) -> list[Goal]:
     """A continuous function is convex if, inside the box, each piece's Hessian is semidefinite and
-    the slope never drops across a seam. `vacant` lists the cells that have no points.
+    the slope never drops across a branch boundary. `infeasible` lists the cells that have no
+    points.
 
-    Seams with a nonzero gradient are analytic hypersurfaces. Almost every segment crosses them at
+    A guard with a nonzero gradient is 0 on a hypersurface. Almost every segment crosses those at
     isolated points, each with one cell on either side, where the pieces' gradients differ by a
-    multiple of the seam's. So the function is convex on almost every segment inside the box, and
+    multiple of the guard's. So the function is convex on almost every segment inside the box, and
     by continuity on all.
     """
     require(not goal.cut, "The region is cut.")
     moving = goal.term.names & goal.moving
-    inside = second_order(goal.term, goal.region.interior(moving), moving, vacant)
+    inside = second_order(goal.term, goal.region.interior(moving), moving, infeasible)
     return [Continuous(goal.term, goal.region, moving), *inside]
 
 
 def second_order(
-    term: Term, inner: Region, moving: frozenset[str], vacant: tuple[int, ...]
+    term: Term, inner: Region, moving: frozenset[str], infeasible: tuple[int, ...]
 ) -> list[Goal]:
     """Goals that make a continuous term convex on a region that is open and convex."""
     names = sorted(moving)
     goals: list[Goal] = []
-    occupied, seams = [], {}
+    occupied, guards = [], {}
     for index, cell in enumerate(cells(term)):
-        if index in vacant:
+        if index in infeasible:
             goals.append(Sign(NOUGHT, inner.assuming(cell.path), POSITIVE))
         else:
             occupied.append(cell)
-        for depth, (seam, _) in enumerate(cell.path):
-            seams[cell.path[:depth]] = seam, inner.assuming(cell.closed[:depth])
-    for seam, region in seams.values():
-        steep = Sign(_dot(seam, seam, names), region.assume(seam, ZERO), POSITIVE)
-        goals += [defined(seam, region, moving), steep]
+        for depth, (guard, _) in enumerate(cell.path):
+            guards[cell.path[:depth]] = guard, inner.assuming(cell.closed[:depth])
+    for guard, region in guards.values():
+        steep = Sign(_dot(guard, guard, names), region.assume(guard, ZERO), POSITIVE)
+        goals += [defined(guard, region, moving), steep]
     for cell in occupied:
         goals.append(defined(cell.piece, inner.assuming(cell.closed), moving))
         goals.append(Semidefinite(second_derivatives(cell.piece, names), inner.assuming(cell.path)))
     for below, above in combinations(occupied, 2):
-        seam = next(a[0] for a, b in zip(below.path, above.path, strict=False) if a != b)
+        guard = next(a[0] for a, b in zip(below.path, above.path, strict=False) if a != b)
         gap = above.piece - below.piece
-        rise = _dot(gap, seam, names)
-        skew = _dot(gap, gap, names) * _dot(seam, seam, names) - rise**2
-        shared = inner.assuming([*below.closed, *above.closed, (seam, ZERO), (skew, ZERO)])
+        rise = _dot(gap, guard, names)
+        skew = _dot(gap, gap, names) * _dot(guard, guard, names) - rise**2
+        shared = inner.assuming([*below.closed, *above.closed, (guard, ZERO), (skew, ZERO)])
         goals.append(Sign(rise, shared, NONNEGATIVE))
     return goals
 

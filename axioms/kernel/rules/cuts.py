@@ -7,8 +7,8 @@ from axioms.kernel.goals import (
     Continuous,
     Convex,
     ConvexRegion,
-    Curved,
     Goal,
+    NowhereAffine,
     Quasiconvex,
     Semidefinite,
     Sign,
@@ -18,7 +18,7 @@ from axioms.kernel.rules.registry import defined, inside, require, rule
 from axioms.kernel.signs import NONNEGATIVE, NONZERO, POSITIVE, ZERO, Signs
 from axioms.kernel.terms import Term, substitute, var
 
-OnSegments = Convex | Curved | Quasiconvex
+OnSegments = Convex | NowhereAffine | Quasiconvex
 
 
 @rule("convex_cut", arrays=True)
@@ -90,7 +90,7 @@ def hessian_inside(
     walls: tuple[Term, ...],
     signs: tuple[Signs, ...],
     centre: tuple[Term, ...],
-    vacant: tuple[int, ...],
+    infeasible: tuple[int, ...],
 ) -> list[Goal]:
     """`hessian`, on a set D that holds the region: where some concave `walls` are > 0 or ≥ 0.
 
@@ -116,4 +116,4 @@ def hessian_inside(
     closed = box.assuming(zip(walls, signs, strict=True))
     inner = opened.assuming((wall, POSITIVE) for wall in walls)
     goals += [defined(goal.term, closed), Continuous(goal.term, closed, moving)]
-    return goals + second_order(goal.term, inner, goal.term.names & moving, vacant)
+    return goals + second_order(goal.term, inner, goal.term.names & moving, infeasible)

@@ -29,8 +29,8 @@ def differentiate(goal: Slope) -> list[Goal]:
     ]
 
 
-@rule("thin")
-def thin(goal: Slope, level: Term) -> list[Goal]:
+@rule("countable_level")
+def countable_level(goal: Slope, level: Term) -> list[Goal]:
     """If a strictly rising term is 0 all over the region, each line meets that at most once."""
     if goal.region.box[goal.variable].is_point:
         return []
@@ -40,14 +40,15 @@ def thin(goal: Slope, level: Term) -> list[Goal]:
 
 
 @rule("jump")
-def jump(goal: Rising, seam: Term, falling: bool) -> list[Goal]:
-    """A segment crosses a strictly monotone seam once at most. The term rises along it if the
-    pieces do, up to the seam, and it steps up, if at all, onto the seam and off it."""
-    require(seam.names & goal.moving, "The seam does not move.")
-    goals, pieces = closed_sides(goal, seam)
-    goals.append(Rising(-seam if falling else seam, goal.region, goal.moving, strict=True))
-    on_seam = resolve(goal.term, seam, ZERO)
+def jump(goal: Rising, guard: Term, falling: bool) -> list[Goal]:
+    """A segment crosses the boundary of a strictly monotone guard once at most. The term rises
+    along it if the pieces do, up to the guard's zeros, and it steps up, if at all, onto the guard's
+    zeros and off them."""
+    require(guard.names & goal.moving, "The guard does not move.")
+    goals, pieces = closed_sides(goal, guard)
+    goals.append(Rising(-guard if falling else guard, goal.region, goal.moving, strict=True))
+    on_guard = resolve(goal.term, guard, ZERO)
     for side, piece, region in pieces:
-        step = piece - on_seam if (side == POSITIVE) != falling else on_seam - piece
-        goals += [goal.on(region, piece), Sign(step, region.assume(seam, ZERO), NONNEGATIVE)]
+        step = piece - on_guard if (side == POSITIVE) != falling else on_guard - piece
+        goals += [goal.on(region, piece), Sign(step, region.assume(guard, ZERO), NONNEGATIVE)]
     return goals

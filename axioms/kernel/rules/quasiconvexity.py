@@ -24,17 +24,20 @@ def larger(goal: Quasiconvex) -> list[Goal]:
 
 @rule("monotone_of", arrays=True)
 def monotone_of(
-    goal: Quasiconvex, outer: Term, name: str, inner: Term, interval: Interval, bend: int
+    goal: Quasiconvex, outer: Term, name: str, inner: Term, interval: Interval, slope_sign: int
 ) -> list[Goal]:
-    """h(u) is quasi-convex if u is and h rises (bend 1), if u is quasi-concave and h falls
-    (bend −1), or if u is affine and h is quasi-convex (bend 0)."""
+    """h(u) is quasi-convex if u is and h rises (sign 1), if u is quasi-concave and h falls
+    (sign −1), or if u is affine and h is quasi-convex (sign 0)."""
     require(not outer.names & goal.moving, "The outer function moves in another way too.")
-    require(bend in (1, -1) or (bend == 0 and is_affine(inner, goal.moving)), "The bend is wrong.")
+    require(
+        slope_sign in (1, -1) or (slope_sign == 0 and is_affine(inner, goal.moving)),
+        "The slope's sign is wrong.",
+    )
     goals, region = composition(goal, outer, (name,), (inner,), (interval,))
-    if not bend:
+    if not slope_sign:
         return [*goals, Quasiconvex(outer, region, frozenset({name}))]
-    rises = Rising(outer * bend, region, frozenset({name}), strict=False)
-    return [*goals, rises, goal.on(goal.region, inner * bend)]
+    rises = Rising(outer * slope_sign, region, frozenset({name}), strict=False)
+    return [*goals, rises, goal.on(goal.region, inner * slope_sign)]
 
 
 @rule("valley")
@@ -48,12 +51,12 @@ def valley(goal: Quasiconvex, left: Term, right: Term) -> list[Goal]:
     require(len(goal.moving) == 1, "More than one variable moves.")
     region, moving = goal.region, goal.moving
     goals: list[Goal] = []
-    for seam in dict.fromkeys((left, right)):
-        goals += [defined(seam, region), Rising(seam, region, moving, strict=False)]
+    for guard in dict.fromkeys((left, right)):
+        goals += [defined(guard, region), Rising(guard, region, moving, strict=False)]
     goals.append(Rising(-goal.term, region.assume(left, NONPOSITIVE), moving, strict=False))
     goals.append(Rising(goal.term, region.assume(right, NONNEGATIVE), moving, strict=False))
     if left is not right:
-        goals += [Continuous(seam, region, moving) for seam in (left, right)]
+        goals += [Continuous(guard, region, moving) for guard in (left, right)]
         goals.append(goal.on(region.assume(left, NONNEGATIVE).assume(right, NONPOSITIVE)))
     return goals
 

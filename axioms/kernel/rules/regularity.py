@@ -44,9 +44,9 @@ def conditions(goal: Defined) -> list[tuple[Term, Sign]]:
             smooth = bool(term.names & goal.smooth)
             require(not smooth or term.op not in _NOT_SMOOTH, "A branch is not smooth.")
             if term.op == "if":
-                seam, then, otherwise = term.args
-                pending.append((otherwise, region.assume(tidy(seam), ANY - term.value)))
-                pending += [(then, region.assume(tidy(seam), term.value)), (seam, region)]
+                guard, then, otherwise = term.args
+                pending.append((otherwise, region.assume(tidy(guard), ANY - term.value)))
+                pending += [(then, region.assume(tidy(guard), term.value)), (guard, region)]
             elif term.op in BINDERS:
                 found += [(term, need) for need in _long_enough(term.args[:1], region)]
                 inner, place = opened(region, term.args[0])
@@ -138,24 +138,25 @@ def composed(goal: Continuous) -> list[Goal]:
     ]
 
 
-def closed_sides(goal: Along, seam: Term) -> tuple[list[Goal], list[tuple[Signs, Term, Region]]]:
-    """Goals that make a seam continuous and the pieces on either side defined up to it.
+def closed_sides(goal: Along, guard: Term) -> tuple[list[Goal], list[tuple[Signs, Term, Region]]]:
+    """Goals that make a guard continuous and the pieces on either side defined up to it.
 
-    With them come the side, the piece, and the closed region, for below and for above the seam.
+    With them come the side, the piece, and the closed region, for below and for above the guard's
+    zeros.
     """
-    goals: list[Goal] = [defined(seam, goal.region), Continuous(seam, goal.region, goal.moving)]
+    goals: list[Goal] = [defined(guard, goal.region), Continuous(guard, goal.region, goal.moving)]
     pieces = [
-        (side, resolve(goal.term, seam, side), goal.region.assume(seam, side | ZERO))
+        (side, resolve(goal.term, guard, side), goal.region.assume(guard, side | ZERO))
         for side in (NEGATIVE, POSITIVE)
     ]
     return goals + [defined(piece, region) for _, piece, region in pieces], pieces
 
 
 @rule("paste")
-def paste(goal: Continuous, seam: Term) -> list[Goal]:
+def paste(goal: Continuous, guard: Term) -> list[Goal]:
     """A term that is continuous on each of two closed sets is continuous on their union."""
-    goals, pieces = closed_sides(goal, seam)
-    on_seam = resolve(goal.term, seam, ZERO)
+    goals, pieces = closed_sides(goal, guard)
+    on_guard = resolve(goal.term, guard, ZERO)
     for _, piece, region in pieces:
-        goals += [goal.on(region, piece), Sign(on_seam - piece, region.assume(seam, ZERO), ZERO)]
+        goals += [goal.on(region, piece), Sign(on_guard - piece, region.assume(guard, ZERO), ZERO)]
     return goals

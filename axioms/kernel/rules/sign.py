@@ -82,21 +82,23 @@ def split(goal: Sign, name: str, at: fmpq) -> list[Goal]:
 
 
 @rule("cases", arrays=True)
-def cases(goal: Valued | Not | Sequent, seam: Term, parts: tuple[Signs, ...]) -> list[Goal]:
-    """The parts cover the region if the seam has no other sign. In each, its branches are known.
+def cases(goal: Valued | Not | Sequent, guard: Term, parts: tuple[Signs, ...]) -> list[Goal]:
+    """The parts cover the region if the guard has no other sign. In each, its branches are known.
 
-    A goal along moving variables may be cut only by a seam that does not move: pieces that are
+    A goal along moving variables may be cut only by a guard that does not move: pieces that are
     each convex, rising or continuous need not be so together.
     """
     require(parts, "There are no cases.")
     if isinstance(goal, Along) and (len(parts) > 1 or isinstance(goal, Not)):
-        require(not seam.names & goal.moving, "The seam moves.")
-    goals: list[Goal] = [defined(seam, goal.region)]
+        require(not guard.names & goal.moving, "The guard moves.")
+    goals: list[Goal] = [defined(guard, goal.region)]
     if (covered := frozenset().union(*parts)) != ANY:
-        goals.append(Sign(seam, goal.region, covered))
+        goals.append(Sign(guard, goal.region, covered))
     if isinstance(goal, Sequent):
-        return goals + [Sequent(goal.proposition, goal.region.case(seam, s)) for s in parts]
-    return goals + [goal.on(goal.region.case(seam, s), resolve(goal.term, seam, s)) for s in parts]
+        return goals + [Sequent(goal.proposition, goal.region.case(guard, s)) for s in parts]
+    return goals + [
+        goal.on(goal.region.case(guard, s), resolve(goal.term, guard, s)) for s in parts
+    ]
 
 
 @rule("lemmas", arrays=True)

@@ -145,21 +145,21 @@ def taylor(
 
 
 @rule("squeeze")
-def squeeze(goal: Continuous, seam: Term, bound: Term, reach: fmpq) -> list[Goal]:
-    """A term that is continuous off a seam is so on it too if, within `reach` of the seam, it
-    differs from its form there, which is continuous, by at most a continuous bound that is 0 on the
-    seam."""
-    region, on_seam = goal.region, resolve(goal.term, seam, ZERO)
+def squeeze(goal: Continuous, guard: Term, bound: Term, reach: fmpq) -> list[Goal]:
+    """A term that is continuous off a branch boundary is so on it too if, within `reach` of the
+    guard, it differs from its form there, which is continuous, by at most a continuous bound that
+    is 0 on the guard's zeros."""
+    region, on_guard = goal.region, resolve(goal.term, guard, ZERO)
     goals: list[Goal] = []
-    for term in (seam, bound, on_seam):
+    for term in (guard, bound, on_guard):
         goals += [defined(term, region), goal.on(region, term)]
-    goals.append(Sign(bound, region.assume(seam, ZERO), ZERO))
+    goals.append(Sign(bound, region.assume(guard, ZERO), ZERO))
     for side in (NEGATIVE, POSITIVE):
-        part, piece = region.assume(seam, side), resolve(goal.term, seam, side)
-        near, limit = _near(part, seam, reach), resolve(bound, seam, side)
+        part, piece = region.assume(guard, side), resolve(goal.term, guard, side)
+        near, limit = _near(part, guard, reach), resolve(bound, guard, side)
         goals.append(goal.on(part, piece))
         goals += [
-            Sign(limit + gap, near, NONNEGATIVE) for gap in (piece - on_seam, on_seam - piece)
+            Sign(limit + gap, near, NONNEGATIVE) for gap in (piece - on_guard, on_guard - piece)
         ]
     return goals
 

@@ -142,8 +142,8 @@ def drop(goal: Not, first: tuple[Term, ...], name: str, step: Term) -> list[Goal
     return [defined(step, region), *needs, *more, rise, Sign(fall, region, POSITIVE)]
 
 
-@rule("bend")
-def bend(goal: Not, at: tuple[Term, ...], names: tuple[str, ...]) -> list[Goal]:
+@rule("negative_minor")
+def negative_minor(goal: Not, at: tuple[Term, ...], names: tuple[str, ...]) -> list[Goal]:
     """A principal minor of the Hessian that is negative at a point where the term is smooth is so
     at nearby points inside the box too, which refutes convexity.
 

@@ -6,7 +6,7 @@ import re
 from collections.abc import Callable, Iterator, Sequence
 
 from axioms.kernel.calculus import derivative
-from axioms.kernel.goals import Convex, Curved, Quasiconvex
+from axioms.kernel.goals import Convex, NowhereAffine, Quasiconvex
 from axioms.kernel.statements import SHAPES, Shape
 from axioms.kernel.terms import num, substitute, tidy
 from axioms.prose.accounts.scene import Account, Scene
@@ -113,7 +113,7 @@ def is_convex(scene: Scene, steps: Sequence[Step], wanted: str) -> Account:
     goal, kind, name = steps[-1].goal, SHAPES[wanted], scene.name
     if kind.basic == "increasing":
         return Account(f"by {gists(steps, type(goal))}.")
-    text = f"by {gists(steps, Convex, Curved, Quasiconvex)}."
+    text = f"by {gists(steps, Convex, NowhereAffine, Quasiconvex)}."
     if kind.sign < 0:
         text = mirrored(text)
     if kind.logarithmic:

@@ -184,6 +184,6 @@ WITNESSES: dict[str, Callable[[Scene, Step, Term], Account]] = {
     "pairs": _pairs,
     "chord": _chord,
     "drop": _drop,
-    "bend": lambda scene, step, term: always(scene, step),
+    "negative_minor": lambda scene, step, term: always(scene, step),
     "no_modulus": _no_modulus,
 }

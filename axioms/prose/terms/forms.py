@@ -17,7 +17,7 @@ from axioms.kernel.terms import (
     add,
     base_and_exponent,
     coefficient,
-    first_seam,
+    first_guard,
     is_integer,
     node,
     num,
@@ -83,8 +83,8 @@ def _irreducible(term: Term, region: Region) -> Term:
 
 def _decided(term: Term, region: Region) -> Term:
     """The term with the branches taken that are the same all over the region."""
-    while (seam := first_seam(term)) and (signs := region.signs(seam)):
-        if term is (term := resolve(term, seam, signs)):
+    while (guard := first_guard(term)) and (signs := region.signs(guard)):
+        if term is (term := resolve(term, guard, signs)):
             break
     return term
 

@@ -3,7 +3,16 @@
 from collections.abc import Iterator
 from contextlib import contextmanager
 
-from axioms.kernel.goals import Along, Convex, Curved, Defined, Rising, Semidefinite, Sign, Slope
+from axioms.kernel.goals import (
+    Along,
+    Convex,
+    Defined,
+    NowhereAffine,
+    Rising,
+    Semidefinite,
+    Sign,
+    Slope,
+)
 from axioms.kernel.intervals import REALS
 from axioms.kernel.rules.arrays.reduction import entries_of, freed
 from axioms.kernel.rules.arrays.segments import with_directions
@@ -79,7 +88,7 @@ def abstract(pen: Pen, step: Step, name: Name) -> str:
 
 @wording("separable", gist="the strict convexity of each term in its own entries")
 def separable(pen: Pen, step: Step, name: Name) -> str:
-    *conditions, convex, curved = step.children
+    *conditions, convex, nowhere_affine = step.children
     whole, inside = step.goal.term, conditions[0].goal
     places = sorted(inside.region.symbols - step.goal.region.symbols, key=lambda s: s.value.name)
     term = pen.term_at(whole, places)
@@ -87,7 +96,7 @@ def separable(pen: Pen, step: Step, name: Name) -> str:
         opening, own = pen.named(name.nameless, convex.goal.term)
         texts = [
             pen.aside(*conditions),
-            *(pen.prove(e, own, stated=True) for e in (convex, curved)),
+            *(pen.prove(e, own, stated=True) for e in (convex, nowhere_affine)),
         ]
     indices = listed(f"${pen(place)}$" for place in places)
     return sentences(
@@ -156,7 +165,7 @@ def second_derivative(pen: Pen, step: Step, name: Name) -> str:
     second = name.labelled(pen.fresh("DQ"))
     with pen.calling(letters):
         ways = listed(f"${pen(x)}$ in a direction ${pen(v)}$" for x, v in directions.items())
-        kept = ", not all $0$" if directions and isinstance(goal, Curved) else ""
+        kept = ", not all $0$" if directions and isinstance(goal, NowhereAffine) else ""
         facts = [f for f in sign.goal.region.facts if f not in goal.region.facts]
         level = listed(pen.fact(*fact) for fact in facts[: -1 if kept else None])
         formula, second = pen.shown(second, sign.goal.term)

@@ -1,4 +1,4 @@
-"""The rules that rewrite a goal about values, or cut its region by a seam."""
+"""The rules that rewrite a goal about values, or cut its region by a guard."""
 
 from collections.abc import Sequence
 from dataclasses import replace

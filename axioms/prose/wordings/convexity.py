@@ -53,13 +53,13 @@ def combine(pen: Pen, step: Step, name: Name) -> str:
         lambda each: each.rule == "combine" and each.goal.term.op == goal.term.op and each.children,
     )
     flat = [part.goal.term for part in parts if part.rule == "affine"]
-    curved = sorted(
+    nonaffine = sorted(
         (part for part in parts if part.rule != "affine"),
         key=lambda part: (length(part.goal.term), sorted(part.goal.term.names)),
     )
-    told = curved if len(curved) <= _MOST_PARTS else curved[:3]
+    told = nonaffine if len(nonaffine) <= _MOST_PARTS else nonaffine[:3]
     texts = [pen.prove(part, own) for part in told]
-    if rest := curved[len(told) :]:
+    if rest := nonaffine[len(told) :]:
         texts.append(likewise(rest))
     kind = "sum" if goal.term.op == "add" else name.either("maximum", "minimum")
     if not texts:
@@ -135,19 +135,19 @@ def as_a_norm(pen: Pen, step: Step, name: Name) -> str:
 
 
 def _composition(step: Step) -> str:
-    inners, bends = step.arguments[2], step.arguments[4]
-    if any(bends) or not step.goal.term.indexed:
+    inners, curvature_signs = step.arguments[2], step.arguments[4]
+    if any(curvature_signs) or not step.goal.term.indexed:
         return "composition with a convex function"
     return AFFINE_MAP * (not all(map(is_one_symbol, inners)))
 
 
 @wording("compose", gist=_composition)
 def compose(pen: Pen, step: Step, name: Name) -> str:
-    goal, (outer, variables, inners, ranges, bends) = step.goal, step.arguments
-    ((*bent, general), _), (rising, _) = of_kind(step, Convex), of_kind(step, Rising)
+    goal, (outer, variables, inners, ranges, curvature_signs) = step.goal, step.arguments
+    ((*inner_steps, general), _), (rising, _) = of_kind(step, Convex), of_kind(step, Rising)
     if known := _at_sight(pen, step, name):
         return known
-    if not any(bends) and pen.has_shown(general.goal) and is_routine(step, "compose"):
+    if not any(curvature_signs) and pen.has_shown(general.goal) and is_routine(step, "compose"):
         forms = listed(f"${pen(inner)}$" for inner in inners)
         return f"{pen.claim(goal, name)} in the same way, as a function of {forms}."
     letters = {variable: pen.fresh(VARIABLE_LETTERS) for variable in variables}
@@ -156,16 +156,20 @@ def compose(pen: Pen, step: Step, name: Name) -> str:
         parts = dict(zip(variables, zip(inners, ranges, strict=True), strict=True))
         opening = composed(pen, step, name, function, parts)
         texts, straight = [pen.prove(general, function, stated=True)], []
-        for variable, bend in zip(variables, bends, strict=True):
-            if not bend:
+        for variable, curvature_sign in zip(variables, curvature_signs, strict=True):
+            if not curvature_sign:
                 straight.append(f"${letters[variable]}$")
                 continue
-            term = bent[0].goal.term
-            inner = Name(letters[variable], True, len(term.names) == 1, bend < 0, told=term)
-            monotone = pen.prove(rising.pop(0), function if bend > 0 else -function, stated=True)
-            texts.append(f"{pen.prove(bent.pop(0), inner)} {then('also', monotone)}")
+            term = inner_steps[0].goal.term
+            inner = Name(
+                letters[variable], True, len(term.names) == 1, curvature_sign < 0, told=term
+            )
+            monotone = pen.prove(
+                rising.pop(0), function if curvature_sign > 0 else -function, stated=True
+            )
+            texts.append(f"{pen.prove(inner_steps.pop(0), inner)} {then('also', monotone)}")
     why = f", as {listed(straight)} {'is' if len(straight) == 1 else 'are'} affine" * bool(straight)
-    if goal.term.indexed and not any(bends):
+    if goal.term.indexed and not any(curvature_signs):
         why = f", as a {adjective('convex', name)} function of an affine map"
         why *= not all(map(is_one_symbol, inners))
     body = items(texts) if len(texts) > 1 else then("here", texts[0])
@@ -196,7 +200,7 @@ def by_second_derivatives(
     step: Step,
     name: Name,
     steps: Sequence[Step],
-    vacant: Sequence[int],
+    infeasible: Sequence[int],
     continuous: Step | None,
 ) -> str:
     """`steps` are those of `second_order`, or a `Defined` and a `Semidefinite`."""
@@ -217,7 +221,7 @@ def by_second_derivatives(
     if goal.term.branching:
         lead = f"${name}$ is continuous{moving(pen, goal)}, and it is smooth inside each piece."
         lead = "so " * bool(joined) + lead
-        argument = pieces(pen, goal.term, name, variables, vacant, steps)
+        argument = pieces(pen, goal.term, name, variables, infeasible, steps)
     else:
         lead, argument = (
             _smoothness(pen, step, name, steps[0]),

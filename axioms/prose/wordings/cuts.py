@@ -88,12 +88,12 @@ def curvature(pen: Pen, step: Step, name: Name) -> str:
 
 @wording("hessian_inside", gist="a positive semidefinite Hessian")
 def hessian_inside(pen: Pen, step: Step, name: Name) -> str:
-    walls, signs, centre, vacant = step.arguments
+    walls, signs, centre, infeasible = step.arguments
     at = next(i for i, each in enumerate(step.children) if isinstance(each.goal, Continuous))
     before, (continuous, *steps) = step.children[:at], step.children[at:]
-    curved = [each for each in before if isinstance(each.goal, Convex) and each.rule != "affine"]
+    nonaffine = [each for each in before if isinstance(each.goal, Convex) and each.rule != "affine"]
     conditions = listed(map(pen.fact, walls, signs))
-    texts = [pen.prove(each, -NAMELESS, stated=True) for each in curved]
+    texts = [pen.prove(each, -NAMELESS, stated=True) for each in nonaffine]
     own = set(zip(walls, signs, strict=True)) <= set(step.goal.region.facts)
     opening = (
         ""
@@ -106,6 +106,6 @@ def hessian_inside(pen: Pen, step: Step, name: Name) -> str:
             opening,
             f"the point {pen.assignments(place)} lies strictly inside, so the inside is dense.",
         )
-    others = pen.aside(*(each for each in before if each not in curved))
-    argument = by_second_derivatives(pen, step, name, steps, vacant, continuous)
-    return sentences(opening, items(texts) if not own else pen.aside(*curved), others, argument)
+    others = pen.aside(*(each for each in before if each not in nonaffine))
+    argument = by_second_derivatives(pen, step, name, steps, infeasible, continuous)
+    return sentences(opening, items(texts) if not own else pen.aside(*nonaffine), others, argument)

@@ -5,11 +5,11 @@ from axioms.kernel.goals import (
     Continuous,
     Convex,
     ConvexRegion,
-    Curved,
     Defined,
     Follows,
     Has,
     Not,
+    NowhereAffine,
     Quasiconvex,
     Rising,
     Semidefinite,
@@ -101,8 +101,8 @@ def _shape(pen: Pen, goal: Along, name: Name) -> str:
     return f"{pen.subject(name, goal.term)} is {shape}{moving(pen, goal)}"
 
 
-@goal_wording(Curved)
-def _curved(pen: Pen, goal: Curved, name: Name) -> str:
+@goal_wording(NowhereAffine)
+def _curved(pen: Pen, goal: NowhereAffine, name: Name) -> str:
     return f"{pen.subject(name, goal.term)} is affine{moving(pen, goal)} on no segment"
 
 

@@ -89,7 +89,7 @@ class _Instances:
         if (found := comparisons(written)) is None:
             return None
         sides = (
-            [self.neat(substitute(tidy(t), place)) for t in sides_of(seam)] for seam, _ in found
+            [self.neat(substitute(tidy(t), place)) for t in sides_of(guard)] for guard, _ in found
         )
         return [_Line(a, signs, b, source) for (a, b), (_, signs) in zip(sides, found, strict=True)]
 

@@ -1,4 +1,4 @@
-"""Hessians: their minors, their pivots, and the pieces and seams of a formula with branches."""
+"""Hessians: their minors, their pivots, and the pieces and guards of a formula with branches."""
 
 from __future__ import annotations
 
@@ -125,9 +125,9 @@ def semidefinite(pen: Pen, step: Step, name: Name, variables: Sequence[str]) -> 
     return pen.prove(step, hessian_of(pen, name, variables), stated=True)
 
 
-def _where(pen: Pen, step: Step, seams: Iterable[Term]) -> str:
-    """Where the step's goal holds, in terms of these seams alone."""
-    region, pinned = step.goal.region, set(map(step.goal.region.pin, seams))
+def _where(pen: Pen, step: Step, guards: Iterable[Term]) -> str:
+    """Where the step's goal holds, in terms of these guards alone."""
+    region, pinned = step.goal.region, set(map(step.goal.region.pin, guards))
     own = Region(region.box, [fact for fact in region.facts if fact[0] in pinned])
     return "".join(
         given(text, about) for about, text in pen.conditions(own, pen.region, ()).items()
@@ -145,19 +145,20 @@ def _piece(pen: Pen, cell: Cell, step: Step, name: Name, variables: Sequence[str
     return f"{where}${formula}${', so' if argument.startswith('$') else '.'} {argument}"
 
 
-def _seams(pen: Pen, name: Name, crossings: dict[Term, list[Step]], straight: bool) -> str:
-    """Why the slope never drops. `straight` says that the seams are points on a line."""
+def _guards(pen: Pen, name: Name, crossings: dict[Term, list[Step]], straight: bool) -> str:
+    """Why the slope never drops. `straight` says that the branch boundaries are points on a
+    line."""
     smooth = [
-        seam
-        for seam, steps in crossings.items()
+        guard
+        for guard, steps in crossings.items()
         if all(is_routine(each) and _vanishes(each.goal.term, each.goal) for each in steps)
     ]
-    places = listed((pen.fact(seam, ZERO) for seam in smooth), "or")
+    places = listed((pen.fact(guard, ZERO) for guard in smooth), "or")
     texts = [f"the pieces have the same slope where {places}."] * bool(smooth)
     kinks = {
-        (seam, each.goal.term if is_routine(each) else each): each
-        for seam, steps in crossings.items()
-        for each in steps * (seam not in smooth)
+        (guard, each.goal.term if is_routine(each) else each): each
+        for guard, steps in crossings.items()
+        for each in steps * (guard not in smooth)
     }
     if kinks:
         jump = name.labelled(pen.fresh("JΔ"))
@@ -178,11 +179,11 @@ def pieces(
     term: Term,
     name: Name,
     variables: Sequence[str],
-    vacant: Sequence[int],
+    infeasible: Sequence[int],
     steps: Sequence[Step],
 ) -> str:
     """The steps of `second_order`, for a term with branches."""
-    occupied = [cell for index, cell in enumerate(cells(term)) if index not in vacant]
+    occupied = [cell for index, cell in enumerate(cells(term)) if index not in infeasible]
     hessians = [each for each in steps if isinstance(each.goal, Semidefinite)]
     pairs = list(combinations(occupied, 2))
     others, meetings = steps[: len(steps) - len(pairs)], steps[len(steps) - len(pairs) :]
@@ -194,9 +195,9 @@ def pieces(
     crossings: dict[Term, list[Step]] = {}
     for (below, above), each in zip(pairs, meetings, strict=True):
         if not is_void(each):
-            seam = next(a[0] for a, b in zip(below.path, above.path, strict=False) if a != b)
-            crossings.setdefault(seam, []).append(each)
+            guard = next(a[0] for a, b in zip(below.path, above.path, strict=False) if a != b)
+            crossings.setdefault(guard, []).append(each)
     straight = len(variables) == 1 and all(
-        derivative(seam, variables[0]) is ONE for seam in crossings
+        derivative(guard, variables[0]) is ONE for guard in crossings
     )
-    return sentences(before, texts, _seams(pen, name, crossings, straight))
+    return sentences(before, texts, _guards(pen, name, crossings, straight))

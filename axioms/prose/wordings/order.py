@@ -40,12 +40,12 @@ def differentiate(pen: Pen, step: Step, name: Name) -> str:
 
 
 def _monotone(pen: Pen, step: Step) -> str:
-    """The proof that a seam is strictly monotone, unless it is affine."""
+    """The proof that a guard is strictly monotone, unless it is affine."""
     return "" if is_affine(step.goal.term, step.goal.moving) else pen.prove(step)
 
 
-@wording("thin")
-def thin(pen: Pen, step: Step, name: Name) -> str:
+@wording("countable_level")
+def countable_level(pen: Pen, step: Step, name: Name) -> str:
     rising, others = of_kind(step, Rising)
     single = (
         f"only one value of ${pen.variable(step.goal.variable)}$ occurs, and it does not matter."
@@ -63,7 +63,7 @@ def _side(pen: Pen, step: Step, name: Name, jumps: bool) -> str:
 
 @wording("jump", gist="a step in the right direction at each jump")
 def jump(pen: Pen, step: Step, name: Name) -> str:
-    goal, seam = step.goal, pen.fact(step.arguments[0], ZERO)
+    goal, guard = step.goal, pen.fact(step.arguments[0], ZERO)
     opening, name = pen.named(name, goal.term)
     *conditions, monotone, below, onto, above, off = step.children
     before = sentences(pen.aside(*conditions), _monotone(pen, monotone))
@@ -78,7 +78,7 @@ def jump(pen: Pen, step: Step, name: Name) -> str:
     return sentences(
         opening,
         before,
-        f"as ${pen.variable(goal.variable)}$ grows, it crosses the boundary {seam} once at most.",
+        f"as ${pen.variable(goal.variable)}$ grows, it crosses the boundary {guard} once at most.",
         f"on each side ${name}$ equals a function that we follow up to the boundary." * bool(jumps),
         sides,
         *(jumps or ["the pieces agree there."]),

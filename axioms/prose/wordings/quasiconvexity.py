@@ -32,18 +32,18 @@ def larger(pen: Pen, step: Step, name: Name) -> str:
 
 @wording("monotone_of", gist="composition with a function of one variable")
 def monotone_of(pen: Pen, step: Step, name: Name) -> str:
-    goal, (outer, variable, inner, interval, bend) = step.goal, step.arguments
+    goal, (outer, variable, inner, interval, slope_sign) = step.goal, step.arguments
     letter, function = pen.fresh(VARIABLE_LETTERS), pen.function(outer, name)
     with pen.calling({variable: letter}):
         opening = composed(pen, step, name, function, {variable: (inner, interval)})
-        if bend:
+        if slope_sign:
             rising, shape = step.children[-2:]
-            own = Name(letter, True, len(inner.names) == 1, bend < 0, told=shape.goal.term)
-            monotone = pen.prove(rising, function if bend > 0 else -function, stated=True)
+            own = Name(letter, True, len(inner.names) == 1, slope_sign < 0, told=shape.goal.term)
+            monotone = pen.prove(rising, function if slope_sign > 0 else -function, stated=True)
             body = items([monotone, pen.prove(shape, own)])
         else:
             body = then("here", pen.prove(step.children[-1], function, stated=True))
-    why = "" if bend else f", as ${letter}$ is affine"
+    why = "" if slope_sign else f", as ${letter}$ is affine"
     return sentences(opening, body, f"hence {pen.claim(goal, name)}{why}.")
 
 
@@ -57,9 +57,9 @@ def _valley(step: Step) -> str:
 @wording("valley", gist=_valley)
 def valley(pen: Pen, step: Step, name: Name) -> str:
     opening, name = pen.named(name, step.goal.term)
-    *seams, falling, rising = of_kind(step, Rising)[0]
+    *guards, falling, rising = of_kind(step, Rising)[0]
     middle, _ = of_kind(step, Quasiconvex)
-    hard = [each for each in seams if not is_affine(each.goal.term, each.goal.moving)]
+    hard = [each for each in guards if not is_affine(each.goal.term, each.goal.moving)]
     parts = [(falling, -name), *((each, name) for each in middle), (rising, name)]
     texts = [pen.prove(each, own) for each, own in parts if not is_void(each)]
     if len(texts) == 1 and not middle:

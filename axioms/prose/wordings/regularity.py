@@ -56,8 +56,8 @@ def paste(pen: Pen, step: Step, name: Name) -> str:
     gaps, others = of_kind(step, Sign)
     together = is_routine(step, "paste")
     joints = [each for each in step if each.rule == "paste"] if together else [step]
-    seams = {j.arguments[0]: None for j in joints if not all(map(is_void, of_kind(j, Sign)[0]))}
-    places = listed((pen.fact(seam, ZERO) for seam in seams), "or")
+    guards = {j.arguments[0]: None for j in joints if not all(map(is_void, of_kind(j, Sign)[0]))}
+    places = listed((pen.fact(guard, ZERO) for guard in guards), "or")
     hard = "" if together else pen.aside(*gaps)
-    agree = f"the pieces agree where {places}{':' if hard else '.'}" * bool(seams)
+    agree = f"the pieces agree where {places}{':' if hard else '.'}" * bool(guards)
     return sentences(agree, hard, "" if together else pen.aside(*others))

@@ -4,7 +4,7 @@ from collections.abc import Callable, Sequence
 
 from axioms.kernel.arrays import squared_norm
 from axioms.kernel.calculus import is_affine
-from axioms.kernel.goals import Convex, Curved, Quasiconvex, Rising, Sign
+from axioms.kernel.goals import Convex, NowhereAffine, Quasiconvex, Rising, Sign
 from axioms.kernel.intervals import REALS
 from axioms.kernel.matrices import extreme, inner, mixture, product, trace, transposed
 from axioms.kernel.rules.arrays.matrices import diagonal_forms, quotient, stand_in
@@ -211,7 +211,7 @@ def _symmetric_function(pen: Pen, step: Step, name: Name, *kinds: type) -> tuple
 @wording("davis", gist="a symmetric function of the spectrum")
 @_lettered
 def davis(pen: Pen, step: Step, name: Name) -> str:
-    text, _ = _symmetric_function(pen, step, name, Convex, Curved, Quasiconvex)
+    text, _ = _symmetric_function(pen, step, name, Convex, NowhereAffine, Quasiconvex)
     author = "Davis" if step.arguments[0].op == "eigenvalues" else "Lewis"
     return sentences(text, f"by {author}'s theorem, {pen.claim(step.goal, name)}.")
 

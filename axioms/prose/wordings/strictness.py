@@ -4,8 +4,8 @@ from dataclasses import replace
 
 from axioms.kernel.goals import (
     Convex,
-    Curved,
     Defined,
+    NowhereAffine,
 )
 from axioms.kernel.rules.strictness import free
 from axioms.kernel.signs import ZERO
@@ -50,11 +50,11 @@ def analytic(pen: Pen, step: Step, name: Name) -> str:
 
 @wording("pieces", gist="each piece in turn")
 def pieces(pen: Pen, step: Step, name: Name) -> str:
-    parts, conditions = of_kind(step, Curved)
+    parts, conditions = of_kind(step, NowhereAffine)
     own = replace(name, told=None, piece=True)
     texts = [pen.prove(each, own) for each in parts if not is_void(each)]
-    seam = pen.fact(step.arguments[0], ZERO)
-    lead = f"every segment has a part on one side of {seam}, or lies in that set."
+    guard = pen.fact(step.arguments[0], ZERO)
+    lead = f"every segment has a part on one side of {guard}, or lies in that set."
     return sentences(
         lead, pen.aside(*conditions), items(texts), f"so {pen.claim(step.goal, name)}."
     )
@@ -62,9 +62,9 @@ def pieces(pen: Pen, step: Step, name: Name) -> str:
 
 @wording("strict_sum", gist="a strictly convex addend for each variable")
 def strict_sum(pen: Pen, step: Step, name: Name) -> str:
-    (*convex, rest), (curved, _) = of_kind(step, Convex)[0], of_kind(step, Curved)
+    (*convex, rest), (nowhere_affine, _) = of_kind(step, Convex)[0], of_kind(step, NowhereAffine)
     texts = []
-    for shape, strict in zip(convex, curved, strict=True):
+    for shape, strict in zip(convex, nowhere_affine, strict=True):
         opening, own = pen.named(name.nameless, shape.goal.term)
         texts.append(sentences(opening, pen.prove(shape, own), pen.prove(strict, own)))
     if rest.goal.term is not NOUGHT:

@@ -47,10 +47,10 @@ def anchor(pen: Pen, step: Step, name: Name) -> str:
 @wording("between", gist="concavity between two curves")
 def between(pen: Pen, step: Step, name: Name) -> str:
     variable, low, high, _ = step.arguments
-    *conditions, first, last, bent = step.children
+    *conditions, first, last, concavity = step.children
     opening, name, least = _introduced(pen, step, name)
     before = pen.aside(*conditions)
-    shape = pen.prove(bent, (-least).telling(bent.goal.term))
+    shape = pen.prove(concavity, (-least).telling(concavity.goal.term))
     return sentences(
         opening,
         before,
@@ -102,12 +102,12 @@ def taylor(pen: Pen, step: Step, name: Name) -> str:
 
 @wording("squeeze", gist="a squeeze")
 def squeeze(pen: Pen, step: Step, name: Name) -> str:
-    goal, (seam, bound, _) = step.goal, step.arguments
-    value = goal.region.assume(seam, ZERO).pin(resolve(goal.term, seam, ZERO))
+    goal, (guard, bound, _) = step.goal, step.arguments
+    value = goal.region.assume(guard, ZERO).pin(resolve(goal.term, guard, ZERO))
     subject = pen.subject(name, goal.term) if name else "the formula"
     hard = [child for child in step.children if not is_routine(child) and not is_void(child)]
     return sentences(
-        f"{subject} is continuous where {pen.fact(seam, ZERO)} too, since near there it differs "
+        f"{subject} is continuous where {pen.fact(guard, ZERO)} too, since near there it differs "
         f"from ${pen(name.value(value))}$ by at most ${pen(bound)}${':' if hard else '.'}",
         items(map(pen.prove, hard)),
     )

@@ -147,8 +147,8 @@ def drop(pen: Pen, step: Step, name: Name) -> str:
     )
 
 
-@wording("bend")
-def bend(pen: Pen, step: Step, name: Name) -> str:
+@wording("negative_minor")
+def negative_minor(pen: Pen, step: Step, name: Name) -> str:
     (coordinates, variables), (*conditions, minor) = step.arguments, step.children
     opening, name = pen.named(name, step.goal.term)
     letters = list(map(pen.variable, variables))

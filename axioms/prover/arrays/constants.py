@@ -69,12 +69,14 @@ def _data_of(image: Term, moving: frozenset[str]) -> frozenset[str]:
 def _own_moduli(name: str, part: Term, region: Region, moving: frozenset[str]) -> Iterator[Term]:
     """For a multiple of a sum of one scalar function, that multiple of the function's modulus."""
     weight = ONE
-    while (bent := [a for a in atoms_of(part) if not is_affine(a, moving)]) and bent[0].op == "sum":
-        if len(weights := forms.linear_in(part, bent[:1], region)) != len(bent):
+    while (nonaffine := [a for a in atoms_of(part) if not is_affine(a, moving)]) and nonaffine[
+        0
+    ].op == "sum":
+        if len(weights := forms.linear_in(part, nonaffine[:1], region)) != len(nonaffine):
             return
-        region, k = opened(region, bent[0].args[0])
-        weight, part = weight * weights[bent[0]], at(bent[0], k)
-    if not bent:
+        region, k = opened(region, nonaffine[0].args[0])
+        weight, part = weight * weights[nonaffine[0]], at(nonaffine[0], k)
+    if not nonaffine:
         plain, box, variables = freed(part, region, ())
         own = frozenset(v.value for atom, v in variables.items() if atom.names & moving)
         if len(own) == 1 and (guess := modulus_guess(name, plain, box, own)):

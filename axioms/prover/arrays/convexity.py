@@ -61,24 +61,24 @@ def not_affine(goal: Along) -> list[Term]:
 
 
 def _attempts(search: Search, goal: Convex) -> Iterator[Attempt]:
-    term, bent = goal.term, not_affine(goal)
+    term, nonaffine = goal.term, not_affine(goal)
     if not term.indexed:
         yield partial(_as_scalar, search, goal)
     yield from rewriting.preparations(search, goal)
     yield from _by_structure(search, goal)
     yield from spectra.for_shape(search, goal)
-    if not bent:
+    if not nonaffine:
         yield from _of_affine_arguments(search, goal)
         yield partial(_as_scalar, search, goal)
     else:
-        yield from _termwise(search, goal, bent)
+        yield from _termwise(search, goal, nonaffine)
         yield from constants.through_the_image(search, goal)
         for old, new in islice(expanded_logarithms(term, goal.region), 1):
             yield partial(search.by, goal, "rewrite", old, new)
-        yield from _gathered(search, goal, bent)
-        yield from compositions(search, goal, bent)
-        if len(bent) == 1 and bent[0].op == "sum" and bent[0] is not term:
-            yield partial(induction.for_convexity, search, goal, bent[0])
+        yield from _gathered(search, goal, nonaffine)
+        yield from compositions(search, goal, nonaffine)
+        if len(nonaffine) == 1 and nonaffine[0].op == "sum" and nonaffine[0] is not term:
+            yield partial(induction.for_convexity, search, goal, nonaffine[0])
     if any(atom.op != "entry" and atom.names & goal.moving for atom in atoms_of(term)):
         yield partial(search.by, goal, "second_derivative")
         yield from rewriting.guards_as_weights(search, goal)
@@ -133,17 +133,17 @@ def _as_scalar(search: Search, goal: Convex) -> Proof:
     return proof + facts.as_scalar(search, known)
 
 
-def _termwise(search: Search, goal: Convex, bent: list[Term]) -> Iterator[Attempt]:
+def _termwise(search: Search, goal: Convex, nonaffine: list[Term]) -> Iterator[Attempt]:
     """Take inside a sum what is linear in it: alone, with a tangent plane of the rest in the
     affine sums, or with an equal share of the rest."""
     term, region = goal.term, goal.region
 
     def options(length: Term, place: Term) -> Iterator[tuple[Term, Term]]:
         sums = forms.sums_by_length(term).get(length, [])
-        if linear := forms.linear_in(term, (whole for whole in sums if whole in bent), region):
+        if linear := forms.linear_in(term, (whole for whole in sums if whole in nonaffine), region):
             rest = forms.put(term, dict.fromkeys(linear, NOUGHT))
             yield forms.each_of(linear, place), rest
-            affine = (s for s in sums if s not in bent and s.names & goal.moving)
+            affine = (s for s in sums if s not in nonaffine and s.names & goal.moving)
             weights = forms.tangent(rest, affine, region)
             left = rest - forms.combined(weights)
             with suppress(TooLarge):
@@ -154,7 +154,7 @@ def _termwise(search: Search, goal: Convex, bent: list[Term]) -> Iterator[Attemp
             yield from ((each, NOUGHT) for each in forms.summands(term, place))
 
     tried: set[Term] = set()
-    for length in forms.lengths_in(add(*bent)):
+    for length in forms.lengths_in(add(*nonaffine)):
         inner, place = opened(region, length)
         for each, rest in options(length, place):
             whole = bind("sum", place, each)
@@ -176,14 +176,14 @@ def _as_sum(search: Search, goal: Convex, whole: Term, rest: Term) -> Proof:
     return search.by(goal, "rewrite", goal.term, node("add", (rest, whole)), last=both)
 
 
-def _gathered(search: Search, goal: Convex, bent: list[Term]) -> Iterator[Attempt]:
+def _gathered(search: Search, goal: Convex, nonaffine: list[Term]) -> Iterator[Attempt]:
     """Make one sum of what stands under a root, as Σx² − (Σx)²/n is the sum of (x − mean)²."""
     for part in scalar_forms.arguments(goal.term):
         if part.loose or part.op != "add":
             continue
         for length, sums in forms.sums_by_length(part).items():
             moving = [whole for whole in sums if whole.names & goal.moving]
-            if len(moving) > 1 and not set(moving).isdisjoint(bent):
+            if len(moving) > 1 and not set(moving).isdisjoint(nonaffine):
                 inner, place = opened(goal.region, length)
                 weights = forms.tangent(part, sums, goal.region)
                 each = forms.each_of(weights, place, part - forms.combined(weights))
@@ -192,21 +192,23 @@ def _gathered(search: Search, goal: Convex, bent: list[Term]) -> Iterator[Attemp
                 yield partial(search.by, goal, "rewrite", part, bind("sum", place, each))
 
 
-def compositions(search: Search, goal: Convex, bent: list[Term]) -> Iterator[Attempt]:
+def compositions(search: Search, goal: Convex, nonaffine: list[Term]) -> Iterator[Attempt]:
     """h(the term's arguments), and h(norms or means of the sums)."""
     term, region = goal.term, goal.region
-    arguments = [arg for arg in dict.fromkeys(term.args) if not set(bent).isdisjoint(atoms_of(arg))]
+    arguments = [
+        arg for arg in dict.fromkeys(term.args) if not set(nonaffine).isdisjoint(atoms_of(arg))
+    ]
     inners = dict(zip(scalar_forms.fresh(region, len(arguments)), arguments, strict=True))
     negated = term.op == "mul" and len(term.args) == 2 and term.args[0] is -ONE
     if term.op not in INDEXED and term.op != "add" and not negated:
         outer = node(term.op, tuple(_named(arg, inners) for arg in term.args), term.value)
         yield partial(compose, search, goal, tidy(outer), inners)
-    names = scalar_forms.fresh(region, len(bent))
-    for chosen in islice(product(*(_gauges(goal, atom) for atom in bent)), _MOST_GAUGES):
+    names = scalar_forms.fresh(region, len(nonaffine))
+    for chosen in islice(product(*(_gauges(goal, atom) for atom in nonaffine)), _MOST_GAUGES):
         if term not in chosen and -term not in chosen:
             values = {
                 atom: forms.Plain(gauge, region).solved(atom, var(name)) or var(name)
-                for atom, gauge, name in zip(bent, chosen, names, strict=True)
+                for atom, gauge, name in zip(nonaffine, chosen, names, strict=True)
             }
             outer = forms.cancelled(forms.put(term, values))
             yield partial(compose, search, goal, outer, dict(zip(names, chosen, strict=True)))

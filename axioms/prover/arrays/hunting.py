@@ -38,7 +38,7 @@ class Target:
     moving: frozenset[str]
     score: Callable[[Points, Points], Floats]
     tight: bool = False
-    curved: Term | None = None  # A term that curves down, or least, between what is sought.
+    nowhere_affine: Term | None = None  # A term that curves down, or least, between what is sought.
 
 
 def with_sign(term: Term, signs: Signs, region: Region) -> Target:
@@ -136,7 +136,7 @@ class _Hunt:
 
     def _least_curved(self, pairs: _Pairs) -> Iterator[_Pairs]:
         """Chords of several lengths from the simplest point."""
-        term = self.target.curved or ONE
+        term = self.target.nowhere_affine or ONE
         for name in sorted(self.target.moving & {a.value.name for a in of_fixed_size(term)}):
             row = np.argmin(abs(pairs.start[name]).reshape(pairs.count, -1).sum(axis=1))
             start = self._rows(pairs, np.full(len(_CHORDS), row)).start

@@ -56,13 +56,13 @@ def for_sign(search: Search, goal: Sign) -> Proof:
     return search.by(goal, "sign_induction", *family, last=partial(facts.as_scalar, search))
 
 
-def for_convexity(search: Search, goal: Convex, bent: Term) -> Proof:
+def for_convexity(search: Search, goal: Convex, nonaffine: Term) -> Proof:
     """Solve the term for its one sum that is not affine, so that fₘ₊₁ is a function of fₘ."""
-    family, terms, wider = _family(search, goal, bent.args[0])
+    family, terms, wider = _family(search, goal, nonaffine.args[0])
     each = dict(zip(family.partials, terms, strict=True))
     (name,), unknown = (
         scalar_forms.fresh(wider),
-        family.partials[family.tables.index(forms.table(bent))],
+        family.partials[family.tables.index(forms.table(nonaffine))],
     )
     if (value := forms.solved(family.term, unknown, var(name))) is None:
         raise Stuck(goal)

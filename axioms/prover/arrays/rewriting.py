@@ -47,8 +47,8 @@ def guards_as_weights(search: Search, goal: Convex) -> Iterator[Attempt]:
         _, place = opened(goal.region, whole.args[0])
         each = at(whole, place)
         if each.op == "if" and each.names & goal.moving and not each.args[0].names & goal.moving:
-            seam, then, otherwise = each.args
-            weight = branch(seam, each.value, ONE, NOUGHT)
+            guard, then, otherwise = each.args
+            weight = branch(guard, each.value, ONE, NOUGHT)
             weighted = bind("sum", place, weight * then + (ONE - weight) * otherwise)
             yield partial(search.by, goal, "rewrite", whole, weighted)
             return

@@ -10,7 +10,7 @@ from flint import fmpq
 
 from axioms.kernel.arrays import bind
 from axioms.kernel.calculus import is_affine
-from axioms.kernel.goals import ConvexRegion, Curved, Quasiconvex, Rising
+from axioms.kernel.goals import ConvexRegion, NowhereAffine, Quasiconvex, Rising
 from axioms.kernel.regions import Region
 from axioms.kernel.rules.arrays.reduction import atoms_of
 from axioms.kernel.rules.registry import opened
@@ -23,7 +23,7 @@ from axioms.prover.arrays.samples import seems, seems_convex
 from axioms.prover.state import Attempt, Proof, Search
 
 
-def prove_curved(search: Search, goal: Curved) -> Proof:
+def prove_nowhere_affine(search: Search, goal: NowhereAffine) -> Proof:
     term, region = goal.term, goal.region
 
     def attempts() -> Iterator[Attempt]:

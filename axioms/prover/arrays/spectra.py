@@ -16,7 +16,7 @@ from axioms.kernel.arrays import array, index, new_name, shape
 from axioms.kernel.calculus import is_affine
 from axioms.kernel.checker import Step
 from axioms.kernel.clock import TooLarge
-from axioms.kernel.goals import About, Along, Convex, Curved, Sign
+from axioms.kernel.goals import About, Along, Convex, NowhereAffine, Sign
 from axioms.kernel.intervals import NONNEGATIVES, POSITIVES, REALS
 from axioms.kernel.matrices import SPECTRA
 from axioms.kernel.rules.arrays.matrices import applied, is_symmetric
@@ -181,7 +181,7 @@ def for_shape(search: Search, goal: Along) -> Iterator[Attempt]:
         is_moved = spectrum.names & moving and is_affine(spectrum.args[0], moving)
         if is_moved and is_symmetric(term, spectrum):
             yield partial(_davis, search, goal, spectrum)
-    if not isinstance(goal, Curved):
+    if not isinstance(goal, NowhereAffine):
         yield from definite.named_arguments(search, goal, "det", "inverse")
     if isinstance(goal, Convex):
         yield from (partial(_as_norm, search, goal, *found) for found in _under_roots(goal))

@@ -58,8 +58,8 @@ def estimate(term: Term, columns: Mapping[str, Floats]) -> Floats:
                 case "max":
                     value = np.maximum(*args)
                 case "if":
-                    seam = np.broadcast_to(args[0], (2, size))[0]
-                    value = np.where(has_signs(seam, sub.value), args[1], args[2])
+                    guard = np.broadcast_to(args[0], (2, size))[0]
+                    value = np.where(has_signs(guard, sub.value), args[1], args[2])
                 case _:
                     value = FORMS[sub.op].numpy(np, args[0] * _NUDGES[sub.rank % 16])
             values[sub] = value

@@ -16,7 +16,8 @@ from axioms.prover.guesses.places import Columns, cloud, highest, within
 
 
 def hessians(term: Term, names: list[str], columns: Columns) -> Floats:
-    """A matrix for each point. It is NaN on a seam, and where rounding has eaten the digits."""
+    """A matrix for each point. It is NaN on a branch boundary, and where rounding has eaten the
+    digits."""
     size = len(next(iter(columns.values())))
     result = np.full((size, len(names), len(names)), np.nan)
     try:

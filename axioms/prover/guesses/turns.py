@@ -33,7 +33,7 @@ def turns(term: Term, region: Region, name: str) -> list[tuple[fmpq, fmpq]]:
     grid = [a + (b - a) * k / 40 for a, b in pairwise(coarse) for k in range(40)]
     levels: dict[Term, None] = {}
     for cell in cells(term):
-        levels |= dict.fromkeys(seam for seam, _ in cell.path)
+        levels |= dict.fromkeys(guard for guard, _ in cell.path)
         levels[derivative(derivative(cell.piece, name), name)] = None
     found = [(level, *gap) for level in levels for gap in _crossings(level, name, grid)]
     found.sort(key=lambda crossing: abs(crossing[1]))

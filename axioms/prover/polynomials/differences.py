@@ -121,12 +121,12 @@ def _steepest(p: Polynomial, sign: int) -> tuple[int, int] | None:
     if lowest is None or values[lowest] >= 0:
         return None
 
-    def bend(edge: tuple[int, int]) -> float:
+    def curvature(edge: tuple[int, int]) -> float:
         steps = ([(k == i) - (k == j) for k in range(len(lowest))] for i, j in permutations(edge))
         return sum(values.get(tuple(map(int.__add__, lowest, step)), 0) for step in steps)
 
     edges = combinations([i for i, k in enumerate(lowest) if k], 2)
-    return max(edges, key=bend, default=None)
+    return max(edges, key=curvature, default=None)
 
 
 class _Subdivision:

@@ -10,7 +10,7 @@ from axioms.kernel.algebra import Polynomial
 from axioms.kernel.clock import TooLarge
 from axioms.kernel.goals import Sign
 from axioms.kernel.signs import NEGATIVE, NONNEGATIVE, NONPOSITIVE, NONZERO, POSITIVE, ZERO
-from axioms.kernel.terms import first_seam, resolve
+from axioms.kernel.terms import first_guard, resolve
 from axioms.prover import forms
 from axioms.prover.polynomials import (
     constraints,
@@ -38,14 +38,14 @@ def by_algebra(search: Search, goal: Sign, changes: int = 0, *, thorough: bool =
     if goal.region.signs(goal.term) <= goal.signs:
         return [("enclose", 64)]
     terms = (goal.term, *(fact for fact, _ in goal.region.facts))
-    for seam in filter(None, map(first_seam, terms)):  # Such as that of √(u²) = |u|.
+    for guard in filter(None, map(first_guard, terms)):  # Such as that of √(u²) = |u|.
         for known in (
-            each for each in (NONNEGATIVE, NONPOSITIVE) if goal.region.signs(seam) <= each
+            each for each in (NONNEGATIVE, NONPOSITIVE) if goal.region.signs(guard) <= each
         ):
-            if all(resolve(term, seam, known) is term for term in terms):
+            if all(resolve(term, guard, known) is term for term in terms):
                 break
             again = partial(by_algebra, search, changes=changes, thorough=thorough)
-            return search.by(goal, "cases", seam, (known,), last=again)
+            return search.by(goal, "cases", guard, (known,), last=again)
     if goal.term.branching or changes > _MOST_CHANGES:
         raise Stuck(goal)
     for fact, signs in goal.region.facts if 0 not in goal.signs else ():

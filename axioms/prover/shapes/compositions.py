@@ -36,7 +36,7 @@ _MANY = 4  # Variables, for a Hessian.
 
 
 def _compose(search: Search, goal: Convex, outer: Term, inners: dict[str, Term]) -> Proof:
-    bends = tuple(
+    curvature_signs = tuple(
         0
         if is_affine(inner, goal.moving)
         else 1
@@ -50,16 +50,18 @@ def _compose(search: Search, goal: Convex, outer: Term, inners: dict[str, Term])
     if goal.cut and not (Samples(box, outer).are_real(outer) and looks_convex(outer, box, moving)):
         ranges = tuple(_seen_range(inner, goal.region) for inner in inners.values())
         box = Region({**goal.region.box, **dict(zip(inners, ranges, strict=True))})
-    for (name, inner), bend in zip(inners.items(), bends, strict=True):
-        if bend < 0 and not looks_convex(-inner, goal.region, goal.moving):
+    for (name, inner), curvature_sign in zip(inners.items(), curvature_signs, strict=True):
+        if curvature_sign < 0 and not looks_convex(-inner, goal.region, goal.moving):
             raise Stuck(goal)
-        if bend and not outer.branching:
+        if curvature_sign and not outer.branching:
             slope = derivative(outer, name)
-            if -bend in Samples(box, slope).signs(slope):
+            if -curvature_sign in Samples(box, slope).signs(slope):
                 raise Stuck(goal)
     if not looks_convex(outer, box, moving):
         raise Stuck(goal)
-    return search.by(goal, "compose", outer, tuple(inners), tuple(inners.values()), ranges, bends)
+    return search.by(
+        goal, "compose", outer, tuple(inners), tuple(inners.values()), ranges, curvature_signs
+    )
 
 
 def _seen_range(inner: Term, region: Region) -> Interval:
@@ -108,15 +110,15 @@ def of_affine_arguments(search: Search, goal: Convex) -> Iterator[Attempt]:
 def of_inner_terms(search: Search, goal: Convex) -> Iterator[Attempt]:
     """h(u) for each u through which alone the term moves, then h(kinks) and h(arguments)."""
     term = goal.term
-    bent = [t for t in walk(term) if t is not term and not is_affine(t, goal.moving)]
+    nonaffine = [t for t in walk(term) if t is not term and not is_affine(t, goal.moving)]
     (name,) = forms.fresh(goal.region)
-    outers = ((inner, replace(term, {inner: var(name)})) for inner in bent[-40:])
+    outers = ((inner, replace(term, {inner: var(name)})) for inner in nonaffine[-40:])
     for inner, outer in [(u, h) for u, h in outers if not h.names & goal.moving][:4]:
         if not is_affine(outer, frozenset({name})):
             yield partial(_compose, search, goal, outer, {name: inner})
     kinks = walk(term, lambda sub: sub is term or sub.op not in BRANCHES)
     for chosen in ([t for t in kinks if t.op in BRANCHES], forms.arguments(term)):
-        chosen = [t for t in chosen if t in bent and looks_convex(t, goal.region, goal.moving)]
+        chosen = [t for t in chosen if t in nonaffine and looks_convex(t, goal.region, goal.moving)]
         inners = dict(zip(forms.fresh(goal.region, len(chosen)), chosen, strict=True))
         outer = replace(term, {inner: var(name) for name, inner in inners.items()})
         inners = {name: inner for name, inner in inners.items() if name in outer.names}

@@ -20,7 +20,7 @@ from axioms.kernel.terms import (
     add,
     apply,
     base_and_exponent,
-    first_seam,
+    first_guard,
     mul,
     node,
     replace,
@@ -33,7 +33,7 @@ from axioms.prover import forms
 from axioms.prover.guesses.numeric import Samples
 from axioms.prover.guesses.places import equation
 from axioms.prover.shapes import compositions, cuts
-from axioms.prover.shapes.regularity import easy_seams
+from axioms.prover.shapes.regularity import easy_guards
 from axioms.prover.signs.expansions import limit_at
 from axioms.prover.state import Attempt, Proof, Search, Stuck
 from axioms.prover.witnesses.chords import looks_convex
@@ -70,9 +70,9 @@ def _attempts(search: Search, goal: Convex) -> Iterator[Attempt]:
         yield from _regrouped(search, goal)
     elif term.op == "mul" and len(moving) == 1 and _looks_convex(goal, moving[0]):
         yield partial(search.by, goal, "combine")
-    yield from easy_seams(search, goal)
+    yield from easy_guards(search, goal)
     for kink in (t for t in walk(term) if t.op == "abs" and t.args[0].op == "mul"):
-        # The seam of |u·v| crosses itself. Those of |u|·|v| are smooth.
+        # The zero set of u·v crosses itself. Those of u and v are smooth.
         apart = mul(*(apply("abs", factor) for factor in kink.args[0].args))
         yield partial(search.by, goal, "rewrite", kink, apart)
         break
@@ -148,7 +148,7 @@ def _by_rule(search: Search, goal: Convex, rule: str) -> Proof:
 def _glued(search: Search, goal: Convex) -> Proof:
     """Take apart the two sides of a point at which a piece, such as sin(x)/x, has no value."""
     name, *others = sorted(goal.term.names & goal.moving)
-    roots = forms.roots(first_seam(goal.term) or NOUGHT, name)
+    roots = forms.roots(first_guard(goal.term) or NOUGHT, name)
     if others or not roots or roots[0].op != "num":
         raise Stuck(goal)
     gap = var(name) - roots[0]
@@ -163,7 +163,7 @@ def _by_hessian(search: Search, goal: Convex) -> Proof:
     if goal.cut and not goal.term.branching and cuts.is_smooth(search, goal):
         return search.by(goal, "curvature")
     step: tuple[object, ...] = ("hessian",)
-    inner, vacant = goal.region.interior(goal.moving), []
+    inner, infeasible = goal.region.interior(goal.moving), []
     if goal.cut:
         walls, signs, centre = cuts.enclosing(search, goal)
         step = ("hessian_inside", walls, signs, centre)
@@ -179,23 +179,23 @@ def _by_hessian(search: Search, goal: Convex) -> Proof:
                 search.prove(Sign(NOUGHT, region, POSITIVE))
             except Stuck:
                 continue
-            vacant.append(index)
-    return search.by(goal, *step, tuple(vacant))
+            infeasible.append(index)
+    return search.by(goal, *step, tuple(infeasible))
 
 
 def _raised_faces(search: Search, goal: Convex) -> Iterator[Attempt]:
     for top in (t for t in walk(goal.term) if t.op == "if"):
-        seam = first_seam(top) or NOUGHT
-        for name in sorted(seam.names & goal.moving):
+        guard = first_guard(top) or NOUGHT
+        for name in sorted(guard.names & goal.moving):
             interval = goal.region.box[name]
             for upper in (False, True):
                 if interval[2 + upper]:
                     continue
-                if goal.region.within(name, point(interval[upper])).pin(seam) is NOUGHT:
-                    side = POSITIVE if 1 in goal.region.signs(seam) else NEGATIVE
-                    rest = resolve(goal.term, seam, side)
+                if goal.region.within(name, point(interval[upper])).pin(guard) is NOUGHT:
+                    side = POSITIVE if 1 in goal.region.signs(guard) else NEGATIVE
+                    rest = resolve(goal.term, guard, side)
                     yield partial(search.by, goal, "raised_face", name, upper, rest)
-                    rest = forms.unguarded(rest, goal.region.assume(seam, side))
+                    rest = forms.unguarded(rest, goal.region.assume(guard, side))
                     yield partial(search.by, goal, "raised_face", name, upper, rest)
                     return
 

@@ -17,7 +17,7 @@ from axioms.kernel.terms import (
     MINUS_ONE,
     ONE,
     Term,
-    first_seam,
+    first_guard,
     replace,
     substitute,
     var,
@@ -26,7 +26,7 @@ from axioms.kernel.terms import (
 from axioms.prover import forms
 from axioms.prover.guesses.numeric import Samples, estimate, signs_at, simplest
 from axioms.prover.guesses.places import cloud, equation, highest
-from axioms.prover.shapes.regularity import easy_seams
+from axioms.prover.shapes.regularity import easy_guards
 from axioms.prover.signs.substitution import in_terms_of, range_of
 from axioms.prover.state import Attempt, Proof, Search
 from axioms.prover.witnesses.chords import looks_convex
@@ -52,7 +52,7 @@ def _attempts(search: Search, goal: Quasiconvex) -> Iterator[Attempt]:
         yield partial(search.by, goal, "from_convex")
     if term.op == "max" and all(_looks_quasiconvex(goal, arg) for arg in term.args):
         yield partial(search.by, goal, "larger")
-    yield from easy_seams(search, goal)
+    yield from easy_guards(search, goal)
     if len(goal.moving) == 1:
         for left, right in _turns(goal):
             yield partial(search.by, goal, "valley", left, right)
@@ -91,9 +91,11 @@ def _outer_functions(search: Search, goal: Quasiconvex) -> Iterator[Attempt]:
             continue
         interval = range_of(inner, region)
         box = Region({**region.box, name: interval})
-        bends = _slopes(outer, box, name) - ZERO
-        if len(bends) == 1 and _looks_quasiconvex(goal, inner * min(bends)):
-            yield partial(search.by, goal, "monotone_of", outer, name, inner, interval, min(bends))
+        slope_signs = _slopes(outer, box, name) - ZERO
+        if len(slope_signs) == 1 and _looks_quasiconvex(goal, inner * min(slope_signs)):
+            yield partial(
+                search.by, goal, "monotone_of", outer, name, inner, interval, min(slope_signs)
+            )
         elif is_affine(inner, goal.moving) and len(goal.moving) > 1:
             yield partial(search.by, goal, "monotone_of", outer, name, inner, interval, 0)
 
@@ -115,8 +117,8 @@ def _turns(goal: Quasiconvex) -> Iterator[tuple[Term, Term]]:
         if seen <= signs:
             yield always, always
             return
-    seams = [seam for sub in walk(term) if (seam := first_seam(sub))]
-    levels = seams + forms.arguments(term)
+    guards = [guard for sub in walk(term) if (guard := first_guard(sub))]
+    levels = guards + forms.arguments(term)
     if not term.branching:
         levels = [
             factor for factor, k in forms.factored(derivative(term, name), region) if k > 0
@@ -131,11 +133,11 @@ def _turns(goal: Quasiconvex) -> Iterator[tuple[Term, Term]]:
     elif bracket and term.branching:
         levels.append(var(name) - simplest(*bracket))
     for level in dict.fromkeys(level for level in levels if name in level.names):
-        if (bends := _slopes(level, region, name) - ZERO) in (POSITIVE, NEGATIVE):
-            seam = level * min(bends)
-            below, above = (region.assume(seam, side) for side in (NEGATIVE, POSITIVE))
+        if (slope_signs := _slopes(level, region, name) - ZERO) in (POSITIVE, NEGATIVE):
+            guard = level * min(slope_signs)
+            below, above = (region.assume(guard, side) for side in (NEGATIVE, POSITIVE))
             if 1 not in _slopes(term, below, name) and -1 not in _slopes(term, above, name):
-                yield seam, seam
+                yield guard, guard
     if bracket:
         yield var(name) - bracket[0], var(name) - bracket[1]
 

@@ -18,7 +18,7 @@ from axioms.kernel.terms import (
     Term,
     apply,
     branch,
-    first_seam,
+    first_guard,
     resolve,
     sides,
     var,
@@ -45,34 +45,34 @@ def _if_empty(search: Search, goal: Along | Slope) -> Iterator[Attempt]:
         yield partial(search.by, goal, "empty")
 
 
-def easy_seams(search: Search, goal: Along) -> Iterator[Attempt]:
-    """Remove a seam that does not move, or that keeps one sign, before anything else is tried."""
+def easy_guards(search: Search, goal: Along) -> Iterator[Attempt]:
+    """Remove a guard that does not move, or that keeps one sign, before anything else is tried."""
     for top in walk(goal.term, lambda sub: sub.op != "if"):
-        seam = first_seam(top) if top.op in BRANCHES else None
-        if seam is None:
+        guard = first_guard(top) if top.op in BRANCHES else None
+        if guard is None:
             continue
-        if not seam.names & goal.moving:
+        if not guard.names & goal.moving:
             if top.names & goal.moving:
-                yield partial(by_cases, search, goal, seam)
+                yield partial(by_cases, search, goal, guard)
                 return
             continue
-        seen = Samples(goal.region, seam).signs(seam)
+        seen = Samples(goal.region, guard).signs(guard)
         for signs in (POSITIVE, NEGATIVE, NONNEGATIVE, NONPOSITIVE):
-            if seen and seen <= signs and resolve(goal.term, seam, signs) is not goal.term:
-                yield partial(search.by, goal, "cases", seam, (signs,))
+            if seen and seen <= signs and resolve(goal.term, guard, signs) is not goal.term:
+                yield partial(search.by, goal, "cases", guard, (signs,))
                 return
 
 
 def prove_continuous(search: Search, goal: Continuous) -> Proof:
     term, region = goal.term, goal.region
     tops = walk(term, lambda sub: sub.op != "if")
-    seams = [sides(top)[0] for top in tops if top.op == "if" and top.names & goal.moving]
-    if not seams:
+    guards = [sides(top)[0] for top in tops if top.op == "if" and top.names & goal.moving]
+    if not guards:
         return search.by(goal, "composed")
-    seam = seams[0]
+    guard = guards[0]
 
     def unguard(side: frozenset[int]) -> Proof:
-        piece = forms.unguarded(resolve(term, seam, side), region.assume(seam, side))
+        piece = forms.unguarded(resolve(term, guard, side), region.assume(guard, side))
         return search.by(goal, "rewrite", term, piece)
 
     def attempts() -> Iterator[Attempt]:
@@ -81,28 +81,29 @@ def prove_continuous(search: Search, goal: Continuous) -> Proof:
                 search.by, goal, "composed"
             )  # If not, a jump may meet a factor that is 0.
         yield from _if_empty(search, goal)
-        yield from easy_seams(search, goal)
-        yield partial(search.by, goal, "paste", seam)
+        yield from easy_guards(search, goal)
+        yield partial(search.by, goal, "paste", guard)
         for side in (POSITIVE, NEGATIVE) if term.op == "if" else ():
-            if any(sub.op == "log" for sub in walk(resolve(term, seam, side))):
+            if any(sub.op == "log" for sub in walk(resolve(term, guard, side))):
                 yield partial(unguard, side)
-        yield from _squeezes(search, goal, seam)
+        yield from _squeezes(search, goal, guard)
 
     return search.first(goal, attempts(), share=1)
 
 
-def _squeezes(search: Search, goal: Continuous, seam: Term) -> Iterator[Attempt]:
-    """A piece with no value on the seam may tend to the right one, like a power of the seam."""
+def _squeezes(search: Search, goal: Continuous, guard: Term) -> Iterator[Attempt]:
+    """A piece with no value on the guard's zeros may tend to the right one, like a power of the
+    guard."""
     samples = Samples(goal.region, goal.term)
-    distances = abs(samples.values(seam))
+    distances = abs(samples.values(guard))
     near = (distances > 0) & (distances <= 2 * float(_REACH))
-    gaps = abs(samples.values(goal.term - resolve(goal.term, seam, ZERO)))[near]
+    gaps = abs(samples.values(goal.term - resolve(goal.term, guard, ZERO)))[near]
     for power in (fmpq(1), fmpq(1, 2)):
         ratios = gaps / distances[near] ** float(power)
         steepest = np.nanmax(ratios, initial=0)
         if steepest <= 3 * np.nanmax(ratios[distances[near] > 1e-4], initial=0) < math.inf:
-            bound = apply("abs", seam) ** power * (math.floor(2 * steepest) + 1)
-            yield partial(search.by, goal, "squeeze", seam, bound, _REACH)
+            bound = apply("abs", guard) ** power * (math.floor(2 * steepest) + 1)
+            yield partial(search.by, goal, "squeeze", guard, bound, _REACH)
 
 
 def prove_rising(search: Search, goal: Rising) -> Proof:
@@ -116,49 +117,52 @@ def prove_rising(search: Search, goal: Rising) -> Proof:
                 search.prove(Continuous(top, goal.region, goal.moving))
             except Stuck:
                 yield from _at_an_edge(search, goal, top)
-                yield from _across(search, goal, first_seam(top) or NOUGHT)
+                yield from _across(search, goal, first_guard(top) or NOUGHT)
                 return
 
     return search.first(goal, attempts(), share=1)
 
 
 def _at_an_edge(search: Search, goal: Rising, top: Term) -> Iterator[Attempt]:
-    """Where the region has only one side of a seam, the piece beyond it should not count."""
-    seam = sides(top)[0]
+    """Where the region has only one side of a branch boundary, the piece beyond it should not
+    count."""
+    guard = sides(top)[0]
     for side in (POSITIVE, NEGATIVE):
-        if goal.region.signs(seam) <= side | ZERO:
-            one_sided = branch(seam, side, resolve(top, seam, side), resolve(top, seam, ZERO))
-            if resolve(one_sided, seam, flipped(side)) is not resolve(top, seam, flipped(side)):
+        if goal.region.signs(guard) <= side | ZERO:
+            one_sided = branch(guard, side, resolve(top, guard, side), resolve(top, guard, ZERO))
+            if resolve(one_sided, guard, flipped(side)) is not resolve(top, guard, flipped(side)):
                 yield partial(search.by, goal, "rewrite", top, one_sided)
 
 
-def _across(search: Search, goal: Rising, seam: Term) -> Iterator[Attempt]:
-    if not seam.names & goal.moving:
-        yield partial(by_cases, search, goal, seam)
+def _across(search: Search, goal: Rising, guard: Term) -> Iterator[Attempt]:
+    if not guard.names & goal.moving:
+        yield partial(by_cases, search, goal, guard)
         return
-    slope = derivative(seam, goal.variable)
+    slope = derivative(guard, goal.variable)
     seen = Samples(goal.region, slope).signs(slope)
     if len(seen) > 1 and not slope.names & goal.moving:
         yield partial(search.by, goal, "cases", slope, (NEGATIVE, ZERO, POSITIVE))
     elif len(seen - ZERO) == 1:
-        yield partial(search.by, goal, "jump", seam, -1 in seen)
+        yield partial(search.by, goal, "jump", guard, -1 in seen)
 
 
 def prove_slope(search: Search, goal: Slope) -> Proof:
     term, region, name = goal.term, goal.region, goal.variable
     if region.box[name].is_point:
-        return search.by(goal, "thin", NOUGHT)
+        return search.by(goal, "countable_level", NOUGHT)
 
     def attempts() -> Iterator[Attempt]:
         if region.enclose(NOUGHT) is None:
             yield partial(search.by, goal, "empty")
         for fact, signs in region.facts:
             if signs == ZERO and name in fact.names:
-                yield from (partial(search.by, goal, "thin", level) for level in (fact, -fact))
-        seams = (first_seam(t) for t in walk(term, lambda sub: sub.op != "if") if name in t.names)
-        if seam := next(filter(None, seams), None):
-            yield partial(by_cases, search, goal, seam)
-            yield partial(by_cases, search, goal, seam, apart=True)
+                yield from (
+                    partial(search.by, goal, "countable_level", level) for level in (fact, -fact)
+                )
+        guards = (first_guard(t) for t in walk(term, lambda sub: sub.op != "if") if name in t.names)
+        if guard := next(filter(None, guards), None):
+            yield partial(by_cases, search, goal, guard)
+            yield partial(by_cases, search, goal, guard, apart=True)
             return
         if 0 not in goal.signs:
             yield from _without_wall(search, goal)

@@ -177,8 +177,8 @@ def _between(search: Search, goal: Sign, name: str, ends: list[Term]) -> Proof:
     return search.by(goal, "between", name, *ends, _kept(goal, name, ends), last=search.deeper)
 
 
-def _cut(search: Search, goal: Sign, seam: Term) -> Proof:
-    return search.by(goal, "cases", seam, (NEGATIVE, ZERO, POSITIVE))
+def _cut(search: Search, goal: Sign, guard: Term) -> Proof:
+    return search.by(goal, "cases", guard, (NEGATIVE, ZERO, POSITIVE))
 
 
 def _from_curve(search: Search, goal: Sign, name: str, at: Term) -> Proof:

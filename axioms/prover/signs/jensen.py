@@ -86,8 +86,8 @@ def _by_jensen(search: Search, goal: Sign, outer: Term, name: str, values: Value
             interval._replace(high=fmpq(1), high_open=False),
         )
         places = tuple(at / walls[0] for at in places)
-    bend = derivative(derivative(outer, name), name)
-    if -1 in Samples(Region({name: interval}), bend).signs(bend):
+    curvature = derivative(derivative(outer, name), name)
+    if -1 in Samples(Region({name: interval}), curvature).signs(curvature):
         raise Stuck(goal)
     return search.by(goal, "weighted_jensen", outer, name, interval, weights, places, rest)
 

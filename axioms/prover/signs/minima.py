@@ -17,7 +17,7 @@ from axioms.prover.state import Point, Proof, Search, Stuck
 _FUEL = 3000  # Once such a minimum is found, nothing else is likelier to work.
 
 
-def _is_curved(goal: Sign, box: dict[str, Interval]) -> bool:
+def _seems_definite(goal: Sign, box: dict[str, Interval]) -> bool:
     """Whether the Hessian seems definite, with room to spare, all over a box."""
     term, columns = goal.term * side(goal), Samples(Region(box), goal.term).columns
     rows = [[estimate(derivative(derivative(term, a), b), columns)[0] for a in box] for b in box]
@@ -55,7 +55,7 @@ def from_minimum(search: Search, goal: Sign) -> Proof:
         core = {
             n: meet(region.box[n], Interval(place[n] - r, place[n] + r)) for n, r in reaches.items()
         }
-        if _is_curved(goal, core):
+        if _seems_definite(goal, core):
             with search.granting(_FUEL * 4**search.effort):
                 return _around(search, goal, place, core)
     raise Stuck(goal)

@@ -59,7 +59,7 @@ def by_z3(search: Search, goal: Sign, patience: int = 1) -> Proof:
     if answer == "unknown" and patience > 1 and not search.at_top:
         with suppress(Stuck, TooLarge, ArithmeticError), search.allowing(search.fuel / 2):
             return by_algebra(search, goal, thorough=search.effort > 0)
-    search.starved |= answer == "unknown"
+    search.out_of_budget |= answer == "unknown"
     search.burn(work / 2500 if answer == "unknown" else 4, goal)
     if answer == "sat":
         place = next(nearby(goal.region, model))

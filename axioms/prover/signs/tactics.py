@@ -20,7 +20,7 @@ from axioms.kernel.signs import (
 )
 from axioms.kernel.terms import (
     Term,
-    first_seam,
+    first_guard,
     resolve,
     walk,
 )
@@ -100,10 +100,10 @@ def _attempts(search: Search, goal: Sign, samples: Samples) -> Tries:
     term, region = goal.term, goal.region
     terms = [term, *(fact for fact, _ in region.facts)]
     algebraic = all(map(forms.is_algebraic, terms))
-    if seam := next(filter(None, map(first_seam, terms)), None):
+    if guard := next(filter(None, map(first_guard, terms)), None):
         if algebraic and len(walk(term)) > 60:
             yield 0.3, partial(by_z3, search, goal)
-        yield 1, partial(by_cases, search, goal, seam)
+        yield 1, partial(by_cases, search, goal, guard)
     elif goal.signs == NONZERO and len(seen := samples.signs(term) - {0}) == 1:
         yield 1, partial(with_lemmas, search, goal, (term,), (seen,))
     elif goal.signs == ZERO:
@@ -220,12 +220,12 @@ def _by_algebra(
         yield 0.5, partial(by_new_variable, search, goal)
 
 
-def by_cases(search: Search, goal: About, seam: Term, *, apart: bool = False) -> Proof:
-    """Split on a seam, which joins a side that takes the same branches unless it is kept apart."""
+def by_cases(search: Search, goal: About, guard: Term, *, apart: bool = False) -> Proof:
+    """Split on a guard, which joins a side that takes the same branches unless it is kept apart."""
     terms = [goal.term, *(fact for fact, _ in goal.region.facts)]
 
     def branches(signs: Signs) -> list[Term]:
-        return [resolve(term, seam, signs) for term in terms]
+        return [resolve(term, guard, signs) for term in terms]
 
     parts = [NEGATIVE, ZERO, POSITIVE]
     if not apart:
@@ -234,9 +234,9 @@ def by_cases(search: Search, goal: About, seam: Term, *, apart: bool = False) ->
             for side in (NEGATIVE, POSITIVE)
         )
         parts = [below, above] if 0 in below | above else parts
-    possible = goal.region.signs(seam)
+    possible = goal.region.signs(guard)
     whole = [part for part in parts if possible <= part]
-    return search.by(goal, "cases", seam, tuple(whole[:1] or (p for p in parts if p & possible)))
+    return search.by(goal, "cases", guard, tuple(whole[:1] or (p for p in parts if p & possible)))
 
 
 def _by_contradiction(search: Search, goal: Sign) -> Iterator[Attempt]:

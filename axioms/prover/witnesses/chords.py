@@ -12,7 +12,7 @@ from numpy.typing import NDArray
 
 from axioms.kernel.calculus import derivative, is_affine, second_derivatives
 from axioms.kernel.regions import Region
-from axioms.kernel.terms import Term, first_seam, resolve
+from axioms.kernel.terms import Term, first_guard, resolve
 from axioms.prover.guesses.numeric import (
     Floats,
     Samples,
@@ -107,7 +107,7 @@ def near(term: Term, region: Region, moving: frozenset[str], hint: Point) -> Ite
         place = inward(region, hint, size)
         if not contains(region, place):
             continue
-        for direction in _bends_down(term, place, names):
+        for direction in _negative_curvature(term, place, names):
             for step in (size * reach / 2, size / 2, size / 20, size**2 / 20):
                 yield _moved(place, direction, -step), _moved(place, direction, step)
         for direction in plain[:9] if term.branching else ():
@@ -145,7 +145,9 @@ def least_convex(term: Term, region: Region, moving: frozenset[str]) -> Iterator
 
     worst, floats = extreme(badness, term, region, term.names & moving)
     for hint in rounded(region, floats) if worst > 1e-7 else ():
-        if contains(region, hint) and any(_bends_down(term, hint, sorted(term.names & moving))):
+        if contains(region, hint) and any(
+            _negative_curvature(term, hint, sorted(term.names & moving))
+        ):
             yield from near(term, region, moving, hint)
             return
 
@@ -173,7 +175,7 @@ def over_a_ridge(
     """Chords through a point whose middle may be above both ends: along the level set where that
     bends the wrong way, and across a peak that is found by climbing along an axis."""
     names, place = sorted(term.names & moving), inward(region, hint, fmpq(1, 1000))
-    for direction in _bends_down(term, place, names, level=True):
+    for direction in _negative_curvature(term, place, names, level=True):
         for step in ladder(12):
             yield _moved(place, direction, -step), _moved(place, direction, step)
     for name in names:
@@ -196,13 +198,15 @@ def _moved(place: Point, direction: Point, step: fmpq) -> Point:
     return place | {name: place[name] + step * slope for name, slope in direction.items()}
 
 
-def _bends_down(term: Term, place: Point, names: list[str], level: bool = False) -> Iterator[Point]:
+def _negative_curvature(
+    term: Term, place: Point, names: list[str], level: bool = False
+) -> Iterator[Point]:
     """A simple rational d with dᵀHd < 0 at a point, by elimination in high precision.
 
     With `level` it is also very nearly at right angles to the gradient.
     """
-    while seam := first_seam(term):
-        term = resolve(term, seam, frozenset({max(signs_at(seam, place), default=1)}))
+    while guard := first_guard(term):
+        term = resolve(term, guard, frozenset({max(signs_at(guard, place), default=1)}))
     entries = {
         (a, b): value_at(entry, place)
         for a, row in zip(names, second_derivatives(term, names), strict=True)

@@ -73,7 +73,7 @@ def _witnesses(goal: OfShape) -> Iterator[Step]:
         values = dict(zip(names, place, strict=True))
         for subset, minor in minors.items():
             if always(-1, substitute(minor, values)):
-                yield "bend", place, subset
+                yield "negative_minor", place, subset
     directions = [
         [way.get(name, 0) for name in names] for way in chords.axes_and_diagonals(names)[:4]
     ]

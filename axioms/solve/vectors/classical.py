@@ -112,11 +112,11 @@ def quadratic(problem: Problem) -> Solution | None:
     value = normal(replace(term, origin)) - inner(gradient, step) / scale / 2
     offset = mixture((x, 1), (point, -1))
     # A prox's inequality has the curvature of f alone.
-    bends = [
+    curvature_signs = [
         normal(over("table", [length] * 2, lambda i, j: slope(slope(problem.f, i), j))),
         hessian,
     ]
-    squares = [inner(offset, product(bend, offset)) / 2 for bend in bends]
+    squares = [inner(offset, product(curvature, offset)) / 2 for curvature in curvature_signs]
     splits = [
         (squares[1], mixture((x, 1), (point, -HALF))),
         (squares[0], offset),

@@ -211,8 +211,10 @@ def _drawn_out(problem: Problem, slope: Term) -> tuple[Term, Term]:
 
 def solve(problem: Problem) -> Solution | None:
     term, conditions = problem.term, problem.domain.conditions
-    curved = (t for t in problem.moving(term) if not forms.linear_in(term, [t], problem.region))
-    totals = {*curved, *(t for c, _ in conditions for t in problem.moving(c))}
+    nowhere_affine = (
+        t for t in problem.moving(term) if not forms.linear_in(term, [t], problem.region)
+    )
+    totals = {*nowhere_affine, *(t for c, _ in conditions for t in problem.moving(c))}
     if len(totals) != 1 or problem.x.value.range != REALS:
         return None
     (total,), radius = totals, var(_RADIUS)

@@ -74,8 +74,8 @@ def convex(term, moving="x"):
     return along(goals.Convex, term, moving)
 
 
-def curved(term, moving="x", also=()):
-    return along(goals.Curved, term, moving, also=also)
+def nowhere_affine(term, moving="x", also=()):
+    return along(goals.NowhereAffine, term, moving, also=also)
 
 
 def rising(term):
@@ -148,19 +148,19 @@ USES = {
         (goals.Defined(LARGEST, region(x), frozenset("x")),),
     ],
     "separable": [
-        (curved(total(lambda a: a**4)),),
-        (curved(total(lambda a: a**2), "xy", also=[y]),),
-        (curved(total(lambda a: (a - SUM / n) ** 2)),),
-        (curved(entry(x, ONE) ** 2),),
-        (curved(total(lambda a: a**2 + w), "xw"),),
-        (curved(over("sum", [num(2)], lambda i: entry(B, i, i) ** 2), "B"),),
+        (nowhere_affine(total(lambda a: a**4)),),
+        (nowhere_affine(total(lambda a: a**2), "xy", also=[y]),),
+        (nowhere_affine(total(lambda a: (a - SUM / n) ** 2)),),
+        (nowhere_affine(entry(x, ONE) ** 2),),
+        (nowhere_affine(total(lambda a: a**2 + w), "xw"),),
+        (nowhere_affine(over("sum", [num(2)], lambda i: entry(B, i, i) ** 2), "B"),),
     ],
     "written_out": [
         (sign(entry(S, ONE, ONE) + entry(S, num(2), num(2)) - entry(S, ONE, num(2)) * 2),),
         (sign(node("det", (S,)), ">"),),
         (sign(total(lambda a: a, pair) - entry(pair, index("k", num(2))), "=="),),
         (sign(-n + 2),),
-        (curved(entry(pair, ONE) ** 2),),
+        (nowhere_affine(entry(pair, ONE) ** 2),),
         (convex(each("prod", lambda a: a, pair)),),
     ],
     "termwise": [
@@ -307,7 +307,7 @@ USES = {
         (convex(SQUARES * n - SUM**2),),
         (convex(SQUARES * 2 - SUM**2),),  # It fails from n = 3.
         (convex(-LARGEST),),
-        (curved(SQUARES * n - SUM**2),),
+        (nowhere_affine(SQUARES * n - SUM**2),),
         (convex(node("det", (array("X", [n, n], REALS, "pd"),)), "X"),),
         (convex(each("prod", lambda a: a, p), "p"),),
     ],

@@ -23,7 +23,7 @@ TILTED = "w*(1 - 2*x) + x"  # It has Axiom 1 and P2, and lacks Axiom 2 and P1.
 WAVY = "w*(1/2 - x)*(x - 5/8)*(x - 3/4)"  # It has Axiom 1, and lacks P2.
 DRIFTING = "w*(15/16 - x) - 3*w**2/16"  # Its threshold falls.
 NOWHERE = "sqrt(-1 - x**2)"
-SKIPPING = "Piecewise((x - 1, x < 0), (x + 1, True))"  # A rising seam that is never 0.
+SKIPPING = "Piecewise((x - 1, x < 0), (x + 1, True))"  # A rising guard that is never 0.
 STEP_DOWN = "Piecewise((x, x < 0), (x - 1, True))"
 UNIT = "[0, 1]"
 
@@ -178,7 +178,7 @@ USES = {
         (slope("abs(x)", ">="),),
         (slope("sqrt(x*w)", ">", x="(0, 1)", w=UNIT),),
     ],
-    "thin": [
+    "countable_level": [
         (slope("-x", ">", where=("x**3", "==")), "x**3"),
         (slope("-x", ">"), "x"),
         (slope("-x", ">"), "0"),
@@ -382,7 +382,7 @@ USES = {
         (nonconvex("x**2"), [], ["0"], "1/2"),
         (lacks("p1", GOOD), ["0", "0"], ["1", "1"], "1/2"),
     ],
-    "bend": [
+    "negative_minor": [
         (nonconvex("x*w", w=UNIT), ["0", "0"], ["w", "x"]),
         (nonconvex("x**4"), ["0"], ["x"]),
         (nonconvex("x**3", x=UNIT), ["-1"], ["x"]),

@@ -9,7 +9,7 @@ from axioms.kernel.intervals import NONNEGATIVES, POSITIVES, REALS
 from axioms.kernel.matrices import extreme, inner, mixture, product, trace, transposed, unit
 from axioms.kernel.terms import MINUS_ONE, NOUGHT, ONE, bound, entry, node, num, var
 
-from .arrays import A, along, convex, curved, exp, is_false, n, sign, total, w, x, y
+from .arrays import A, along, convex, exp, is_false, n, nowhere_affine, sign, total, w, x, y
 
 __all__ = ["USES", "is_false"]
 
@@ -174,8 +174,8 @@ USES = {
         (convex(spectral(lambda a: a**3, eig(S)), "S"), eig(S), d_0),
         (convex(-nuclear(A), "A"), svd(A), d_0),  # It is convex in them, and falls.
         (convex(top(eig(NEGATED)), "S"), eig(NEGATED), d),
-        (curved(spectral(exp, eig(ZEROS)), "S", [S]), eig(ZEROS), d),
-        (curved(spectral(exp, eig(S)), "ST", also=[T]), eig(S), d),
+        (nowhere_affine(spectral(exp, eig(ZEROS)), "S", [S]), eig(ZEROS), d),
+        (nowhere_affine(spectral(exp, eig(S)), "ST", also=[T]), eig(S), d),
         (along(goals.Quasiconvex, least(eig(S)), "S"), eig(S), d),
     ],
     "majorised": [

@@ -30,7 +30,11 @@ def along(kind, *extra):
     return build
 
 
-convex, curved, quasi = along(goals.Convex.of), along(goals.Curved), along(goals.Quasiconvex)
+convex, nowhere_affine, quasi = (
+    along(goals.Convex.of),
+    along(goals.NowhereAffine),
+    along(goals.Quasiconvex),
+)
 
 
 def modulus(name, text, **box):
@@ -90,7 +94,7 @@ def _breaks(name, goal, segment):
         return min(oracle.sign(oracle.minus(middle, v)) for v in (start, end)) > 0
     if name == "increasing":
         return oracle.sign(oracle.minus(start, end)) > 0
-    return oracle.sign(gap) in {"convex": {1}, "curved": {0}}.get(name, {0, 1})
+    return oracle.sign(gap) in {"convex": {1}, "nowhereaffine": {0}}.get(name, {0, 1})
 
 
 def _failures(name, goal):
@@ -133,7 +137,7 @@ def is_false(goal):
             good = [at for at in points if not oracle.fails_at(sign, at)]
             fixed = _points(context, set(context.box))
             return not all(any(each.items() <= at.items() for at in good) for each in fixed)
-        case goals.Convex() | goals.Curved() | goals.Quasiconvex():
+        case goals.Convex() | goals.NowhereAffine() | goals.Quasiconvex():
             return any(_failures(type(goal).__name__.lower(), goal))
     return oracle.is_false(goal)
 
@@ -188,7 +192,7 @@ USES = {
         (lacks("quasiconvex", "0*x"), ["0"], ["1"], "1/2"),
         (lacks("increasing", "x**3"), ["-1"], ["0"], "1/2"),
     ],
-    "bend": [
+    "negative_minor": [
         (lacks("convex", "x*w", DISC, **BOTH), ["0", "0"], ["w", "x"]),
         (lacks("convex", "x*w", "x - w == 0", **BOTH), ["0", "0"], ["w", "x"]),
         (lacks("convex", "x*w", "(x - w)**2 <= 0", **BOTH), ["0", "0"], ["w", "x"]),
@@ -241,7 +245,7 @@ USES = {
         (convex("x*w", "x - w >= 0", **BOTH), "w", "x"),
         (convex("-w**2", "w - Abs(x) == 0", **BOTH), "w", "w"),
         (convex("-x**2", "x - a >= 0", a=UNIT), "x", "a"),
-        (curved("w", "w - Abs(x) == 0", **BOTH), "w", "Abs(x)"),
+        (nowhere_affine("w", "w - Abs(x) == 0", **BOTH), "w", "Abs(x)"),
     ],
     "curvature": [
         (convex("(x - w)**3", "x - w >= 0", **BOTH),),
@@ -308,29 +312,29 @@ USES = {
         (quasi("-x**2"), "x", "[-1, 0]"),
     ],
     "definite": [
-        (curved("x**2 + w**2", **BOTH),),
-        (curved("(x - w)**2", **BOTH),),
-        (curved("x**2", **BOTH),),
-        (curved("x**2 + Abs(x) - x*x"),),
+        (nowhere_affine("x**2 + w**2", **BOTH),),
+        (nowhere_affine("(x - w)**2", **BOTH),),
+        (nowhere_affine("x**2", **BOTH),),
+        (nowhere_affine("x**2 + Abs(x) - x*x"),),
     ],
     "analytic": [
-        (curved("x**4"), "1/2"),
-        (curved("Max(x, 0)**4"), "1/2"),
-        (curved("(x + sqrt(x**2))**2"), "1/2"),
-        (curved("(x + sqrt(x**2))**2", x="[-1, 0]"), "1/2"),
-        (curved("x**4", **BOTH), "1/2"),
-        (curved("a*x**4", a=UNIT), "1/2"),
+        (nowhere_affine("x**4"), "1/2"),
+        (nowhere_affine("Max(x, 0)**4"), "1/2"),
+        (nowhere_affine("(x + sqrt(x**2))**2"), "1/2"),
+        (nowhere_affine("(x + sqrt(x**2))**2", x="[-1, 0]"), "1/2"),
+        (nowhere_affine("x**4", **BOTH), "1/2"),
+        (nowhere_affine("a*x**4", a=UNIT), "1/2"),
     ],
     "pieces": [
-        (curved("x**2 + Abs(x)"), "x"),
-        (curved("Max(x, 0)**2"), "x"),
-        (curved("x**2*(1 + w**2)", x="[-1/2, 1/2]", w="[0, 1/2]"), "x"),
+        (nowhere_affine("x**2 + Abs(x)"), "x"),
+        (nowhere_affine("Max(x, 0)**2"), "x"),
+        (nowhere_affine("x**2*(1 + w**2)", x="[-1/2, 1/2]", w="[0, 1/2]"), "x"),
     ],
     "strict_sum": [
-        (curved("x**4 + w**4", **BOTH), ["x**4", "w**4"]),
-        (curved("x**4", **BOTH), ["x**4"]),
-        (curved("x**4", **BOTH), ["x**4", "w**4"]),
-        (curved("x**4 + w", **BOTH), ["x**4", "w"]),
-        (curved("x"), ["-x**2"]),
+        (nowhere_affine("x**4 + w**4", **BOTH), ["x**4", "w**4"]),
+        (nowhere_affine("x**4", **BOTH), ["x**4"]),
+        (nowhere_affine("x**4", **BOTH), ["x**4", "w**4"]),
+        (nowhere_affine("x**4 + w", **BOTH), ["x**4", "w"]),
+        (nowhere_affine("x"), ["-x**2"]),
     ],
 }

@@ -9,7 +9,7 @@ from functools import reduce
 from axioms.kernel.arrays import array, at, bind, has_structure, index, new_name, over, shape
 from axioms.kernel.arrays import squared_norm as square
 from axioms.kernel.calculus import is_affine
-from axioms.kernel.goals import Convex, Curved, Goal, Quasiconvex, Rising, Sign
+from axioms.kernel.goals import Convex, Goal, NowhereAffine, Quasiconvex, Rising, Sign
 from axioms.kernel.matrices import (
     SPECTRA,
     extreme,
@@ -44,7 +44,7 @@ from axioms.kernel.terms import (
     walk,
 )
 
-Shaped = Convex | Curved | Quasiconvex
+Shaped = Convex | NowhereAffine | Quasiconvex
 Terms = tuple[Term, ...]
 Pairs = tuple[tuple[int, ...], ...]
 _SPECTRAL, _FAN = "the spectral theorem", "the majorisation theorems of Schur and Ky Fan"
@@ -318,7 +318,7 @@ def davis(goal: Shaped, spectrum: Term, symbol: Term) -> list[Goal]:
     goals, outer, wider = _of_spectrum(goal.term, spectrum, symbol, region, region.uncut(moving))
     (matrix,), moving = spectrum.args, moving | {symbol.value.name}
     require(is_affine(matrix, goal.moving), "The matrix is not affine.")
-    if isinstance(goal, Curved):
+    if isinstance(goal, NowhereAffine):
         require(spectrum.op == "eigenvalues" and matrix.op == "array", "This is no variable.")
         moving -= {matrix.value.name} - outer.names
         goals.append(Convex(outer, wider, moving))

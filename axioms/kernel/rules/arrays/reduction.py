@@ -7,7 +7,7 @@ from itertools import combinations, product
 
 from axioms.kernel.arrays import at, new_name, shape
 from axioms.kernel.calculus import determinant, is_affine
-from axioms.kernel.goals import Along, Convex, Curved, Goal, Quasiconvex, Rising, Sign
+from axioms.kernel.goals import Along, Convex, Goal, NowhereAffine, Quasiconvex, Rising, Sign
 from axioms.kernel.intervals import REALS, Interval
 from axioms.kernel.regions import Fact, Region
 from axioms.kernel.rules.registry import chosen_facts, defined, fresh, opened, require, rule
@@ -81,7 +81,7 @@ def abstract(goal: Sign | Convex | Quasiconvex | Rising, kept: tuple[int, ...]) 
 
 
 @rule("separable", arrays=True)
-def separable(goal: Curved) -> list[Goal]:
+def separable(goal: NowhereAffine) -> list[Goal]:
     """A sum is strictly convex if each term is so in the scalars and in that term's own entry of
     every array: along a segment a scalar moves, or some entry does."""
     term, region, places = goal.term, goal.region, list[Term]()
@@ -99,7 +99,7 @@ def separable(goal: Curved) -> list[Goal]:
         defined(node("add", (NOUGHT, *variables)), region),
         defined(plain, box),
         Convex(plain, box, moving),
-        Curved(plain, box, moving),
+        NowhereAffine(plain, box, moving),
     ]
 
 
@@ -131,7 +131,7 @@ def entries_of(region: Region, *terms: Term) -> tuple[dict[Term, Entries], Regio
 
 
 @rule("written_out", arrays=True)
-def written_out(goal: Sign | Convex | Curved | Quasiconvex) -> list[Goal]:
+def written_out(goal: Sign | Convex | NowhereAffine | Quasiconvex) -> list[Goal]:
     """Where every length is a number, an array is its entries. The goal is to hold for each value
     of each index. A matrix is semidefinite, or definite, when its principal minors are ≥ 0, or > 0.
     """

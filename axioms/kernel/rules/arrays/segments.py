@@ -5,7 +5,7 @@ from itertools import count
 
 from axioms.kernel.arrays import array, at, bind, index, new_name, over, shape, squared_norm
 from axioms.kernel.calculus import derivative, is_affine
-from axioms.kernel.goals import Continuous, Convex, Curved, Goal, Rising, Sign
+from axioms.kernel.goals import Continuous, Convex, Goal, NowhereAffine, Rising, Sign
 from axioms.kernel.intervals import REALS, Interval
 from axioms.kernel.regions import Region
 from axioms.kernel.rules.arrays.binders import partial_sums
@@ -137,14 +137,14 @@ def directional(term: Term, directions: Mapping[Term, Term]) -> Term:
 
 
 @rule("second_derivative", arrays=True)
-def second_derivative(goal: Convex | Curved) -> list[Goal]:
+def second_derivative(goal: Convex | NowhereAffine) -> list[Goal]:
     """A term that is smooth along a segment is convex there if its second derivative is ≥ 0, and
     not affine if that is > 0."""
     region, directions = with_directions(goal.region, goal.moving)
     second = directional(directional(goal.term, directions), directions)
-    if isinstance(goal, Curved):
+    if isinstance(goal, NowhereAffine):
         region = region.assume(add(*map(squared_norm, directions.values())), POSITIVE)
-    signs = POSITIVE if isinstance(goal, Curved) else NONNEGATIVE
+    signs = POSITIVE if isinstance(goal, NowhereAffine) else NONNEGATIVE
     return [defined(goal.term, goal.region, goal.moving), Sign(second, region, signs)]
 
 

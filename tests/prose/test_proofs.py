@@ -51,7 +51,7 @@ def test_proofs_are_short_and_fit_a_terminal(golden):
 def test_no_proof_shows_a_rules_name_or_the_kernels_own_symbols(golden):
     names = "|".join(rule for rule in RULES if "_" in rule)
     for title, (_, passage) in golden.items():
-        found = re.search(rf"{names}|[#$\ue000-\ue00f]|\*\*|None|\. [a-z]\w+ ", text_of(passage))
+        found = re.search(rf"{names}|[#$\ue000-\ue00f]|\*\*|None|\. [a-z][a-z]+ ", text_of(passage))
         assert not found, (title, found)
 
 

@@ -173,3 +173,7 @@ def test_a_modulus_passes_through_a_linear_map(formula, wanted, modulus):
     ranges = {"y[i]": "[-1, 1]"} if "y" in formula else {"b[i]": R}
     verdict = axioms.decide(formula, wanted, ranges, wrt="x", modulus=modulus, timeout=60)
     assert checked(verdict) == "proved"
+
+
+def test_a_slope_that_grows_with_another_variable_has_no_bound():
+    assert checked(axioms.decide("x*softplus(y)", "lipschitz", {"x": "[0, 1]"})) == "refuted"

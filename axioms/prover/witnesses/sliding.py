@@ -4,7 +4,7 @@ from __future__ import annotations
 
 from collections.abc import Iterator, Mapping
 from functools import partial
-from itertools import islice
+from itertools import islice, permutations
 
 from flint import fmpq
 
@@ -109,6 +109,11 @@ def _ends(
     """One variable goes far out, or near an end or a kink. The others stay, or go with it."""
     ranges, plain = _ranges(domain), _plain(domain, 1)
     pairs = {name: list(_near_edges(ranges[name], large, landmarks(term, name))) for name in names}
+    for far, name in permutations(names, 2):  # The slope in one may grow with another.
+        if not ranges[far].is_bounded and pairs[far]:
+            start, step = {**plain, far: pairs[far][0][0]}, min(width(ranges[name]), fmpq(1)) / 4
+            ends = (num(middle(ranges[name]) + side) for side in (0, step))
+            yield {**start, name: next(ends)}, {**start, name: next(ends)}
     for number in range(max(map(len, pairs.values()))):
         own = {name: each[number] for name, each in pairs.items() if number < len(each)}
         for chosen in dict.fromkeys([*((name,) for name in own), tuple(own)]):

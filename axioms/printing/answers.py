@@ -42,9 +42,10 @@ def _(statement: ConvexSet) -> Phrase:
 @says.register
 def _(statement: Extremum) -> Phrase:
     low, high = statement.answers
+    bound = "supremum" if statement.largest else "infimum"
     if low is not high:
-        return [f"{statement.name} from ", folded(low), " to ", folded(high)]
-    kind = statement.name if statement.attained else "supremum" if statement.largest else "infimum"
+        return [f"{bound} from ", folded(low), " to ", folded(high)]
+    kind = statement.name if statement.attained else bound
     return [f"{kind} = ", folded(low), ", not attained" * (statement.attained is False)]
 
 

@@ -203,6 +203,10 @@ class Finder:
             ):
                 found = self.status(num(middle(span)))
                 ranges[k] = replace(each, verdict=NOUGHT if found is NOUGHT else ONE)
+            elif each.verdict is NOUGHT and k and each.high and span.low < span.high:
+                # Between two ranges that hold, rounding alone may make a margin of 0 negative.
+                is_proved = self.status(num(middle(span))) is ONE
+                ranges[k] = replace(each, verdict=ONE if is_proved else NOUGHT)
         return _merged(
             [
                 each

@@ -243,3 +243,9 @@ def test_a_command_with_no_evidence_to_save_fails_and_says_that_the_file_is_olde
     result = run(*command, "--timeout", "0.0001", "--certificate", saved)
     assert (result.exit_code, saved.read_text()) == (1, "older")
     assert "older one" in result.stderr
+
+
+def test_a_determinant_that_is_zero_leaves_no_gap_in_a_range():
+    box = dict.fromkeys("xy", "(0, oo)")
+    answer = axioms.when("x**a*y**(1 - a)", "concave", box, parameters={"a": "(-oo, oo)"})
+    assert [answer(a=a) for a in (-0.1, 0, 0.6, 1, 1.1)] == [False, True, True, True, False]

@@ -1,6 +1,6 @@
 """The theory of matrices. A *spectrum* is the vector of a matrix's eigenvalues or singular values.
 
-The theorems are in Horn and Johnson, Matrix Analysis (2nd edition), to which the numbers refer.
+Each rule that rests on a classical theorem names it, and so does every verdict that uses the rule.
 """
 
 from dataclasses import replace as changed
@@ -125,7 +125,7 @@ def of_arrays(goal: Sign | Shaped, outer: Term, symbols: Terms, values: Terms) -
 
 @rule("gram", _SPECTRAL, arrays=True)
 def gram(goal: Sign | Convex | Quasiconvex, matrix: Term) -> list[Goal]:
-    """A semidefinite matrix is BᵀB for some square B (7.2.7)."""
+    """A semidefinite matrix is BᵀB for some square B."""
     require(isinstance(goal, Sign) or not matrix.names & goal.moving, "The matrix moves.")
     goals: list[Goal] = [defined(matrix, goal.region), *structured(matrix, "psd", goal.region)]
     region, root = _new(goal.region, "BCR", *shape(matrix))
@@ -135,7 +135,7 @@ def gram(goal: Sign | Convex | Quasiconvex, matrix: Term) -> list[Goal]:
 
 @rule("operator_norm", _SPECTRAL, arrays=True)
 def operator_norm(goal: Sign, matrix: Term, operand: Term, transpose: bool) -> list[Goal]:
-    """‖Av‖ ≤ ‖A‖₂‖v‖ and ‖Aᵀv‖ ≤ ‖A‖₂‖v‖ (5.6.6), for a vector v or each column of a matrix."""
+    """‖Av‖ ≤ ‖A‖₂‖v‖ and ‖Aᵀv‖ ≤ ‖A‖₂‖v‖, for a vector v or each column of a matrix."""
     norm = extreme(node("singular_values", (matrix,)), 1)
     image = product(transposed(matrix) if transpose else matrix, operand)
     known = goal.region.assume(norm**2 * square(operand) - square(image), NONNEGATIVE)
@@ -145,7 +145,7 @@ def operator_norm(goal: Sign, matrix: Term, operand: Term, transpose: bool) -> l
 @rule("rayleigh", _SPECTRAL, arrays=True)
 def rayleigh(goal: Sign, matrix: Term, weights: Term, side: int) -> list[Goal]:
     """For a symmetric M, xᵀMx lies between ‖x‖² times its least (side −1) and its largest (side 1)
-    eigenvalue (4.2.2), and is ≥ 0 (side 0) if M is semidefinite. In an eigenbasis ⟨M, N⟩ is
+    eigenvalue, and is ≥ 0 (side 0) if M is semidefinite. In an eigenbasis ⟨M, N⟩ is
     Σλₖ·uₖᵀNuₖ, so the same holds of it with tr N, if no zᵀNz is < 0. The `weights` are x or N."""
     require(side in (-1, 0, 1), "There is no such side.")
     region, spectrum = goal.region, node("eigenvalues", (matrix,))
@@ -264,7 +264,7 @@ def diagonalise(
     functions: Terms,
     pairs: Pairs,
 ) -> list[Goal]:
-    """Let M be the symmetric matrix, or AᵀA. In an orthonormal basis of its eigenvectors (2.5.6),
+    """Let M be the symmetric matrix, or AᵀA. In an orthonormal basis of its eigenvectors,
     a rational function g(M) is diagonal with entries g(λₖ). That gives each of the `parts`: the
     determinant or the trace of g(M), its spectrum in some order, or uᵀg(M)v for a pair of the
     `vectors`, whose coordinates in that basis get new names."""
@@ -308,9 +308,9 @@ def _of_spectrum(
 
 @rule("davis", "the theorems of Davis and Lewis on functions of a spectrum", arrays=True)
 def davis(goal: Shaped, spectrum: Term, symbol: Term) -> list[Goal]:
-    """The spectrum of a mixture of matrices is majorised by that mixture of their spectra (4.3.47),
+    """The spectrum of a mixture of matrices is majorised by that mixture of their spectra,
     for singular values weakly. A symmetric quasi-convex f respects that order, if in the weak case
-    it rises. So f of an affine matrix's spectrum is as convex as f (Davis 1957, Lewis 1995).
+    it rises. So f of an affine matrix's spectrum is as convex as f.
 
     If f is strictly convex, it is affine only where the eigenvalues stay the same. Then so does the
     Frobenius norm, and so the matrix."""
@@ -335,7 +335,7 @@ def stand_in(spectrum: Term, parts: Terms, weights: Terms) -> Term:
 @rule("majorised", _FAN, arrays=True)
 def majorised(goal: Sign, spectrum: Term, symbol: Term, parts: Terms, weights: Terms) -> list[Goal]:
     """The spectrum of ΣwA, with w ≥ 0, is majorised by the same sum of the spectra of the `parts` A
-    (4.3.47), and with no parts the eigenvalues majorise the diagonal (4.3.45). A symmetric
+   , and with no parts the eigenvalues majorise the diagonal. A symmetric
     quasi-convex function respects that order, as in `davis`."""
     require(len(goal.signs - ZERO) == 1 and len(parts) == len(weights), "The sign has no side.")
     require(parts or spectrum.op == "eigenvalues", "These are no eigenvalues.")
@@ -365,7 +365,7 @@ def ky_fan(goal: Convex, spectrum: Term, count: Term, side: int) -> list[Goal]:
 
 @rule("inverse_order", _SPECTRAL, arrays=True)
 def inverse_order(goal: Sign, less: Term, more: Term, vector: Term) -> list[Goal]:
-    """If 0 ≺ M ⪯ N, then xᵀN⁻¹x ≤ xᵀM⁻¹x (7.7.4)."""
+    """If 0 ≺ M ⪯ N, then xᵀN⁻¹x ≤ xᵀM⁻¹x."""
     region, gap = goal.region, mixture((more, 1), (less, -1))
     goals: list[Goal] = [defined(each, region) for each in (less, more, vector)]
     goals += [*structured(less, "pd", region), *structured(gap, "psd", region)]
@@ -375,7 +375,7 @@ def inverse_order(goal: Sign, less: Term, more: Term, vector: Term) -> list[Goal
 
 @rule("von_neumann", "von Neumann's trace inequality", arrays=True)
 def von_neumann(goal: Sign, first: Term, second: Term) -> list[Goal]:
-    """|⟨A, B⟩| ≤ Σσₖ(A)σₖ(B) (7.4.1.1)."""
+    """|⟨A, B⟩| ≤ Σσₖ(A)σₖ(B)."""
     bound = inner(*(node("singular_values", (matrix,)) for matrix in (first, second)))
     known = goal.region.assume(bound - apply("abs", inner(first, second)), NONNEGATIVE)
     return [defined(first, goal.region), defined(second, goal.region), goal.on(known)]

@@ -334,9 +334,9 @@ def stand_in(spectrum: Term, parts: Terms, weights: Terms) -> Term:
 
 @rule("majorised", _FAN, arrays=True)
 def majorised(goal: Sign, spectrum: Term, symbol: Term, parts: Terms, weights: Terms) -> list[Goal]:
-    """The spectrum of ΣwA, with w ≥ 0, is majorised by the same sum of the spectra of the `parts` A,
-    and with no parts the eigenvalues majorise the diagonal. A symmetric
-    quasi-convex function respects that order, as in `davis`."""
+    """The spectrum of ΣwA, with w ≥ 0, is majorised by the same sum of the spectra of the `parts`
+    A, and with no parts the eigenvalues majorise the diagonal. A symmetric quasi-convex function
+    respects that order, as in `davis`."""
     require(len(goal.signs - ZERO) == 1 and len(parts) == len(weights), "The sign has no side.")
     require(parts or spectrum.op == "eigenvalues", "These are no eigenvalues.")
     region, side = goal.region, max(goal.signs - ZERO) * (-1 if parts else 1)

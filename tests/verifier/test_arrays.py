@@ -177,3 +177,8 @@ def test_a_modulus_passes_through_a_linear_map(formula, wanted, modulus):
 
 def test_a_slope_that_grows_with_another_variable_has_no_bound():
     assert checked(axioms.decide("x*softplus(y)", "lipschitz", {"x": "[0, 1]"})) == "refuted"
+
+
+def test_a_formula_that_has_no_value_at_one_size_names_it():
+    with pytest.raises(DomainError, match="undefined at n = 1"):
+        axioms.prove("np.std(x, ddof=1) >= np.std(x)")

@@ -55,7 +55,7 @@ def in_words(point: Exact, region: Region, names: Collection[str]) -> str:
             return str(value)
         return f"[{', '.join([*map(spelled, value[:6]), *['...'] * (len(value) > 6)])}]"
 
-    arrays = ordered(region.symbols, "array")
+    arrays = (a for a in ordered(region.symbols, "array") if a.value.name in names)
     shown = {length.value.name for a in arrays for length in a.args if length.op == "size"}
     return ", ".join(
         f"{n} = {spelled(point[n])}" for n in sorted(point) if n in names and n not in shown

@@ -104,8 +104,8 @@ def _norm(state: Elaboration, at: Node, u: Value, *_: Value) -> Node:
             return tree.reduce("max" if order else "sum", Node("singular_values", (x,)))
         if order in ("1", "inf") and kind != PAPER:
             return tree.reduce("max", tree.reduce("sum", size, int(order == "inf")))
-    advice = "A matrix has the norms 'fro', 'nuc' and 2. Write any other with sums and maxima."
-    return state.misfit(at, "This norm cannot be read", u, advice=advice)
+    advice = "A matrix has the norms 'fro', 'nuc', 2, and in code 1 and inf. Write any other out."
+    return state.misfit(at, "This order of norm cannot be read for the shape", u, advice=advice)
 
 
 @rule("transpose")

@@ -4,6 +4,8 @@ from __future__ import annotations
 
 from collections.abc import Iterable, Iterator
 
+from flint import fmpq
+
 from axioms.kernel.algebra import GENERATORS, Algebra, Polynomial, Ratio, factors
 from axioms.kernel.calculus import derivative, is_affine
 from axioms.kernel.clock import TooLarge
@@ -54,6 +56,11 @@ def addends(term: Term) -> tuple[Term, ...]:
     return term.args if term.op == "add" else () if term is NOUGHT else (term,)
 
 
+def powers(term: Term) -> list[tuple[Term, fmpq]]:
+    """The base and the exponent of each factor."""
+    return [base_and_exponent(t) for t in (term.args if term.op == "mul" else (term,))]
+
+
 def arguments(term: Term) -> list[Term]:
     """What the term's functions and roots are applied to, inner ones first."""
     inner = (
@@ -98,7 +105,7 @@ def spelled(algebra: Algebra, p: Polynomial) -> Term:
 
 def exponent_of(monomial: Term) -> tuple[Term, Term]:
     """(u, r) with monomial = exp(u)·r."""
-    pairs = [base_and_exponent(t) for t in (monomial.args if monomial.op == "mul" else (monomial,))]
+    pairs = powers(monomial)
     exponent = add(*(base.args[0] * k for base, k in pairs if base.op == "exp"))
     return exponent, mul(*(base**k for base, k in pairs if base.op != "exp"))
 

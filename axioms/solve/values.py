@@ -53,15 +53,9 @@ Coordinates = list[Term] | None
 _MOST_EXACT = 200  # With more entries, the cases are told apart in floats.
 
 
-def _given(statement: Answered | When) -> Domain:
-    if isinstance(statement, Answered):
-        return statement.given
-    return Domain.of(statement.function.region, statement.asked)
-
-
 def arguments(statement: Answered | When) -> dict[str, Term]:
     """What the answer is a function of. A size is left out if an array shows it."""
-    variables = _given(statement).variables
+    variables = statement.given.variables
     shown = {length for each in variables.values() for length in each.args}
     return {name: each for name, each in variables.items() if each not in shown}
 
@@ -190,7 +184,7 @@ def _array(name: str, variable: Term, value: Any) -> np.ndarray:
 def evaluated(statement: Answered | When, given: Mapping[str, Any]) -> Any:
     given = {n[:-1] if n.endswith("_") and iskeyword(n[:-1]) else n: v for n, v in given.items()}
     answers = statement.answers if isinstance(statement, Answered) else (statement.verdict,)
-    domain = _given(statement)
+    domain = statement.given
     wanted = frozenset().union(*(t.names for t in (*answers, *dict(domain.conditions))))
     if isinstance(statement, Subdifferential):
         wanted |= statement.function.moving

@@ -11,19 +11,22 @@ from axioms.kernel.cones import Cone
 from axioms.kernel.goals import Convex, Goal, Sign
 from axioms.kernel.intervals import Interval
 from axioms.kernel.regions import Fact, Region
-from axioms.kernel.rules.registry import ARB, POLYNOMIALS, defined, fresh, inside, require, rule
+from axioms.kernel.rules.registry import (
+    ARB,
+    POLYNOMIALS,
+    defined,
+    fresh,
+    inside,
+    require,
+    rule,
+    side_of,
+)
 from axioms.kernel.signs import ANY, NONNEGATIVE, POSITIVE, ZERO
 from axioms.kernel.terms import Term, add, substitute, under_binders, var
 
 _MOST_POWER = 64
 # (i, j, p, q) cuts a cone where uᵢ = p/q·uⱼ, and its halves follow. (k,) closes one by claim k.
 Cuts = tuple[tuple[int, ...], ...]
-
-
-def side(goal: Sign) -> int:
-    """1 or −1, so that the goal asks for that multiple of its term to be ≥ 0, or > 0."""
-    require(len(goal.signs - ZERO) == 1, "The sign has no side.")
-    return 1 if 1 in goal.signs else -1
 
 
 def _upward(goal: Sign, term: Term) -> Sign:
@@ -38,7 +41,7 @@ def decomposition(goal: Sign, multiplier: Term, addends: tuple[Term, ...]) -> li
     region = goal.region
     return [
         *(defined(term, region) for term in (multiplier, *addends)),
-        Sign(multiplier * goal.term * side(goal) - add(*addends), region, ZERO),
+        Sign(multiplier * goal.term * side_of(goal) - add(*addends), region, ZERO),
         Sign(multiplier, region, POSITIVE),
         _upward(goal, addends[0]),
         *(Sign(addend, region, NONNEGATIVE) for addend in addends[1:]),
@@ -186,7 +189,7 @@ def weighted_jensen(
         *goals,
         Sign(total, region, POSITIVE),
         defined(rest, region),
-        Sign(goal.term * side(goal) - gap - rest, region, ZERO),
+        Sign(goal.term * side_of(goal) - gap - rest, region, ZERO),
         _upward(goal, rest),
     ]
 
@@ -194,7 +197,7 @@ def weighted_jensen(
 @rule("tangent_plane")
 def tangent_plane(goal: Sign, at: tuple[fmpq, ...]) -> list[Goal]:
     """A smooth convex function on a box lies above its tangent plane at any point of the box."""
-    term, box, names = goal.term * side(goal), goal.region.whole, goal.term.names
+    term, box, names = goal.term * side_of(goal), goal.region.whole, goal.term.names
     require(len(at) == len(names), "The point has other coordinates.")
     place = dict(zip(sorted(names), at, strict=True))
     smooth = defined(term, box, names)

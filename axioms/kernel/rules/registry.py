@@ -9,7 +9,7 @@ from axioms.kernel.arrays import index, new_name
 from axioms.kernel.goals import Defined, Goal, Has, Not, Sign
 from axioms.kernel.intervals import INFINITY, MINUS_INFINITY, Interval
 from axioms.kernel.regions import Fact, Region
-from axioms.kernel.signs import NONNEGATIVE, POSITIVE
+from axioms.kernel.signs import NONNEGATIVE, POSITIVE, ZERO
 from axioms.kernel.terms import Term, num, walk
 
 ARB, POLYNOMIALS, Z3 = "Arb intervals", "FLINT polynomials", "Z3"
@@ -86,3 +86,9 @@ def inside(term: Term, interval: Interval, region: Region) -> list[Sign]:
         above = POSITIVE if interval.high_open else NONNEGATIVE
         goals.append(Sign(num(interval.high) - term, region, above))
     return goals
+
+
+def side_of(goal: Sign) -> int:
+    """1 or −1, so that the goal asks for that multiple of its term to be ≥ 0, or > 0."""
+    require(len(goal.signs - ZERO) == 1, "The sign has no side.")
+    return 1 if 1 in goal.signs else -1

@@ -8,16 +8,19 @@ from axioms.kernel.calculus import derivative, is_affine, limit
 from axioms.kernel.goals import Continuous, Convex, Goal, Rising, Sign
 from axioms.kernel.intervals import INFINITY, MINUS_INFINITY, Infinity, Interval, hull, point
 from axioms.kernel.regions import Region
-from axioms.kernel.rules.registry import chosen_facts, defined, fresh, inside, require, rule
+from axioms.kernel.rules.registry import (
+    chosen_facts,
+    defined,
+    fresh,
+    inside,
+    require,
+    rule,
+    side_of,
+)
 from axioms.kernel.signs import NEGATIVE, NONNEGATIVE, NONPOSITIVE, NONZERO, POSITIVE, ZERO
 from axioms.kernel.terms import NOUGHT, Term, node, replace, resolve, substitute, var
 
 MOST_ORDER = 24
-
-
-def _side(goal: Sign) -> int:
-    require(len(goal.signs - ZERO) == 1, "The sign has no side.")
-    return 1 if 1 in goal.signs else -1
 
 
 def _near(region: Region, term: Term, reach: fmpq) -> Region:
@@ -69,7 +72,7 @@ def anchor(
 ) -> list[Goal]:
     """A term that moves away from 0 as a variable leaves the value `at`, which depends on the other
     variables, has the sign that it has there. The region lies below `at` if that is `upper`."""
-    term, (goals, path) = goal.term * _side(goal), _path(goal, name, {upper: at}, kept)
+    term, (goals, path) = goal.term * side_of(goal), _path(goal, name, {upper: at}, kept)
     if strictly:
         goals.append(Sign(var(name) - at, goal.region, NEGATIVE if upper else POSITIVE))
     signs = NONNEGATIVE if strictly or 0 in goal.signs else POSITIVE
@@ -83,7 +86,7 @@ def between(goal: Sign, name: str, low: Term, high: Term, kept: tuple[int, ...])
     its values there. Likewise a convex term is at most the larger."""
     goals, path = _path(goal, name, {False: low, True: high}, kept)
     goals += [goal.on(goal.region, substitute(goal.term, {name: at})) for at in (low, high)]
-    return [*goals, Convex.of(goal.term * -_side(goal), path, frozenset({name}))]
+    return [*goals, Convex.of(goal.term * -side_of(goal), path, frozenset({name}))]
 
 
 @rule("tends")
@@ -96,7 +99,7 @@ def tends(
     require(not region.facts and name in region.box, "This is no variable of a box.")
     interval = region.box[name]
     require(interval[2 + upper] and interval.has(start), "The end is closed, or the start outside.")
-    side, end = _side(goal), interval[upper]
+    side, end = side_of(goal), interval[upper]
     tail = region.assume(var(name) - start, NONNEGATIVE if upper else NONPOSITIVE)
     if isinstance(end, Infinity):
         goals: list[Goal] = [defined(form, tail)]

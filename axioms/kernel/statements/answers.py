@@ -301,6 +301,10 @@ class When(Statement):
     def name(self) -> str:
         return "when"
 
+    @property
+    def given(self) -> Domain:
+        return Domain.of(self.function.region, self.asked)
+
     def where(self, facts: tuple[Fact, ...] = ()) -> Shape | Holds:
         """The property, for the values of the parameters that meet these conditions."""
         more = (Formula(node("if", (term, ONE, NOUGHT), signs)) for term, signs in facts)
@@ -313,8 +317,7 @@ class When(Statement):
 
     def premises(self) -> list[Goal]:
         require(set(self.asked) <= self.function.parameters.keys(), "That is no parameter.")
-        region = self.function.region
-        context = Domain.of(region, self.asked).within(constants(region))
+        context = self.given.within(constants(self.function.region))
         return [*self.where().premises(), defined(self.verdict, context)]
 
     def goals_in(self, facts: tuple[Fact, ...], verdict: Term) -> list[Goal]:

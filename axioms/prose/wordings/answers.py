@@ -53,12 +53,6 @@ def _answers(statement: Answered | When) -> tuple[Term, ...]:
     return statement.answers if isinstance(statement, Answered) else (statement.verdict,)
 
 
-def _given(statement: Answered | When) -> Domain:
-    if isinstance(statement, Answered):
-        return statement.given
-    return Domain.of(statement.function.region, statement.asked)
-
-
 def _number(pen: Pen, term: Term) -> str:
     return pen(term) if not is_infinite(term) else "∞" if term is INFINITE else "−∞"
 
@@ -255,7 +249,7 @@ def _is_reached(step: Step) -> bool:
 
 
 def _in_cases(pen: Pen, statement: Answered | When, steps: Sequence[Step], letter: str) -> str:
-    context, texts = _given(statement).within(constants(statement.function.region)), []
+    context, texts = statement.given.within(constants(statement.function.region)), []
     for facts, values in cases(*_answers(statement)):
         count = len(statement.goals_in(facts, *values))
         own, steps = steps[:count], steps[count:]

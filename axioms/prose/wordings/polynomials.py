@@ -7,7 +7,8 @@ from flint import fmpq
 
 from axioms.kernel.algebra import Algebra, Polynomial
 from axioms.kernel.goals import Convex, Sign
-from axioms.kernel.rules.polynomials import closed_cones, side
+from axioms.kernel.rules.polynomials import closed_cones
+from axioms.kernel.rules.registry import side_of
 from axioms.kernel.signs import NONNEGATIVE, POSITIVE, ZERO
 from axioms.kernel.terms import (
     NOUGHT,
@@ -93,7 +94,7 @@ def decomposition(pen: Pen, step: Step, name: Name) -> str:
     (equal, positive, *signs), defined = of_kind(step, Sign)
     idle = [t for t in addends if t is not NOUGHT and goal.region.signs(t) == ZERO]
     live = [t for t in addends if t not in idle]
-    scale = name.value(num(side(goal))).value
+    scale = name.value(num(side_of(goal))).value
     total = _weighted(scale, live)
     if multiplier is not ONE:
         total = product([*factors_of(total), node("pow", (multiplier, num(-1)))])
@@ -282,13 +283,13 @@ def weighted_jensen(pen: Pen, step: Step, name: Name) -> str:
         curvature = pen.prove(shape, letter, stated=True)
     equal = len(set(weights)) == 1
     weighted = "equal weights" if equal else f"the weights {listed(f'${pen(w)}$' for w in weights)}"
-    gap = name.value(rest * side(goal))
+    gap = name.value(rest * side_of(goal))
     bound = f"${left} {pen.relation(name, goal.signs | ZERO).removesuffix(' 0')} {pen(gap)}$"
     jensen = (
         f"by Jensen's inequality for ${letter}$ at {listed(f'${pen(at)}$' for at in points)}, with "
         f"{weighted}, {bound if fits(gap) else f'the sum in ${left}$ has a bound with one root'}."
     )
-    like = replace(name, negated=name.negated != (side(goal) < 0))
+    like = replace(name, negated=name.negated != (side_of(goal) < 0))
     ending = "" if rest is NOUGHT else _as_new(pen, last, "that bound", like)
     return sentences(opening, function, curvature, pen.aside(*needs), jensen, ending)
 
@@ -297,7 +298,7 @@ def weighted_jensen(pen: Pen, step: Step, name: Name) -> str:
 def tangent_plane(pen: Pen, step: Step, name: Name) -> str:
     goal, (smooth, shape, plane) = step.goal, step.children
     opening, name = pen.named(name, goal.term)
-    upright = name.over(fmpq(side(goal)))
+    upright = name.over(fmpq(side_of(goal)))
     place = dict(zip(sorted(goal.term.names), map(num, step.arguments[0]), strict=True))
     where = "above" if 1 in name.signs(goal.signs) else "below"
     return sentences(

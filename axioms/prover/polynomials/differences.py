@@ -14,7 +14,7 @@ from axioms.kernel.algebra import Algebra, Polynomial
 from axioms.kernel.cones import Cone
 from axioms.kernel.goals import Sign
 from axioms.kernel.intervals import with_signs
-from axioms.kernel.rules.polynomials import side
+from axioms.kernel.rules.registry import side_of
 from axioms.kernel.signs import ANY, NEGATIVE, NONNEGATIVE, Signs, flipped
 from axioms.kernel.terms import ONE, Term, primitive, substitute, var
 from axioms.prover import forms
@@ -137,7 +137,7 @@ class _Subdivision:
         self.allowed = [ANY - goal.signs, *(goal.region.signs(c.term) for c in conditions)]
         # Cuts never settle equality along a curved condition, so with conditions give up sooner.
         self.deepest = _DEEPEST // 3 * (1 + search.effort) if conditions else _DEEPEST
-        self.sides = [side(goal), *[1] * len(conditions)]
+        self.sides = [side_of(goal), *[1] * len(conditions)]
 
     def cuts(self, cone: Cone, corners: Corners, depth: int = 0) -> Iterator[tuple[int, ...]]:
         self.search.burn(0.3 + sum(len(top) for top, _ in cone.quotients) / 150, self.goal)

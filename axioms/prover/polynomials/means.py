@@ -15,13 +15,12 @@ from numpy.typing import NDArray
 from axioms.kernel.clock import tick
 from axioms.kernel.goals import Sign
 from axioms.kernel.intervals import with_signs
-from axioms.kernel.rules.polynomials import side
+from axioms.kernel.rules.registry import side_of
 from axioms.kernel.signs import NONNEGATIVE, POSITIVE
 from axioms.kernel.terms import (
     ONE,
     Term,
     add,
-    base_and_exponent,
     mul,
     substitute,
     var,
@@ -45,12 +44,8 @@ class Radical(NamedTuple):
     radicand: Term
 
 
-def _powers(term: Term) -> list[tuple[Term, fmpq]]:
-    return [base_and_exponent(t) for t in (term.args if term.op == "mul" else (term,))]
-
-
 def _radical(term: Term, k: int) -> Radical:
-    parts = _powers(term)
+    parts = forms.powers(term)
     return Radical(
         mul(*(base**n for base, n in parts if n.q == 1 or not base.names)),
         mul(*(base ** (n * k) for base, n in parts if n.q != 1 and base.names)),
@@ -58,7 +53,7 @@ def _radical(term: Term, k: int) -> Radical:
 
 
 def _degree(term: Term) -> int:
-    return math.lcm(*(int(n.q) for base, n in _powers(term) if base.names))
+    return math.lcm(*(int(n.q) for base, n in forms.powers(term) if base.names))
 
 
 def renamings(names: frozenset[str]) -> Iterator[Moves]:
@@ -93,7 +88,7 @@ class _Sum:
         self.goal, self.sign, self.points = goal, sign, points
         self.k = math.lcm(*map(_degree, addends))
         self.radicals = [_radical(addend * sign, self.k) for addend in addends]
-        self.rest = goal.term * side(goal) - add(*addends)
+        self.rest = goal.term * side_of(goal) - add(*addends)
         moves, first = list(renamings(goal.term.names)), addends[0]
         images = [substitute(first, each) for each in moves]
         self.fixing = [each for each, image in zip(moves, images, strict=True) if image is first]
@@ -153,7 +148,7 @@ class _Sum:
             plain = [ONE] * len(self.radicals), [each.factor for each in self.radicals]
             yield from map(tuple, filter(self._allows, plain))
             return
-        own = dict.fromkeys(base for part in self.radicals[0] for base, _ in _powers(part))
+        own = dict.fromkeys(base for part in self.radicals[0] for base, _ in forms.powers(part))
         bases = [t for t in own if t.names and self.goal.region.signs(t) == POSITIVE]
         for basis, rows in _forms(self.goal.term.names, self.fixing):
             for t in self._simplest(bases[:_MOST_FACTORS], basis, rows):
@@ -174,7 +169,7 @@ class _Sum:
 
 def attempts(search: Search, goal: Sign, then: Then) -> Iterator[Attempt]:
     points = scatter(goal.region, goal.term.names)
-    addends = [t for t in forms.addends(goal.term * side(goal)) if _degree(t) > 1]
+    addends = [t for t in forms.addends(goal.term * side_of(goal)) if _degree(t) > 1]
     for sign in (-1, 1) if points.size > 20 else ():
         alike = [addend for addend in addends if points.signs(addend) == {sign}]
         if len(alike) > 1:

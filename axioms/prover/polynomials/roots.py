@@ -10,7 +10,7 @@ from flint import fmpq
 
 from axioms.kernel.algebra import Polynomial, Ratio
 from axioms.kernel.goals import Sign
-from axioms.kernel.rules.polynomials import side
+from axioms.kernel.rules.registry import side_of
 from axioms.kernel.signs import NEGATIVE, NONNEGATIVE, POSITIVE, ZERO
 from axioms.kernel.terms import ONE, Term, add, mul, num
 from axioms.prover import forms
@@ -37,7 +37,7 @@ def groups(system: System) -> dict[tuple[int, ...], Term]:
     """
     algebra, (top, bottom), goal = system.algebra, system.ratio, system.goal
     written: dict[tuple[int, ...], list[Term]] = {}
-    for addend in forms.addends(goal.term * side(goal)):
+    for addend in forms.addends(goal.term * side_of(goal)):
         above, below = algebra.of(addend)
         keys = list(_by_roots(system, above))
         if len(keys) != 1 or (not below.is_one() and system.atoms_of(below) & algebra.roots.keys()):
@@ -82,7 +82,7 @@ def _splits(system: System) -> Iterator[tuple[Term, Term, int]]:
 
 def by_powers(search: Search, system: System, then: Then) -> Proof:
     """A + B ≥ 0 if A ≥ 0 and A² ≥ B². Where that asks too much, B ≥ 0 is a case of its own."""
-    goal, sign = system.goal, side(system.goal)
+    goal, sign = system.goal, side_of(system.goal)
     points = scatter(goal.region, goal.term.names)
     search.burn(2 + len(system.ratio.top) / 20, goal)
 
@@ -125,7 +125,7 @@ def by_powers_of_conditions(search: Search, system: System, then: Then) -> Proof
             large, small = (first, -second) if -1 not in region.signs(first) else (second, -first)
             lemma = Sign(large**k - small**k, region, POSITIVE | (signs & ZERO))
             cofactor = add(*(large**i * small ** (k - 1 - i) for i in range(k)))
-            addend = forms.product([(num(side(own.goal)), 1), (fact, 1), (cofactor, 1)])
+            addend = forms.product([(num(side_of(own.goal)), 1), (fact, 1), (cofactor, 1)])
             search.remember(lemma, search.by(lemma, "decomposition", ONE, (addend,)))
             kept = tuple(i for i in range(len(region.facts) + 1) if i != index)
             last = partial(_forgetting, search, kept, then)

@@ -12,8 +12,7 @@ from axioms.kernel.algebra import GENERATORS, Algebra, Polynomial, factors
 from axioms.kernel.cones import normal_forms
 from axioms.kernel.goals import Sign
 from axioms.kernel.intervals import REALS, with_signs
-from axioms.kernel.rules.polynomials import side
-from axioms.kernel.rules.registry import inside
+from axioms.kernel.rules.registry import inside, side_of
 from axioms.kernel.signs import NONZERO, ZERO
 from axioms.kernel.terms import NOUGHT, ONE, Term, add, mul, node, num
 from axioms.prover import forms
@@ -58,7 +57,7 @@ class System:
         self.goal, self.strict = goal, 0 not in goal.signs
         self.algebra = algebra = Algebra(goal.region)
         self._facts = relevant_facts(goal)
-        terms = [goal.term * side(goal), *(fact for fact, _ in self._facts)]
+        terms = [goal.term * side_of(goal), *(fact for fact, _ in self._facts)]
         self.ratio, *self._ratios = normal_forms(algebra, terms)
         used = {i for r in (self.ratio, *self._ratios) for p in r for i in self.atoms_of(p)}
         for index in sorted(algebra.roots):

@@ -9,7 +9,7 @@ from itertools import islice, product
 from axioms.kernel.calculus import derivative, is_affine
 from axioms.kernel.goals import Sign
 from axioms.kernel.regions import Region
-from axioms.kernel.rules.polynomials import side
+from axioms.kernel.rules.registry import side_of
 from axioms.kernel.signs import ZERO
 from axioms.kernel.terms import ONE, Term, add, num, substitute, var
 from axioms.prover import forms
@@ -57,7 +57,7 @@ def _by_parts(
 
 
 def attempts(search: Search, goal: Sign, then: Callable[[Sign], Proof]) -> Iterator[Attempt]:
-    term, names, region = goal.term * side(goal), sorted(goal.term.names), goal.region
+    term, names, region = goal.term * side_of(goal), sorted(goal.term.names), goal.region
     equations = [fact for fact, signs in region.facts if signs == ZERO and fact.names == term.names]
     if len(names) < 3 or not (at := on_diagonal([*equations, term][0], region, names)):
         return

@@ -25,6 +25,7 @@ from axioms.kernel.terms import (
     var,
     walk,
 )
+from axioms.prover import forms
 from axioms.prover.guesses.numeric import Samples
 from axioms.prover.guesses.places import inner_point
 from axioms.prover.state import Attempt, Proof, Search, Stuck
@@ -39,10 +40,6 @@ def _side(term: Term, region: Region) -> int:
     return {POSITIVE: 1, NEGATIVE: -1}.get(signs, 0)
 
 
-def _factors(term: Term) -> list[tuple[Term, fmpq]]:
-    return [base_and_exponent(t) for t in (term.args if term.op == "mul" else (term,))]
-
-
 def _rearranged(term: Term, region: Region, moving: frozenset[str]) -> Iterator[Term]:
     """Terms that may have the same sign: solved for one part, or with both sides under a root."""
     yield term
@@ -50,14 +47,14 @@ def _rearranged(term: Term, region: Region, moving: frozenset[str]) -> Iterator[
     parts = [var(name) for name in sorted(term.names & moving)]
     parts += [t for t in walk(term)[::-1] if t.names & moving and t.op not in ("var", "add", "mul")]
     for part in parts[:8] if not term.branching else ():
-        weight = add(*(t / part for t in addends if base_and_exponent(part) in _factors(t)))
+        weight = add(*(t / part for t in addends if base_and_exponent(part) in forms.powers(t)))
         if weight.names & moving and (side := _side(weight, region)):
             yield (part + (term - weight * part) / weight) * side
     more = add(*(t for t in addends if _is_positive(t, region)))
     less = more - term
     if NOUGHT in (more, less) or any(-1 in Samples(region, t).signs(t) for t in (more, less)):
         return
-    degree = sum(k for base, k in _factors(more) if base.names & moving)
+    degree = sum(k for base, k in forms.powers(more) if base.names & moving)
     for root in dict.fromkeys(fmpq(k) for k in (degree, 2, fmpq(1, 2)) if k > 0 and k != 1):
         yield _root(more, root, region) - _root(less, root, region)
     if _side(more, region) == _side(less, region) == 1:
@@ -70,7 +67,7 @@ def _is_positive(addend: Term, region: Region) -> bool:
 
 
 def _root(term: Term, degree: fmpq, region: Region) -> Term:
-    factors = _factors(term)
+    factors = forms.powers(term)
     if all(k == degree and region.signs(base) <= NONNEGATIVE for base, k in factors):
         return mul(*(base for base, _ in factors))
     return term ** (1 / degree)
@@ -78,7 +75,7 @@ def _root(term: Term, degree: fmpq, region: Region) -> Term:
 
 def _logarithm(term: Term, region: Region) -> Term:
     """log(term), taken apart as far as its factors are plainly positive."""
-    factors = _factors(term)
+    factors = forms.powers(term)
     if term.op == "exp":
         return term.args[0]
     if term.op == "pow" and region.signs(term.args[0]) <= POSITIVE:

@@ -12,7 +12,7 @@ from axioms.kernel.functions import FUNCTIONS
 from axioms.kernel.goals import Sign
 from axioms.kernel.intervals import hull
 from axioms.kernel.regions import Region
-from axioms.kernel.rules.polynomials import side
+from axioms.kernel.rules.registry import side_of
 from axioms.kernel.terms import (
     NOUGHT,
     ONE,
@@ -49,7 +49,7 @@ def _separated(term: Term, name: str) -> tuple[Term, list[str]] | None:
 
 def _sums(goal: Sign, name: str) -> Iterator[tuple[Term, Values]]:
     """Each function whose values, with weights of one sign, are some of the term's addends."""
-    term, points = goal.term * side(goal), scatter(goal.region, goal.term.names)
+    term, points = goal.term * side_of(goal), scatter(goal.region, goal.term.names)
     if found := _separated(term, name):
         scale, function = coefficient(found[0])
         yield function * (scale / abs(scale)), [(num(abs(scale)), var(each)) for each in found[1]]
@@ -68,7 +68,7 @@ def _by_jensen(search: Search, goal: Sign, outer: Term, name: str, values: Value
     region, (weights, places) = goal.region, zip(*values, strict=True)
     total = add(*weights)
     mean = add(*(weight * at for weight, at in values)) / total
-    rest = goal.term * side(goal) + total * substitute(outer, {name: mean})
+    rest = goal.term * side_of(goal) + total * substitute(outer, {name: mean})
     rest -= add(*(weight * substitute(outer, {name: at}) for weight, at in values))
     seen = scatter(region, goal.term.names).signs(rest)
     # A rest that varies is a second problem, and seldom an easier one.
@@ -115,7 +115,7 @@ def _constraints(goal: Sign, name: str, names: list[str]) -> Iterator[tuple[Term
 
 def _by_tangent(search: Search, goal: Sign, name: str, f: Term, g: Term, at: Term) -> Proof:
     """f(x) ≥ f(a) + λ·(g(x) − g(a)) for each variable, with the λ that makes it tangent at a."""
-    term, names, region = goal.term * side(goal), sorted(goal.term.names), goal.region
+    term, names, region = goal.term * side_of(goal), sorted(goal.term.names), goal.region
     slope = substitute(derivative(f, name) / derivative(g, name), {name: at})
     gap = f - substitute(f, {name: at}) - slope * (g - substitute(g, {name: at}))
     gaps = [substitute(gap, {name: var(each)}) for each in names]
@@ -136,7 +136,7 @@ def _by_tangent(search: Search, goal: Sign, name: str, f: Term, g: Term, at: Ter
 
 def attempts(search: Search, goal: Sign) -> Iterator[Attempt]:
     (name,) = forms.fresh(goal.region)
-    found = _separated(goal.term * side(goal), name)
+    found = _separated(goal.term * side_of(goal), name)
     if found and not derivative(derivative(found[0], name), name).names:
         return  # A quadratic has a shorter proof by squares.
     if found or not forms.is_algebraic(goal.term):

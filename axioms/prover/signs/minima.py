@@ -9,7 +9,7 @@ from axioms.kernel.calculus import derivative
 from axioms.kernel.goals import Sign
 from axioms.kernel.intervals import Interval, meet
 from axioms.kernel.regions import Region
-from axioms.kernel.rules.polynomials import side
+from axioms.kernel.rules.registry import side_of
 from axioms.prover.guesses.numeric import Samples, estimate, width
 from axioms.prover.signs.bisection import cover
 from axioms.prover.state import Point, Proof, Search, Stuck
@@ -19,7 +19,7 @@ _FUEL = 3000  # Once such a minimum is found, nothing else is likelier to work.
 
 def _seems_definite(goal: Sign, box: dict[str, Interval]) -> bool:
     """Whether the Hessian seems definite, with room to spare, all over a box."""
-    term, columns = goal.term * side(goal), Samples(Region(box), goal.term).columns
+    term, columns = goal.term * side_of(goal), Samples(Region(box), goal.term).columns
     rows = [[estimate(derivative(derivative(term, a), b), columns)[0] for a in box] for b in box]
     if not np.isfinite(rows).all():
         return False
